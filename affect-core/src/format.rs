@@ -1,0 +1,28 @@
+//! The version number that heads every stored form.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// The `format` key of a file or a save: written as `NEWEST`, and refused on reading when newer.
+///
+/// As a struct's first field it refuses a newer form before the rest can fail to make sense.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Format<const NEWEST: u32>;
+
+impl<const NEWEST: u32> Serialize for Format<NEWEST> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u32(NEWEST)
+    }
+}
+
+impl<'de, const NEWEST: u32> Deserialize<'de> for Format<NEWEST> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match u32::deserialize(deserializer)? {
+            0 => Err(D::Error::custom("there is no format 0; the first is 1")),
+            found if found > NEWEST => Err(D::Error::custom(format_args!(
+                "format {found} is newer than this release, which reads up to format {NEWEST}; update Affect"
+            ))),
+            _ => Ok(Self),
+        }
+    }
+}

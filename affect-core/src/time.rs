@@ -1,0 +1,92 @@
+//! Game time as state keeps it.
+
+use std::ops::Add;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::OutOfRange;
+
+/// A moment of game time, in whole nanoseconds since the game began.
+///
+/// Calls take the present as a [`Duration`] since that beginning; state keeps it in this smaller
+/// form. Arithmetic saturates, after about 584 years.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(transparent)]
+pub struct GameTime(u64);
+
+impl GameTime {
+    /// When the game began.
+    pub const START: Self = Self(0);
+
+    /// The moment this many nanoseconds into the game.
+    #[inline]
+    pub const fn from_nanos(nanos: u64) -> Self {
+        Self(nanos)
+    }
+
+    /// Nanoseconds since the game began.
+    #[inline]
+    pub const fn as_nanos(self) -> u64 {
+        self.0
+    }
+
+    /// The time from `earlier` to this moment, or zero if `earlier` is later.
+    #[inline]
+    pub const fn since(self, earlier: Self) -> Duration {
+        Duration::from_nanos(self.0.saturating_sub(earlier.0))
+    }
+}
+
+impl From<Duration> for GameTime {
+    #[inline]
+    fn from(elapsed: Duration) -> Self {
+        Self(u64::try_from(elapsed.as_nanos()).unwrap_or(u64::MAX))
+    }
+}
+
+impl From<GameTime> for Duration {
+    #[inline]
+    fn from(moment: GameTime) -> Self {
+        Self::from_nanos(moment.0)
+    }
+}
+
+impl Add<Duration> for GameTime {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, span: Duration) -> Self {
+        Self(self.0.saturating_add(Self::from(span).0))
+    }
+}
+
+/// The length of time that a spec gives in seconds, from 0 to a billion (about 31 years).
+pub fn seconds(value: f64) -> Result<Duration, OutOfRange> {
+    // `abs` turns −0 into 0.
+    OutOfRange::check(value, 0.0..=1e9).map(|value| Duration::from_secs_f64(value.abs()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn decimal_seconds_are_exact_and_bad_ones_refused() {
+        assert_eq!(seconds(0.1).unwrap() * 30, Duration::from_secs(3));
+        assert!(
+            [f64::NAN, -1.0, f64::INFINITY]
+                .iter()
+                .all(|&bad| seconds(bad).is_err())
+        );
+    }
+
+    #[test]
+    fn time_saturates_at_both_ends() {
+        let end = GameTime::from(Duration::MAX);
+        assert_eq!(end + Duration::MAX, end);
+        assert_eq!(GameTime::START.since(end), Duration::ZERO);
+    }
+}

@@ -1,0 +1,1 @@
+//! Behavior trees that many characters share, with emotional and utility selectors.

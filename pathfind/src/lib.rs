@@ -1,0 +1,1 @@
+//! Grid routes that fear, hide and remember.
