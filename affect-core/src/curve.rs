@@ -63,7 +63,7 @@ impl Curve {
         problems.finish(curve)
     }
 
-    pub(crate) fn sigmoid(midpoint: f32, width: f32) -> Self {
+    fn sigmoid(midpoint: f32, width: f32) -> Self {
         let [low, high] = [0.0, 1.0].map(|end| logistic(end, midpoint, width));
         Self(Shape::Sigmoid {
             midpoint,

@@ -1,25 +1,70 @@
 //! What a game character feels, and the few types that the other Affect crates share.
+//!
+//! An emotion does two things: it starts a *signal*, which rises and fades in seconds, and it pushes
+//! the *mood*, which drifts back over minutes to where the personality rests. A [`Temperament`]
+//! defines both for a kind of character, and each character keeps its own small [`Feelings`].
+//!
+//! ```
+//! use std::time::Duration;
+//! use affect_core::{Emotion, EmotionView, Intensity, Temperament, TemperamentSpec, Vocabulary};
+//!
+//! let mut spec = TemperamentSpec::default();
+//! spec.moods.insert("calm", vec![[0.0, 0.0, 0.0]]);
+//! spec.moods.insert("afraid", vec![[-0.6, 0.6, -0.4]]);
+//! let villager = Temperament::compile(&spec, &Vocabulary::default())?;
+//!
+//! let mut ada = villager.new_state();
+//! villager.feel(&mut ada, [(Emotion::FEAR, Intensity::new(0.9)?)], Duration::ZERO);
+//!
+//! let soon = villager.read(&ada, Duration::from_secs(1));
+//! assert_eq!(soon.level(Emotion::FEAR).get(), 0.9);
+//! assert_eq!(soon.mood().name(), "afraid");
+//!
+//! let later = villager.read(&ada, Duration::from_secs(600));
+//! assert_eq!(later.mood().name(), "calm");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod curve;
 mod emotion;
+mod feelings;
 mod format;
 mod impact;
+mod mood;
 mod name;
+mod ontology;
+mod pad;
+mod personality;
 mod place;
 mod problem;
 mod ranged;
+mod signal;
+mod signal_rules;
+mod spec;
 mod table;
+mod tangent;
+mod temperament;
 mod time;
 mod view;
 
 pub use curve::{Curve, CurveSpec};
 pub use emotion::{Emotion, Vocabulary};
+pub use feelings::Feelings;
 pub use format::Format;
 pub use impact::{Impact, ImpactSpec};
+pub use mood::Mood;
 pub use name::{Name, Tag, nearest_spelling};
+pub use ontology::Octant;
+pub use pad::Pad;
+pub use personality::{BigFive, Convention};
 pub use place::{ActorId, AreaId, Place};
 pub use problem::{KeyPath, PathStep, Problem, Problems};
 pub use ranged::{Intensity, OutOfRange, Valence};
+pub use signal::Envelope;
+pub use spec::{
+    EnvelopeSpec, FilterSpec, MoodSettings, SignalParameter, SignalSettings, TemperamentSpec,
+};
 pub use table::Table;
+pub use temperament::{Felt, Temperament};
 pub use time::{GameTime, seconds};
 pub use view::{Calm, EmotionView, Levels};

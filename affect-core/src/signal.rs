@@ -1,0 +1,180 @@
+//! Emotion signals: each rises, holds and fades, and an emotion's level is their sum.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Emotion, GameTime};
+
+/// The lengths of a signal's four phases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Envelope {
+    /// Before anything is felt.
+    pub delay: Duration,
+    /// From nothing to the peak.
+    pub attack: Duration,
+    /// At the peak.
+    pub sustain: Duration,
+    /// From the peak to nothing.
+    pub decay: Duration,
+}
+
+impl Default for Envelope {
+    fn default() -> Self {
+        Self {
+            delay: Duration::ZERO,
+            attack: Duration::from_millis(250),
+            sustain: Duration::from_secs(2),
+            decay: Duration::from_secs(8),
+        }
+    }
+}
+
+/// An [`Envelope`] in nanoseconds.
+pub(crate) type Phases = [u64; 4];
+
+impl Envelope {
+    pub(crate) fn phases(self) -> Phases {
+        [self.delay, self.attack, self.sustain, self.decay]
+            .map(|phase| GameTime::from(phase).as_nanos())
+    }
+}
+
+/// The shape of the attack and the decay: the sigmoid with h = 0.5 and s = 0.1, rescaled to run
+/// from 0 to 1 because the printed one jumps at both ends.
+#[inline]
+fn ramp(progress: f32) -> f32 {
+    /// The printed sigmoid at 0, which is 1 / (1 + e⁵).
+    const FOOT: f32 = 0.006_692_851;
+    let printed = 1.0 / (1.0 + libm::expf(5.0 - 10.0 * progress));
+    ((printed - FOOT) / (1.0 - 2.0 * FOOT)).clamp(0.0, 1.0)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Signal {
+    pub(crate) emotion: Emotion,
+    /// The value that the attack starts from: 0, unless signals were merged.
+    from: f32,
+    peak: f32,
+    /// When the attack, the sustain and the decay begin, and when the signal is over, in nanoseconds.
+    times: [u64; 4],
+}
+
+impl Signal {
+    /// Far beyond what a level shows, and far below where sums overflow.
+    const TALLEST: f32 = 1e6;
+
+    #[inline]
+    pub(crate) fn new(emotion: Emotion, peak: f32, phases: Phases, now: GameTime) -> Self {
+        let mut time = now.as_nanos();
+        let times = phases.map(|phase| {
+            time = time.saturating_add(phase);
+            time
+        });
+        Self {
+            emotion,
+            from: 0.0,
+            peak,
+            times,
+        }
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.times.is_sorted()
+            && self.from.abs() <= Self::TALLEST
+            && self.peak.abs() <= Self::TALLEST
+    }
+
+    #[inline]
+    fn value(&self, now: u64) -> f32 {
+        let [attack, sustain, decay, over] = self.times;
+        let ramp = |begin: u64, end: u64| ramp((now - begin) as f32 / (end - begin) as f32);
+        match now {
+            _ if now < attack || now >= over => 0.0,
+            _ if now == attack && now < sustain => self.from,
+            _ if now < sustain => self.from + (self.peak - self.from) * ramp(attack, sustain),
+            _ if now <= decay => self.peak,
+            _ => self.peak * (1.0 - ramp(decay, over)),
+        }
+    }
+
+    #[inline]
+    fn can_merge(&self, other: &Self) -> bool {
+        self.emotion == other.emotion && (self.peak < 0.0) == (other.peak < 0.0)
+    }
+
+    /// One signal that has the value of both at `now`, and about the same area from then on.
+    fn merged(&self, other: &Self, now: u64) -> Self {
+        let values = [self.value(now), other.value(now)];
+        let to_come = |signal: &Self, value| {
+            if now < signal.times[1] {
+                signal.peak
+            } else {
+                value
+            }
+        };
+        let (mine, theirs) = (to_come(self, values[0]), to_come(other, values[1]));
+        let their_share = if mine + theirs == 0.0 {
+            0.0
+        } else {
+            f64::from(theirs / (mine + theirs))
+        };
+        let mut times = [self.times[0].min(other.times[0]).max(now); 4];
+        for phase in 1..4 {
+            let [a, b] = [self, other].map(|signal| signal.times[phase].saturating_sub(now) as f64);
+            let mean = now.saturating_add((a + (b - a) * their_share) as u64);
+            times[phase] = mean.max(times[phase - 1]);
+        }
+        let bounded = |height: f32| height.clamp(-Self::TALLEST, Self::TALLEST);
+        Self {
+            emotion: self.emotion,
+            from: bounded(values[0] + values[1]),
+            peak: bounded(mine + theirs),
+            times,
+        }
+    }
+}
+
+/// A character's live signals, oldest first.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Signals(pub(crate) Vec<Signal>);
+
+impl Signals {
+    /// The sum of the signals of `emotion`, not yet clamped.
+    #[inline]
+    pub(crate) fn sum(&self, emotion: Emotion, now: GameTime) -> f32 {
+        let signals = self.0.iter().filter(|signal| signal.emotion == emotion);
+        signals.fold(0.0, |sum, signal| sum + signal.value(now.as_nanos()))
+    }
+
+    #[inline]
+    pub(crate) fn drop_finished(&mut self, now: GameTime) {
+        self.0.retain(|signal| signal.times[3] > now.as_nanos());
+    }
+
+    /// Adds `new`. At `limit` two signals of one emotion and sign become one; when no two are alike
+    /// the list grows, which the size of the vocabulary bounds.
+    #[inline]
+    pub(crate) fn add(&mut self, new: Signal, limit: usize, now: GameTime) {
+        if self.0.len() < limit {
+            // All at once, so that no later tick allocates.
+            self.0.reserve_exact(limit - self.0.len());
+        } else if let Some(latest) = self.0.iter_mut().rfind(|old| old.can_merge(&new)) {
+            *latest = latest.merged(&new, now.as_nanos());
+            return;
+        } else if let Some((first, second)) = self.oldest_alike() {
+            self.0[first] = self.0[first].merged(&self.0[second], now.as_nanos());
+            self.0.remove(second);
+        }
+        self.0.push(new);
+    }
+
+    fn oldest_alike(&self) -> Option<(usize, usize)> {
+        self.0.iter().enumerate().find_map(|(second, signal)| {
+            self.0[..second]
+                .iter()
+                .position(|first| first.can_merge(signal))
+                .map(|first| (first, second))
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! The shared definition of how a kind of character feels, and the reading of one character.
+
+use std::time::Duration;
+
+use crate::mood::MoodSpace;
+use crate::signal::Signals;
+use crate::signal_rules::{SignalRules, Trigger};
+use crate::tangent::Tangent;
+use crate::{
+    Emotion, EmotionView, Envelope, Feelings, GameTime, Intensity, KeyPath, Mood, Pad, Problems,
+    TemperamentSpec, Valence, Vocabulary,
+};
+
+/// How a kind of character's emotions rise and fade, and how its mood moves.
+///
+/// Any number of characters share one, each with its own [`Feelings`]. Every `now` is the game
+/// time since the game began, and should not run backwards.
+#[derive(Clone, Debug)]
+pub struct Temperament {
+    vocabulary: Vocabulary,
+    signals: SignalRules,
+    space: MoodSpace,
+}
+
+impl Temperament {
+    /// Checks `spec`, which may name the emotions of `vocabulary` and those that it declares itself.
+    pub fn compile(spec: &TemperamentSpec, vocabulary: &Vocabulary) -> Result<Self, Problems> {
+        let mut problems = Problems::new();
+        let mut vocabulary = vocabulary.clone();
+        vocabulary.declare(
+            &spec.emotions,
+            &KeyPath::root().key("emotions"),
+            &mut problems,
+        );
+        let space = MoodSpace::compile(spec, &vocabulary, &mut problems);
+        let signals = SignalRules::compile(&spec.signals, &vocabulary, &mut problems);
+        problems.finish(Self {
+            vocabulary,
+            signals,
+            space,
+        })
+    }
+
+    /// The feelings of a character who is calm and at its resting mood.
+    pub fn new_state(&self) -> Feelings {
+        Feelings {
+            signals: Signals::default(),
+            held: Default::default(),
+            mood: self.space.at_rest(),
+        }
+    }
+
+    /// Has a character feel the emotions of one event. Each starts a signal, and together they push the mood.
+    #[inline]
+    pub fn feel(
+        &self,
+        feelings: &mut Feelings,
+        emotions: impl IntoIterator<Item = (Emotion, Intensity)>,
+        now: Duration,
+    ) {
+        let now = GameTime::from(now);
+        let mut push = None;
+        for (emotion, intensity) in emotions {
+            let before = push.unwrap_or_else(|| {
+                feelings.signals.drop_finished(now);
+                Tangent::default()
+            });
+            push = Some(before + self.push_of(emotion).scaled(intensity).tangent());
+            let phases = self.signals.phases_of(emotion);
+            self.start(
+                feelings,
+                Trigger {
+                    emotion,
+                    intensity: Valence::clamped(intensity.get()),
+                    phases,
+                },
+                now,
+            );
+        }
+        if let Some(push) = push {
+            self.space.push(&mut feelings.mood, push, now);
+        }
+    }
+
+    /// Starts a signal without touching the mood. A negative one lowers the emotion.
+    /// Without an `envelope` it takes the emotion's own.
+    pub fn signal(
+        &self,
+        feelings: &mut Feelings,
+        emotion: Emotion,
+        intensity: Valence,
+        envelope: Option<Envelope>,
+        now: Duration,
+    ) {
+        let phases = envelope.map_or(self.signals.phases_of(emotion), Envelope::phases);
+        feelings.signals.drop_finished(now.into());
+        self.start(
+            feelings,
+            Trigger {
+                emotion,
+                intensity,
+                phases,
+            },
+            now.into(),
+        );
+    }
+
+    /// Pushes the mood without starting a signal.
+    pub fn push_mood(&self, feelings: &mut Feelings, push: Pad, now: Duration) {
+        self.space
+            .push(&mut feelings.mood, push.tangent(), now.into());
+    }
+
+    /// How a character feels at `now`.
+    #[inline]
+    pub fn read<'a>(&'a self, feelings: &'a Feelings, now: Duration) -> Felt<'a> {
+        self.read_at(feelings, now.into())
+    }
+
+    /// The mood tags, in the order declared.
+    pub fn moods(&self) -> &[Mood] {
+        self.space.moods()
+    }
+
+    /// The tag whose reference point is nearest to `point`.
+    pub fn nearest_mood(&self, point: Pad) -> &Mood {
+        self.space.nearest(point)
+    }
+
+    /// The mood that the personality starts at and returns to.
+    pub fn resting_mood(&self) -> Pad {
+        self.space.resting_point()
+    }
+
+    /// The push that `emotion` gives the mood at full intensity.
+    #[inline]
+    pub fn push_of(&self, emotion: Emotion) -> Pad {
+        self.space.push_of(emotion)
+    }
+
+    /// The emotions that this temperament can name.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.vocabulary
+    }
+
+    #[inline]
+    fn read_at<'a>(&'a self, feelings: &'a Feelings, now: GameTime) -> Felt<'a> {
+        let (pad, mood) = self.space.read(&feelings.mood, now);
+        Felt {
+            feelings,
+            now,
+            pad,
+            mood,
+        }
+    }
+
+    #[inline]
+    fn start(&self, feelings: &mut Feelings, mut trigger: Trigger, now: GameTime) {
+        if self.signals.has_filter_on(trigger.emotion) {
+            self.signals
+                .filter(&mut trigger, &self.read_at(feelings, now));
+        }
+        self.signals.start(&mut feelings.signals, trigger, now);
+    }
+}
+
+/// How one character feels at one moment. Its [`EmotionView`] gives the levels.
+#[derive(Clone, Copy, Debug)]
+pub struct Felt<'a> {
+    feelings: &'a Feelings,
+    now: GameTime,
+    pad: Pad,
+    mood: &'a Mood,
+}
+
+impl<'a> Felt<'a> {
+    /// The mood as a point.
+    pub fn pad(&self) -> Pad {
+        self.pad
+    }
+
+    /// The mood as a tag.
+    pub fn mood(&self) -> &'a Mood {
+        self.mood
+    }
+}
+
+impl EmotionView for Felt<'_> {
+    #[inline]
+    fn level(&self, emotion: Emotion) -> Intensity {
+        Intensity::clamped(
+            self.feelings
+                .sum(emotion, self.now)
+                .max(self.mood.sustained(emotion).get()),
+        )
+    }
+}
