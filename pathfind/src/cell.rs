@@ -1,0 +1,75 @@
+//! Positions on a grid.
+
+use std::fmt;
+
+use affect_core::{AreaId, Place};
+use serde::{Deserialize, Serialize};
+
+/// A column and a row, counted from the top left. It is stored as `[x, y]`, and may lie off a grid.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(from = "(i32, i32)", into = "(i32, i32)")]
+pub struct Cell {
+    /// The column.
+    pub x: i32,
+    /// The row.
+    pub y: i32,
+}
+
+impl Cell {
+    /// The cell in column `x` of row `y`.
+    #[inline]
+    pub const fn new(x: i32, y: i32) -> Self {
+        Self { x, y }
+    }
+
+    /// The cell that holds `place`.
+    #[inline]
+    pub fn at(place: Place) -> Self {
+        let nearest = |coordinate: f32| libm::floor(f64::from(coordinate) + 0.5) as i32;
+        Self::new(nearest(place.x()), nearest(place.y()))
+    }
+
+    /// The centre of this cell, as a place in `area`.
+    pub fn place(self, area: AreaId) -> Place {
+        let [x, y] = [self.x, self.y].map(|coordinate| (coordinate as f32).clamp(-1e9, 1e9));
+        Place::new(area, x, y).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) const fn offset(self, dx: i32, dy: i32) -> Self {
+        Self::new(self.x + dx, self.y + dy)
+    }
+
+    /// A cell of some grid in 32 bits, which sort row by row.
+    #[inline]
+    pub(crate) const fn pack(self) -> u32 {
+        (self.y as u32) << 16 | self.x as u32
+    }
+
+    #[inline]
+    pub(crate) const fn unpack(bits: u32) -> Self {
+        Self::new((bits & 0xffff) as i32, (bits >> 16) as i32)
+    }
+}
+
+impl From<(i32, i32)> for Cell {
+    #[inline]
+    fn from((x, y): (i32, i32)) -> Self {
+        Self::new(x, y)
+    }
+}
+
+impl From<Cell> for (i32, i32) {
+    #[inline]
+    fn from(cell: Cell) -> Self {
+        (cell.x, cell.y)
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
+    }
+}

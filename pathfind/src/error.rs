@@ -1,0 +1,55 @@
+//! What the crate refuses.
+
+use affect_core::OutOfRange;
+use thiserror::Error;
+
+use crate::Cell;
+
+/// A request that makes no sense on its grid. An unreachable goal is not one.
+#[derive(Clone, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A grid would be empty or too large.
+    #[error("a map cannot be {width} × {height} cells; each side must be from 1 to 8192")]
+    Size {
+        /// The columns asked for.
+        width: u32,
+        /// The rows asked for.
+        height: u32,
+    },
+    /// A list does not have one item per cell.
+    #[error("the map has {expected} cells, but {found} values were given")]
+    Count {
+        /// The number of cells.
+        expected: usize,
+        /// The number of items.
+        found: usize,
+    },
+    /// A cell lies outside the grid.
+    #[error("{cell} is off the map, which is {width} × {height} cells counted from 0,0")]
+    OffMap {
+        /// The cell.
+        cell: Cell,
+        /// The grid's columns.
+        width: u32,
+        /// The grid's rows.
+        height: u32,
+    },
+    /// A route was to start in a solid cell.
+    #[error("{0} is solid, so no route can start there")]
+    SolidStart(Cell),
+    /// A cell's multiplier is out of range.
+    #[error("the multiplier of {cell}: {fault}")]
+    Multiplier {
+        /// The cell.
+        cell: Cell,
+        /// The number and its range.
+        fault: OutOfRange,
+    },
+    /// A setting is out of range.
+    #[error(transparent)]
+    Setting(#[from] OutOfRange),
+    /// A search was resumed with none under way on a grid like this one.
+    #[error("there is no search to resume: none was started, or the map has changed since")]
+    NothingToResume,
+}

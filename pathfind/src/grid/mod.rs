@@ -1,0 +1,346 @@
+//! The map that everything else reads.
+
+mod bits;
+mod ground;
+mod moves;
+mod regions;
+
+use std::fmt;
+
+pub(crate) use bits::{Lines, Obstacles};
+pub use ground::Ground;
+pub(crate) use ground::MULTIPLIERS;
+use moves::Moves;
+use regions::Regions;
+
+use crate::{Cell, Error, Topology};
+
+/// A rectangle of cells. Searches only read it, so threads can share one.
+///
+/// It takes under 6 bytes a cell, or 10 once any multiplier differs from 1.
+#[derive(Clone)]
+pub struct Grid {
+    width: u32,
+    height: u32,
+    topology: Topology,
+    pub(crate) solid: Obstacles,
+    pub(crate) opaque: Obstacles,
+    pub(crate) moves: Moves,
+    regions: Regions,
+    /// Empty while every multiplier is 1.
+    terrain: Vec<f32>,
+    /// The least and greatest multiplier of the open cells in each row, and in them all.
+    row_ranges: Vec<[f32; 2]>,
+    terrain_range: [f32; 2],
+    fingerprint: Fingerprint,
+}
+
+/// A hash of all that decides a route on a grid, by which stale precomputation is noticed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Fingerprint(u64);
+
+const NO_RANGE: [f32; 2] = [f32::INFINITY, 0.0];
+
+impl Grid {
+    /// The most columns or rows that a grid can have.
+    pub const MAX_SIDE: u32 = 8192;
+
+    /// A grid whose cells are asked for row by row.
+    pub fn from_fn(
+        width: u32,
+        height: u32,
+        topology: Topology,
+        mut ground: impl FnMut(Cell) -> Ground,
+    ) -> Result<Self, Error> {
+        let count = Self::count(width, height)?;
+        let shape = u64::from(width) << 32 | u64::from(height) << 8 | topology as u64;
+        let mut grid = Self {
+            width,
+            height,
+            topology,
+            solid: Obstacles::new(width, height),
+            opaque: Obstacles::new(width, height),
+            moves: Moves::new(width, height),
+            regions: Regions::new(0, std::iter::empty(), &Moves::new(0, 0)),
+            terrain: Vec::new(),
+            row_ranges: vec![NO_RANGE; height as usize],
+            terrain_range: NO_RANGE,
+            fingerprint: Fingerprint(shape),
+        };
+        grid.cells().for_each(|cell| grid.store(cell, ground(cell)));
+        grid.cells()
+            .for_each(|cell| grid.moves.refresh(cell, &grid.solid, topology));
+        grid.measure_terrain(0..height as i32);
+        grid.regions = Regions::new(
+            count,
+            grid.cells().filter(|&cell| grid.is_open(cell)),
+            &grid.moves,
+        );
+        Ok(grid)
+    }
+
+    /// A grid of the given cells, row by row.
+    pub fn from_cells(
+        width: u32,
+        height: u32,
+        topology: Topology,
+        cells: &[Ground],
+    ) -> Result<Self, Error> {
+        let (expected, found) = (Self::count(width, height)?, cells.len());
+        if expected != found {
+            return Err(Error::Count { expected, found });
+        }
+        Self::from_fn(width, height, topology, |cell| {
+            cells[cell.y as usize * width as usize + cell.x as usize]
+        })
+    }
+
+    /// Changes one cell, as when a door opens. The work depends on the cell's surroundings,
+    /// and on the smaller part if a region is cut in two or joined.
+    pub fn set(&mut self, cell: Cell, ground: Ground) -> Result<(), Error> {
+        self.check(cell)?;
+        let old = self.ground(cell);
+        let former_neighbours = self.moves.neighbours(cell);
+        self.fingerprint.toggle(cell, old);
+        self.store(cell, ground);
+        self.measure_terrain(cell.y..cell.y + 1);
+        if old.solid == ground.solid {
+            return Ok(());
+        }
+        for near in moves::steps_from(cell, u8::MAX).chain([cell]) {
+            if self.contains(near) {
+                self.moves.refresh(near, &self.solid, self.topology);
+            }
+        }
+        if ground.solid {
+            self.regions.close(cell, former_neighbours, &self.moves);
+        } else {
+            self.regions.open(cell, &self.moves);
+        }
+        Ok(())
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The shape of the cells.
+    #[inline]
+    pub fn topology(&self) -> Topology {
+        self.topology
+    }
+
+    /// Whether `cell` lies on the grid.
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        (cell.x as u32) < self.width && (cell.y as u32) < self.height
+    }
+
+    /// What `cell` is made of. Off the grid all is solid.
+    #[inline]
+    pub fn ground(&self, cell: Cell) -> Ground {
+        if !self.contains(cell) {
+            return Ground::SOLID;
+        }
+        Ground {
+            multiplier: self.terrain(cell),
+            solid: self.solid.blocks(cell),
+            opaque: self.opaque.blocks(cell),
+        }
+    }
+
+    /// Whether `cell` is on the grid and can be stood in.
+    #[inline]
+    pub fn is_open(&self, cell: Cell) -> bool {
+        self.contains(cell) && !self.solid.blocks(cell)
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone + use<> {
+        let width = self.width as i32;
+        (0..self.height as i32).flat_map(move |y| (0..width).map(move |x| Cell::new(x, y)))
+    }
+
+    /// The cells that are one step from `cell`; none if it is not open.
+    #[inline]
+    pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + Clone + use<> {
+        moves::steps_from(
+            cell,
+            if self.contains(cell) {
+                self.moves.mask(cell)
+            } else {
+                0
+            },
+        )
+    }
+
+    /// Whether a route joins two cells. It takes constant time.
+    #[inline]
+    pub fn connected(&self, a: Cell, b: Cell) -> bool {
+        self.contains(a) && self.contains(b) && self.regions.joins(a, b, &self.moves)
+    }
+
+    /// The open cell nearest to `cell` by [`Topology::distance`], if any is open. `cell` may be off the grid.
+    pub fn nearest_open(&self, cell: Cell) -> Option<Cell> {
+        let corners = [
+            Cell::new(0, 0),
+            Cell::new(self.width as i32 - 1, self.height as i32 - 1),
+        ];
+        self.nearest(cell, cell, corners, |other| self.is_open(other))
+    }
+
+    /// The cell nearest to `goal` by [`Topology::distance`] that can be reached from `start`, if that is open.
+    /// Of several it is the one nearest to `start`.
+    pub fn nearest_reachable(&self, start: Cell, goal: Cell) -> Option<Cell> {
+        let corners = self
+            .is_open(start)
+            .then(|| self.regions.bounds(start, &self.moves))?;
+        self.nearest(goal, start, corners, |other| {
+            self.regions.joins(start, other, &self.moves)
+        })
+    }
+
+    /// Scans ever larger boxes, so that the work depends on how far away the answer is.
+    fn nearest(
+        &self,
+        to: Cell,
+        then_to: Cell,
+        [low, high]: [Cell; 2],
+        fits: impl Fn(Cell) -> bool,
+    ) -> Option<Cell> {
+        let rank =
+            |&cell: &Cell| [to, then_to].map(|other| self.topology.distance(cell, other).to_bits());
+        let mut reach = 0_i64;
+        loop {
+            let span = |centre: i32, low: i32, high: i32| {
+                let end = |offset: i64| {
+                    (i64::from(centre) + offset).clamp(low.into(), high.into()) as i32
+                };
+                end(-reach)..=end(reach)
+            };
+            let (columns, rows) = (span(to.x, low.x, high.x), span(to.y, low.y, high.y));
+            let is_whole = columns == (low.x..=high.x) && rows == (low.y..=high.y);
+            let cells = rows.flat_map(|y| columns.clone().map(move |x| Cell::new(x, y)));
+            let best = cells.filter(|&cell| fits(cell)).min_by_key(rank);
+            match best.map(|cell| self.topology.distance(cell, to) as i64) {
+                _ if is_whole => return best,
+                Some(distance) if distance <= reach => return best,
+                Some(distance) => reach = distance,
+                None => reach = reach * 2 + 1,
+            }
+        }
+    }
+
+    pub(crate) fn count(width: u32, height: u32) -> Result<usize, Error> {
+        let fits = [width, height]
+            .iter()
+            .all(|side| (1..=Self::MAX_SIDE).contains(side));
+        if fits {
+            Ok(width as usize * height as usize)
+        } else {
+            Err(Error::Size { width, height })
+        }
+    }
+
+    pub(crate) fn check(&self, cell: Cell) -> Result<(), Error> {
+        if self.contains(cell) {
+            Ok(())
+        } else {
+            Err(Error::OffMap {
+                cell,
+                width: self.width,
+                height: self.height,
+            })
+        }
+    }
+
+    #[inline]
+    pub(crate) fn terrain(&self, cell: Cell) -> f32 {
+        self.terrain
+            .get(self.moves.index(cell))
+            .copied()
+            .unwrap_or(1.0)
+    }
+
+    /// The multipliers of `count` cells in a row, or nothing if all on the grid are 1.
+    #[inline]
+    pub(crate) fn terrain_from(&self, cell: Cell, count: usize) -> &[f32] {
+        let index = self.moves.index(cell);
+        self.terrain.get(index..index + count).unwrap_or_default()
+    }
+
+    pub(crate) fn least_terrain(&self) -> f32 {
+        self.terrain_range[0].min(*MULTIPLIERS.end())
+    }
+
+    pub(crate) fn has_uniform_terrain(&self) -> bool {
+        self.terrain_range[0] >= self.terrain_range[1]
+    }
+
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint
+    }
+
+    #[inline]
+    fn store(&mut self, cell: Cell, ground: Ground) {
+        self.solid.set(cell, ground.solid);
+        self.opaque.set(cell, ground.opaque);
+        if ground.multiplier != 1.0 && self.terrain.is_empty() {
+            self.terrain = vec![1.0; self.width as usize * self.height as usize];
+        }
+        if let Some(multiplier) = self.terrain.get_mut(self.moves.index(cell)) {
+            *multiplier = ground.multiplier;
+        }
+        self.fingerprint.toggle(cell, ground);
+    }
+
+    fn measure_terrain(&mut self, rows: std::ops::Range<i32>) {
+        let widen = |a: [f32; 2], b: [f32; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+        for y in rows {
+            let last = self.width as i32 - 1;
+            let first_open = self.solid.rows.find(y, 0, last, false);
+            // Without terrain one open cell speaks for the row.
+            let last = if self.terrain.is_empty() {
+                last.min(first_open)
+            } else {
+                last
+            };
+            let open = (first_open..=last)
+                .map(|x| Cell::new(x, y))
+                .filter(|&cell| !self.solid.blocks(cell));
+            self.row_ranges[y as usize] = open
+                .map(|cell| [self.terrain(cell); 2])
+                .fold(NO_RANGE, widen);
+        }
+        self.terrain_range = self.row_ranges.iter().copied().fold(NO_RANGE, widen);
+    }
+}
+
+impl Fingerprint {
+    #[inline]
+    fn toggle(&mut self, cell: Cell, ground: Ground) {
+        if !ground.solid {
+            let bits = u64::from(cell.pack()) << 32 | u64::from(ground.multiplier.to_bits());
+            let mix = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            self.0 ^= mix(mix(mix(bits)));
+        }
+    }
+}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Grid({} × {}, {:?})",
+            self.width, self.height, self.topology
+        )
+    }
+}

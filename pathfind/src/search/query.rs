@@ -1,0 +1,78 @@
+//! What a search is asked.
+
+use crate::Cell;
+
+/// A number of nodes that a search may expand before it pauses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Expansions(pub u64);
+
+impl Expansions {
+    /// As many as it takes.
+    pub const UNLIMITED: Self = Self(u64::MAX);
+}
+
+/// A start, one goal or several, and how hard to look.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Query<'a> {
+    pub(super) start: Cell,
+    goals: Goals<'a>,
+    pub(super) excess: Option<f32>,
+    pub(super) budget: Expansions,
+    pub(super) approaches: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Goals<'a> {
+    One(Cell),
+    Any(&'a [Cell]),
+}
+
+impl<'a> Query<'a> {
+    /// Asks for the cheapest route from `start` to `goal`.
+    pub fn new(start: Cell, goal: Cell) -> Self {
+        Self {
+            start,
+            goals: Goals::One(goal),
+            excess: None,
+            budget: Expansions::UNLIMITED,
+            approaches: true,
+        }
+    }
+
+    /// Asks for the cheapest route from `start` to any of `goals`.
+    pub fn nearest(start: Cell, goals: &'a [Cell]) -> Self {
+        Self {
+            goals: Goals::Any(goals),
+            ..Self::new(start, start)
+        }
+    }
+
+    /// Accepts a route that costs up to `1 + excess` times the cheapest, and finds it sooner. From 0 to 100.
+    pub fn with_excess(self, excess: f32) -> Self {
+        Self {
+            excess: Some(excess),
+            ..self
+        }
+    }
+
+    /// Pauses the search after this many expansions.
+    pub fn with_budget(self, budget: Expansions) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Answers at once if no goal can be reached, instead of finding a way to the nearest cell that can.
+    pub fn all_or_nothing(self) -> Self {
+        Self {
+            approaches: false,
+            ..self
+        }
+    }
+
+    pub(super) fn goals(&self) -> &[Cell] {
+        match &self.goals {
+            Goals::One(goal) => std::slice::from_ref(goal),
+            Goals::Any(goals) => goals,
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Sight between two cells.
+
+use crate::topology::HEX_AXES;
+use crate::{Cell, Grid, Topology};
+
+impl Grid {
+    /// Whether nothing opaque lies between the centres of two cells on the grid, at any distance.
+    ///
+    /// The answer is the same both ways round, and agrees with [`Isovist`](crate::Isovist). The two
+    /// cells themselves never block. A line may graze obstacles on one side, but not on both.
+    pub fn sees(&self, a: Cell, b: Cell) -> bool {
+        if !self.contains(a) || !self.contains(b) {
+            return false;
+        }
+        let (wedge, depth, across) = Wedge::towards(self.topology(), a, b);
+        let is_clear = |depth, across| {
+            let cell = wedge.cell(depth, across);
+            self.contains(cell) && !self.opaque.blocks(cell)
+        };
+        // The line is at `column + remainder / (2 * depth) - 1/2` in each row.
+        let (mut column, mut remainder) = (0, depth);
+        let (mut low_side, mut high_side) = (true, true);
+        for row in 1..depth {
+            remainder += 2 * across;
+            if remainder >= 2 * depth {
+                (column, remainder) = (column + 1, remainder - 2 * depth);
+            }
+            let clear = is_clear(row, column);
+            high_side &= clear;
+            low_side &= if remainder == 0 {
+                is_clear(row, column - 1)
+            } else {
+                clear
+            };
+            if !low_side && !high_side {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// Coordinates for a slice of the view from a cell: row `depth` is that many steps out.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Wedge {
+    topology: Topology,
+    origin: (i32, i32),
+    pub(super) outward: (i32, i32),
+    sideways: (i32, i32),
+}
+
+impl Wedge {
+    /// A quarter of the view among squares. Row `depth` runs from `-depth` to `depth`.
+    pub(super) fn quadrant(origin: Cell, outward: (i32, i32)) -> Self {
+        Self {
+            topology: Topology::Eight,
+            origin: origin.into(),
+            outward,
+            sideways: (outward.1.abs(), outward.0.abs()),
+        }
+    }
+
+    /// A sixth of the view among hexagons. Row `depth` runs from 0 to `depth`.
+    pub(super) fn sextant(origin: Cell, side: usize) -> Self {
+        let topology = Topology::Hex;
+        Self {
+            topology,
+            origin: topology.axial(origin),
+            outward: HEX_AXES[side],
+            sideways: HEX_AXES[(side + 2) % 6],
+        }
+    }
+
+    /// A wedge that holds `to`, with its row and a column from 0 to that.
+    fn towards(topology: Topology, from: Cell, to: Cell) -> (Self, i32, i32) {
+        let (origin, end) = (topology.axial(from), topology.axial(to));
+        let (dx, dy) = (end.0 - origin.0, end.1 - origin.1);
+        if topology == Topology::Hex {
+            let cross = |a: (i32, i32), b: (i32, i32)| a.0 * b.1 - a.1 * b.0;
+            let located = (0..6).map(|side| Self::sextant(from, side));
+            return located
+                .map(|wedge| {
+                    (
+                        wedge,
+                        cross((dx, dy), wedge.sideways),
+                        cross(wedge.outward, (dx, dy)),
+                    )
+                })
+                .find(|&(_, depth, across)| (0..=depth).contains(&across))
+                .unwrap_or((Self::sextant(from, 0), 0, 0));
+        }
+        let (along_x, along_y) = ((dx.signum(), 0), (0, dy.signum()));
+        let (outward, sideways) = if dx.abs() >= dy.abs() {
+            (along_x, along_y)
+        } else {
+            (along_y, along_x)
+        };
+        (
+            Self {
+                topology,
+                origin,
+                outward,
+                sideways,
+            },
+            dx.abs().max(dy.abs()),
+            dx.abs().min(dy.abs()),
+        )
+    }
+
+    #[inline]
+    pub(super) fn cell(&self, depth: i32, across: i32) -> Cell {
+        self.topology.cell((
+            self.origin.0 + self.outward.0 * depth + self.sideways.0 * across,
+            self.origin.1 + self.outward.1 * depth + self.sideways.1 * across,
+        ))
+    }
+}

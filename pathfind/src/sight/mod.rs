@@ -1,0 +1,6 @@
+//! Who can see what.
+
+mod isovist;
+mod line;
+
+pub use isovist::Isovist;

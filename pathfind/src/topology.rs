@@ -1,0 +1,144 @@
+//! Which cells are neighbours, and how far apart cells are.
+
+use std::f64::consts::SQRT_2;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Cell;
+
+/// The shape of a grid's cells and the steps between them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Topology {
+    /// Squares, with straight steps only.
+    Four,
+    /// Squares, with diagonal steps of length √2 wherever both cells beside the step are open.
+    #[default]
+    Eight,
+    /// Pointy-topped hexagons, with odd rows shifted half a cell to the right. Every step has length 1.
+    Hex,
+}
+
+/// The eight steps, in the order of the bits of a move mask. Step `7 - i` undoes step `i`.
+/// A hexagon's six neighbours are among them; which six depends on its row.
+pub(crate) const STEPS: [(i32, i32); 8] = [
+    (-1, -1),
+    (0, -1),
+    (1, -1),
+    (-1, 0),
+    (1, 0),
+    (-1, 1),
+    (0, 1),
+    (1, 1),
+];
+
+/// Where a step is in [`STEPS`].
+#[inline(always)]
+pub(crate) const fn step_towards(dx: i32, dy: i32) -> usize {
+    let with_centre = (3 * dy + dx + 4) as usize;
+    with_centre - (with_centre > 4) as usize
+}
+
+pub(crate) const STRAIGHT_STEPS: u8 = 0b0101_1010;
+
+/// The six directions of a hexagon in axial coordinates, in turning order.
+pub(crate) const HEX_AXES: [(i32, i32); 6] = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)];
+
+impl Topology {
+    /// The length of the shortest walk between two cells with nothing in the way:
+    /// the Manhattan, octile or hexagonal distance.
+    #[inline]
+    pub fn distance(self, a: Cell, b: Cell) -> f64 {
+        let (dx, dy) = (
+            i64::from(a.x) - i64::from(b.x),
+            i64::from(a.y) - i64::from(b.y),
+        );
+        match self {
+            Self::Four => (dx.abs() + dy.abs()) as f64,
+            Self::Eight => {
+                let (long, short) = (dx.abs().max(dy.abs()), dx.abs().min(dy.abs()));
+                (long - short) as f64 + short as f64 * SQRT_2
+            }
+            Self::Hex => {
+                let dq = dx - i64::from(a.y >> 1) + i64::from(b.y >> 1);
+                dq.abs().max(dy.abs()).max((dq + dy).abs()) as f64
+            }
+        }
+    }
+
+    /// The distance that ranges and radii are measured in: Euclidean between squares, steps between hexagons.
+    #[inline]
+    pub fn range(self, a: Cell, b: Cell) -> f32 {
+        if self == Self::Hex {
+            return self.distance(a, b) as f32;
+        }
+        let (dx, dy) = (a.x as f32 - b.x as f32, a.y as f32 - b.y as f32);
+        (dx * dx + dy * dy).sqrt()
+    }
+
+    /// Where to draw the centre of a cell, with neighbouring centres in a row 1 apart.
+    #[inline]
+    pub fn centre(self, cell: Cell) -> (f32, f32) {
+        const HEX_ROW: f32 = 0.866_025_4;
+        match self {
+            Self::Four | Self::Eight => (cell.x as f32, cell.y as f32),
+            Self::Hex => (
+                cell.x as f32 + 0.5 * (cell.y & 1) as f32,
+                cell.y as f32 * HEX_ROW,
+            ),
+        }
+    }
+
+    /// The steps allowed from a cell in `row`, given which of the eight cells round it are open.
+    #[inline]
+    pub(crate) fn moves(self, open: u8, row: i32) -> u8 {
+        match self {
+            Self::Four => open & STRAIGHT_STEPS,
+            Self::Eight => {
+                let [north, west, east, south] = [1, 3, 4, 6].map(|step| open >> step & 1);
+                let corners =
+                    north & west | (north & east) << 2 | (south & west) << 5 | (south & east) << 7;
+                open & (STRAIGHT_STEPS | corners)
+            }
+            Self::Hex if row & 1 == 0 => open & (STRAIGHT_STEPS | 0b0010_0001),
+            Self::Hex => open & (STRAIGHT_STEPS | 0b1000_0100),
+        }
+    }
+
+    /// The length of a step that changes both column and row, as searches count it.
+    /// Rounded to 24 bits, sums of it are exact, so that equally long routes tie.
+    #[inline]
+    pub(crate) fn diagonal(self) -> f64 {
+        match self {
+            Self::Hex => 1.0,
+            Self::Four | Self::Eight => f64::from(std::f32::consts::SQRT_2),
+        }
+    }
+
+    /// Coordinates in which a straight line has a constant step.
+    #[inline]
+    pub(crate) fn axial(self, cell: Cell) -> (i32, i32) {
+        (cell.x - self.shear(cell.y), cell.y)
+    }
+
+    #[inline]
+    pub(crate) fn cell(self, (q, r): (i32, i32)) -> Cell {
+        Cell::new(q + self.shear(r), r)
+    }
+
+    #[inline]
+    fn shear(self, row: i32) -> i32 {
+        if self == Self::Hex { row >> 1 } else { 0 }
+    }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline]
+pub(crate) fn each_bit(mut mask: u8) -> impl Iterator<Item = usize> + Clone {
+    std::iter::from_fn(move || {
+        let bit = (mask != 0).then(|| mask.trailing_zeros() as usize & 7);
+        mask &= mask.wrapping_sub(1);
+        bit
+    })
+}
