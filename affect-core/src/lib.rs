@@ -38,6 +38,7 @@ mod personality;
 mod place;
 mod problem;
 mod ranged;
+mod shorthand;
 mod signal;
 mod signal_rules;
 mod spec;
@@ -60,6 +61,7 @@ pub use personality::{BigFive, Convention};
 pub use place::{ActorId, AreaId, Place};
 pub use problem::{KeyPath, PathStep, Problem, Problems};
 pub use ranged::{Intensity, OutOfRange, Valence};
+pub use shorthand::{NameOr, OneOrMany};
 pub use signal::Envelope;
 pub use spec::{
     EnvelopeSpec, FilterSpec, MoodSettings, SignalParameter, SignalSettings, TemperamentSpec,

@@ -1,0 +1,176 @@
+//! The event builder: from one event of the game to those that characters appraise.
+
+use affect_core::{Intensity, KeyPath, Name, NameOr, OneOrMany, Problems, Table, Tag};
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::{Actor, Dictionaries, Dictionary, Event, Subject};
+
+/// One appraised event that a kind of game event stands for, as written.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct EventSpec {
+    /// The deed.
+    pub action: Option<Name>,
+    /// The outcomes. A bare tag befalls the target.
+    pub consequences: Vec<NameOr<ConsequenceSpec>>,
+    /// What is present. `source` and `target` stand for those actors' names.
+    pub objects: Vec<Name>,
+    /// A factor on the game event's strength, from 0 to 1.
+    pub strength: Option<f32>,
+    /// Whether source and target change places, as when a blow is parried.
+    pub swap: bool,
+}
+
+/// An outcome and whom it befalls: `{ tag = "hit_enemy", for = "source" }`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ConsequenceSpec {
+    /// The outcome.
+    pub tag: Name,
+    /// Whom it befalls.
+    #[serde(rename = "for", default)]
+    pub subject: Party,
+}
+
+impl ConsequenceSpec {
+    /// The outcome `tag`, befalling `subject`.
+    pub fn new(tag: impl Into<Name>, subject: Party) -> Self {
+        Self {
+            tag: tag.into(),
+            subject,
+        }
+    }
+}
+
+/// A part in an event, whoever comes to play it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Party {
+    /// The one who acts.
+    Source,
+    /// The one who is acted on.
+    #[default]
+    Target,
+    /// Whoever perceives it.
+    Onlooker,
+}
+
+/// Turns each kind of game event into none, one or several events to appraise, so that designers
+/// decide what "a critical hit" means to those who see it.
+#[derive(Clone, Debug, Default)]
+pub struct EventBuilder {
+    kinds: HashMap<Tag, Vec<Template>>,
+    dictionaries: Dictionaries,
+}
+
+#[derive(Clone, Debug)]
+struct Template {
+    action: Option<Tag>,
+    consequences: Vec<(Tag, Subject)>,
+    objects: Vec<Object>,
+    strength: Intensity,
+    swap: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Object {
+    Source,
+    Target,
+    Named(Tag),
+}
+
+impl EventBuilder {
+    /// Checks a table from each kind of game event to what it stands for.
+    pub fn compile(spec: &Table<OneOrMany<EventSpec>>) -> Result<Self, Problems> {
+        let mut problems = Problems::new();
+        let mut builder = Self::default();
+        for (kind, parts, path) in spec.checked(&KeyPath::root(), &mut problems) {
+            let parts = parts
+                .located(&path)
+                .map(|(part, path)| builder.template(part, &path, &mut problems))
+                .collect();
+            builder.kinds.insert(kind.tag(), parts);
+        }
+        problems.finish(builder)
+    }
+
+    /// The events that a game event of this `kind` stands for; none for an unknown kind.
+    ///
+    /// `base` gives the id, the actors, the strength and the place. Any tags that it has are kept.
+    pub fn build<'a>(&'a self, kind: Tag, base: &'a Event) -> impl Iterator<Item = Event> + 'a {
+        self.kinds
+            .get(&kind)
+            .into_iter()
+            .flatten()
+            .map(move |template| {
+                let mut event = base.clone();
+                if template.swap {
+                    std::mem::swap(&mut event.source, &mut event.target);
+                }
+                event.action = template.action.or(base.action);
+                event.strength = Intensity::clamped(base.strength.get() * template.strength.get());
+                event
+                    .consequences
+                    .extend(template.consequences.iter().cloned());
+                let [source, target] = [&event.source, &event.target]
+                    .map(|actor| actor.as_ref().and_then(Actor::name));
+                event
+                    .objects
+                    .extend(template.objects.iter().filter_map(|object| match *object {
+                        Object::Source => source,
+                        Object::Target => target,
+                        Object::Named(tag) => Some(tag),
+                    }));
+                event
+            })
+    }
+
+    /// Every tag that a built event can carry.
+    pub fn dictionaries(&self) -> &Dictionaries {
+        &self.dictionaries
+    }
+
+    fn template(&mut self, spec: &EventSpec, path: &KeyPath, problems: &mut Problems) -> Template {
+        let mut tag = |dictionary, name: &Name| {
+            self.dictionaries.add(dictionary, name);
+            name.tag()
+        };
+        let action = spec
+            .action
+            .as_ref()
+            .map(|action| tag(Dictionary::Actions, action));
+        let consequences = spec.consequences.iter().map(|consequence| {
+            let (name, party) = match consequence {
+                NameOr::Name(name) => (name, Party::Target),
+                NameOr::Table(full) => (&full.tag, full.subject),
+            };
+            let subject = match party {
+                Party::Source => Subject::Source,
+                Party::Target => Subject::Target,
+                Party::Onlooker => Subject::Onlooker,
+            };
+            (tag(Dictionary::Consequences, name), subject)
+        });
+        let consequences = consequences.collect();
+        let objects = spec.objects.iter().map(|name| match name {
+            _ if name == "source" => Object::Source,
+            _ if name == "target" => Object::Target,
+            _ => Object::Named(tag(Dictionary::Objects, name)),
+        });
+        let strength = problems.check(
+            &path.key("strength"),
+            Intensity::new(spec.strength.unwrap_or(1.0)),
+        );
+        Template {
+            action,
+            consequences,
+            objects: objects.collect(),
+            strength: strength.unwrap_or_default(),
+            swap: spec.swap,
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! Something that happened, in the terms that characters judge it by.
+
+use affect_core::{Intensity, Place, Tag};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::Actor;
+
+/// Tells one happening from another. The host chooses the number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct EventId(pub u64);
+
+/// Who did what to whom, with what consequences, among which objects. Any part may be absent.
+///
+/// ```
+/// # use appraisal::{Actor, Event, EventId, Subject, affect_core::ActorId};
+/// # let (orc, knight) = (Actor::new(ActorId(1)), Actor::new(ActorId(2)));
+/// let blow = Event::new(EventId(7))
+///     .with_action("attack")
+///     .with_source(&orc)
+///     .with_target(&knight)
+///     .with_consequence("be_hit", Subject::Target)
+///     .with_consequence("hit_enemy", Subject::Source);
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Event {
+    pub(crate) id: EventId,
+    pub(crate) action: Option<Tag>,
+    pub(crate) source: Option<Actor>,
+    pub(crate) target: Option<Actor>,
+    pub(crate) consequences: SmallVec<[(Tag, Subject); 4]>,
+    pub(crate) objects: SmallVec<[Tag; 2]>,
+    pub(crate) strength: Intensity,
+    pub(crate) place: Option<Place>,
+}
+
+/// Whom a consequence befalls.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Subject {
+    /// The one who acted.
+    Source,
+    /// The one who was acted on.
+    Target,
+    /// Whoever perceives the event, as with a stench or a song.
+    Onlooker,
+    /// A third party.
+    Other(Box<Actor>),
+}
+
+impl Event {
+    /// An event of full strength in which nothing has happened yet.
+    pub fn new(id: EventId) -> Self {
+        Self {
+            id,
+            action: None,
+            source: None,
+            target: None,
+            consequences: SmallVec::new(),
+            objects: SmallVec::new(),
+            strength: Intensity::FULL,
+            place: None,
+        }
+    }
+
+    /// Sets the deed, which onlookers praise or blame.
+    #[must_use]
+    pub fn with_action(mut self, action: impl Into<Tag>) -> Self {
+        self.action = Some(action.into());
+        self
+    }
+
+    /// Sets who did it.
+    #[must_use]
+    pub fn with_source(mut self, source: &Actor) -> Self {
+        self.source = Some(source.clone());
+        self
+    }
+
+    /// Sets whom it was done to.
+    #[must_use]
+    pub fn with_target(mut self, target: &Actor) -> Self {
+        self.target = Some(target.clone());
+        self
+    }
+
+    /// Adds an outcome, which onlookers find desirable or not.
+    #[must_use]
+    pub fn with_consequence(mut self, consequence: impl Into<Tag>, subject: Subject) -> Self {
+        self.consequences.push((consequence.into(), subject));
+        self
+    }
+
+    /// Adds something present, which onlookers find appealing or not.
+    #[must_use]
+    pub fn with_object(mut self, object: impl Into<Tag>) -> Self {
+        self.objects.push(object.into());
+        self
+    }
+
+    /// Sets the factor on every emotion that the event raises.
+    #[must_use]
+    pub fn with_strength(mut self, strength: Intensity) -> Self {
+        self.strength = strength;
+        self
+    }
+
+    /// Sets where it happened.
+    #[must_use]
+    pub fn with_place(mut self, place: Place) -> Self {
+        self.place = Some(place);
+        self
+    }
+
+    /// The id that the host chose.
+    pub fn id(&self) -> EventId {
+        self.id
+    }
+
+    /// The deed.
+    pub fn action(&self) -> Option<Tag> {
+        self.action
+    }
+
+    /// Who did it, if that is known.
+    pub fn source(&self) -> Option<&Actor> {
+        self.source.as_ref()
+    }
+
+    /// Whom it was done to.
+    pub fn target(&self) -> Option<&Actor> {
+        self.target.as_ref()
+    }
+
+    /// The outcomes, and whom each befalls.
+    pub fn consequences(&self) -> impl Iterator<Item = (Tag, &Subject)> {
+        self.consequences
+            .iter()
+            .map(|(tag, subject)| (*tag, subject))
+    }
+
+    /// What was present.
+    pub fn objects(&self) -> &[Tag] {
+        &self.objects
+    }
+
+    /// The factor on every emotion that the event raises.
+    pub fn strength(&self) -> Intensity {
+        self.strength
+    }
+
+    /// Where it happened.
+    pub fn place(&self) -> Option<Place> {
+        self.place
+    }
+
+    /// Who `subject` is when `onlooker` perceives this event.
+    #[inline]
+    pub(crate) fn actor<'a>(
+        &'a self,
+        subject: &'a Subject,
+        onlooker: &'a Actor,
+    ) -> Option<&'a Actor> {
+        match subject {
+            Subject::Source => self.source.as_ref(),
+            Subject::Target => self.target.as_ref(),
+            Subject::Onlooker => Some(onlooker),
+            Subject::Other(actor) => Some(actor),
+        }
+    }
+}

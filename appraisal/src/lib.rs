@@ -1,0 +1,49 @@
+//! Why a game character feels as it does: events are judged against its own values.
+//!
+//! A [`Profile`] says what a kind of character finds desirable, praiseworthy and appealing, and whom
+//! it likes. Appraising an [`Event`] against it raises emotions, each with its cause, and those move
+//! the character's mood.
+//!
+//! ```
+//! use std::time::Duration;
+//! use appraisal::affect_core::{ActorId, Emotion, Vocabulary};
+//! use appraisal::{Actor, Event, EventId, Profile, ProfileSpec, Subject};
+//!
+//! let mut spec = ProfileSpec::default();
+//! spec.consequences.insert("be_hit", -0.6);
+//! spec.relations.insert("@humans", 0.5);
+//! let archer = Profile::compile(&spec, &Vocabulary::default())?;
+//! let mut robin = archer.new_state(Actor::new(ActorId(1)));
+//!
+//! let knight = Actor::new(ActorId(2)).in_group("humans");
+//! let blow = Event::new(EventId(1)).with_target(&knight).with_consequence("be_hit", Subject::Target);
+//! let mut felt = Vec::new();
+//! archer.appraise(&mut robin, &blow, Duration::ZERO, &mut felt);
+//!
+//! assert_eq!((felt[0].emotion, felt[0].intensity.get()), (Emotion::PITY, 0.3));
+//! assert!(archer.read(&robin, Duration::ZERO).pad().pleasure() < 0.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod actor;
+mod builder;
+mod cause;
+mod dictionary;
+mod eep;
+mod event;
+mod mind;
+mod profile;
+mod relations;
+mod spec;
+mod values;
+
+pub use actor::Actor;
+pub use affect_core;
+pub use builder::{ConsequenceSpec, EventBuilder, EventSpec, Party};
+pub use cause::{Appraised, Cause, Observer};
+pub use dictionary::{Dictionaries, Dictionary};
+pub use event::{Event, EventId, Subject};
+pub use mind::Mind;
+pub use profile::Profile;
+pub use relations::Whom;
+pub use spec::{AppraisalSettings, Judged, Preset, ProfileSpec};

@@ -1,0 +1,97 @@
+//! A profile as written.
+
+use affect_core::{
+    BigFive, Convention, Format, MoodSettings, Name, SignalSettings, Table, TemperamentSpec,
+};
+use serde::{Deserialize, Serialize};
+
+/// What a [`Profile`](crate::Profile) is compiled from. Every rating runs from −1 to 1.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ProfileSpec {
+    /// The version of this shape.
+    pub format: Format<1>,
+    /// Which defaults fill in the settings that are left out.
+    pub preset: Preset,
+    /// Emotions beyond the built-in ones.
+    pub emotions: Vec<Name>,
+    /// The groups that a character with this profile starts in.
+    pub groups: Vec<Name>,
+    /// The traits that set the resting mood.
+    pub personality: BigFive,
+    /// How desirable each outcome is, to whomever it befalls (d).
+    pub consequences: Table<f32>,
+    /// How praiseworthy each deed is (p).
+    pub actions: Table<f32>,
+    /// How appealing each object is (a).
+    pub objects: Table<f32>,
+    /// How much of a friend each character is, or with `@` each group (r).
+    pub relations: Table<f32>,
+    /// The mood map: each tag's reference points. When empty, the eight octants serve.
+    pub moods: Table<Vec<[f32; 3]>>,
+    /// How the mood moves and gets its tag.
+    pub mood: MoodSettings,
+    /// How emotions rise, fade and bear on each other.
+    pub signals: SignalSettings,
+    /// How events are judged.
+    pub appraisal: AppraisalSettings,
+}
+
+/// A set of defaults.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Preset {
+    /// The model as it serves games best.
+    #[default]
+    Standard,
+    /// The model as Peña printed it: Table 4.4, only oneself and friends judged, no margin between
+    /// mood tags, and no decay unless a half-life is given.
+    Thesis,
+}
+
+/// How events are judged.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AppraisalSettings {
+    /// Whether events raise emotions at all. The default is true.
+    pub enabled: Option<bool>,
+    /// Whose deeds are praised and blamed.
+    pub judges: Option<Judged>,
+    /// The least weight of blame on someone who does harm or is no friend, from 0 to 1. The default is 0.5.
+    pub least_blame: Option<f32>,
+    /// The distance at which an event is felt half as strongly. Without it, distance does not count.
+    pub half_distance: Option<f32>,
+}
+
+/// Whose deeds a character praises and blames, besides its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Judged {
+    /// Friends for all that they do, anyone for a blameworthy deed, and anyone for harm to oneself.
+    Everyone,
+    /// Friends alone, as in Peña's Table 4.6.
+    Friends,
+}
+
+impl ProfileSpec {
+    pub(crate) fn temperament(&self) -> TemperamentSpec {
+        let mut spec = TemperamentSpec::default();
+        spec.emotions = self.emotions.clone();
+        spec.personality = self.personality;
+        spec.moods = self.moods.clone();
+        spec.mood = self.mood.clone();
+        spec.signals = self.signals.clone();
+        if self.preset == Preset::Thesis {
+            spec.mood.convention.get_or_insert(Convention::Thesis);
+            spec.mood.margin.get_or_insert(0.0);
+            spec.mood
+                .decays
+                .get_or_insert(self.mood.half_life.is_some());
+        }
+        spec
+    }
+}
