@@ -1,0 +1,211 @@
+//! One tick or halt of one character: the dispatch over nodes, and access to state cells.
+
+mod composites;
+mod decorators;
+mod flows;
+mod leaves;
+mod selectors;
+
+use std::time::Duration;
+
+use rand::Rng;
+
+use crate::blackboard::Blackboard;
+use crate::host::Host;
+use crate::observer::Observer;
+use crate::outline::NodeId;
+use crate::program::{Node, Op, Program, ROOT_CELL, WIDE};
+use crate::status::Status;
+
+/// Whether a node starts, or goes on from an earlier tick.
+#[derive(Clone, Copy, PartialEq)]
+enum Entry {
+    Start,
+    Resume,
+}
+
+impl Entry {
+    #[inline]
+    fn resume_if(was_running: bool) -> Self {
+        if was_running {
+            Self::Resume
+        } else {
+            Self::Start
+        }
+    }
+}
+
+/// The values of a cell that follows one child.
+const IDLE: u16 = 0;
+const RUNNING: u16 = 1;
+
+pub(crate) struct Run<'a, H: ?Sized, O: ?Sized> {
+    program: &'a Program,
+    cells: &'a mut [u16],
+    blackboard: &'a mut Blackboard,
+    now: Duration,
+    host: &'a mut H,
+    rng: &'a mut dyn Rng,
+    observer: &'a mut O,
+    /// A utility selector's running option, to halt as soon as its challenger starts an action.
+    challenged: Option<u16>,
+}
+
+impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
+    #[inline]
+    pub(crate) fn new(
+        program: &'a Program,
+        cells: &'a mut [u16],
+        blackboard: &'a mut Blackboard,
+        now: Duration,
+        host: &'a mut H,
+        rng: &'a mut dyn Rng,
+        observer: &'a mut O,
+    ) -> Self {
+        Self {
+            program,
+            cells,
+            blackboard,
+            now,
+            host,
+            rng,
+            observer,
+            challenged: None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn tick_root(&mut self) -> Status {
+        if !self.program.latches.is_empty() {
+            self.update_latches();
+        }
+        self.tick_flagged(0, ROOT_CELL)
+    }
+
+    pub(crate) fn halt_root(&mut self) {
+        self.halt_flagged(0, ROOT_CELL);
+    }
+
+    /// Ticks a node. The host's leaves, which most ticks end in, are dealt with in the caller's own loop.
+    #[inline(always)]
+    fn tick(&mut self, at: usize, entry: Entry) -> Status {
+        let node = &self.program.nodes[at];
+        let status = match node.op {
+            Op::Action { leaf } => self.action(leaf, entry),
+            Op::Condition { leaf, wanted } => self.condition(leaf, wanted),
+            _ => self.tick_other(at, node, entry),
+        };
+        if self.observer.is_listening() {
+            self.observer.ticked(NodeId::at(at), status);
+        }
+        status
+    }
+
+    #[inline(never)]
+    fn tick_other(&mut self, at: usize, node: &'a Node, entry: Entry) -> Status {
+        let cell = node.cell as usize;
+        match &node.op {
+            Op::Action { leaf } => self.action(*leaf, entry),
+            Op::Condition { leaf, wanted } => self.condition(*leaf, *wanted),
+            Op::Flow { entry: first } => self.flow(at, cell, *first),
+            Op::ReactiveFlow { entry: first } => self.reactive_flow(at, cell, *first),
+            Op::Fused => unreachable!("jumps and checked cells lead only to steps"),
+            Op::Map(outcomes) => self.map(at, *outcomes, entry),
+            Op::Guard(rivals) => self.guard(at, rivals, entry),
+            Op::Always(status) => *status,
+            Op::Threshold(threshold) => self.threshold(at, cell, threshold),
+            Op::Is(operands) => self.is(&operands.0, operands.1.as_ref()),
+            Op::Chance(odds) => self.chance(odds),
+            Op::Set(entries) => self.set(entries),
+            Op::Unset(key) => self.unset(key),
+            Op::Wait(span) => self.wait(cell, span, entry),
+            Op::Memory { goes_on } => self.memory(at, cell, *goes_on),
+            Op::Parallel {
+                successes,
+                failures,
+            } => self.parallel(at, cell, *successes, *failures),
+            Op::While => self.while_else(at, cell),
+            Op::Drawn(draw) => self.drawn(at, cell, draw, entry),
+            Op::Utility(utility) => self.utility(at, cell, utility),
+            Op::Loop { goes_on, count } => self.repeat(at, cell, *goes_on, count.as_deref(), entry),
+            Op::KeepRunning => self.keep_running(at, cell),
+            Op::Timeout(span) => self.timeout(at, cell, span, entry),
+            Op::Delay(span) => self.delay(at, cell, span, entry),
+            Op::Cooldown(span) => self.cooldown(at, cell, span, entry),
+            Op::Custom(custom) => self.custom(at, cell, custom, entry),
+        }
+    }
+
+    /// Halts a node that is running.
+    fn halt(&mut self, at: usize) {
+        let node = &self.program.nodes[at];
+        let cell = node.cell as usize;
+        match &node.op {
+            Op::Action { leaf } => self.halt_action(*leaf),
+            Op::Flow { .. } | Op::ReactiveFlow { .. } => self.halt_step(cell, at),
+            Op::Map(_) | Op::Timeout(_) | Op::Cooldown(_) => self.halt(at + 1),
+            Op::Guard(_) => self.halt(self.program.end(at + 1)),
+            Op::Loop { .. } | Op::KeepRunning => self.halt_flagged(at + 1, cell),
+            Op::Delay(_) => self.halt_flagged(at + 1, cell + WIDE),
+            Op::Memory { .. } => self.halt_flagged(self.place(at, cell), cell + 1),
+            Op::Parallel { .. } | Op::While => self.halt_children(at, cell),
+            Op::Drawn(draw) => self.halt_drawn(cell, draw),
+            Op::Utility(_) => self.halt_utility(cell),
+            Op::Custom(custom) => self.halt_custom(at, cell, custom),
+            Op::Condition { .. }
+            | Op::Fused
+            | Op::Always(_)
+            | Op::Threshold(_)
+            | Op::Is(_)
+            | Op::Chance(_)
+            | Op::Set(_)
+            | Op::Unset(_)
+            | Op::Wait(_) => {}
+        }
+        if self.observer.is_listening() {
+            self.observer.halted(NodeId::at(at));
+        }
+    }
+
+    /// Ticks a node, keeping in the cell `flag` whether it runs.
+    #[inline]
+    fn tick_flagged(&mut self, at: usize, flag: usize) -> Status {
+        let status = self.tick(at, Entry::resume_if(self.cells[flag] == RUNNING));
+        self.cells[flag] = if status == Status::Running {
+            RUNNING
+        } else {
+            IDLE
+        };
+        status
+    }
+
+    /// Halts a node if the cell `flag` says that it runs.
+    fn halt_flagged(&mut self, at: usize, flag: usize) {
+        if std::mem::replace(&mut self.cells[flag], IDLE) == RUNNING {
+            self.halt(at);
+        }
+    }
+
+    /// Halts the running children of a node that has a cell for each, from `flags` on.
+    fn halt_children(&mut self, at: usize, flags: usize) {
+        for (child, flag) in self.program.children(at).zip(flags..) {
+            self.halt_flagged(child, flag);
+        }
+    }
+
+    fn wide(&self, cell: usize) -> u64 {
+        let parts = self.cells[cell..cell + WIDE].iter().rev();
+        parts.fold(0, |whole, &part| whole << 16 | u64::from(part))
+    }
+
+    fn set_wide(&mut self, cell: usize, value: u64) {
+        for (position, part) in self.cells[cell..cell + WIDE].iter_mut().enumerate() {
+            *part = (value >> (16 * position)) as u16;
+        }
+    }
+
+    /// A number from 0 up to, but not, 1. Drawn here so that no change in `rand` can alter a replay.
+    fn uniform(&mut self) -> f64 {
+        (self.rng.next_u64() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+}
