@@ -57,6 +57,7 @@
 mod blackboard;
 mod compile;
 mod custom;
+mod draw;
 mod emotional;
 mod estimate;
 mod host;
@@ -64,6 +65,7 @@ mod leaf;
 mod observer;
 mod outline;
 mod program;
+mod record;
 mod run;
 mod spec;
 mod state;
@@ -73,6 +75,8 @@ mod trail;
 mod tree;
 mod utility;
 mod value;
+#[cfg(feature = "xml")]
+pub mod xml;
 
 pub use affect_core;
 
@@ -83,6 +87,7 @@ pub use host::{Call, Host};
 pub use leaf::{Argument, Leaf, LeafKind};
 pub use observer::{Factors, Observer, Weighing};
 pub use outline::{NodeId, NodeInfo, NodeKind};
+pub use record::Record;
 pub use spec::{EmotionalSpec, NodeSpec, Preset, ScoreSpec, TreeSpec, ValueSpec};
 pub use state::TreeState;
 pub use status::Status;

@@ -192,6 +192,13 @@ impl Tree {
             .map(|child| &self.nodes()[child])
     }
 
+    pub(crate) fn is_last_child(&self, id: NodeId) -> bool {
+        let program = &self.0.program;
+        program
+            .parent(id.index())
+            .is_none_or(|parent| program.end(parent) == program.end(id.index()))
+    }
+
     #[inline]
     fn cells<'a>(&self, state: &'a mut TreeState) -> &'a mut [u16] {
         if state.seal != self.0.fingerprint {
