@@ -15,6 +15,7 @@ mod cell;
 mod costs;
 mod error;
 mod grid;
+mod layers;
 mod route;
 mod search;
 mod sight;
@@ -25,7 +26,11 @@ pub use cell::Cell;
 pub use costs::{CostMap, Costs, Patch, Terrain};
 pub use error::Error;
 pub use grid::{Grid, Ground};
+pub use layers::{
+    Blend, Dropped, EmotionMapsSpec, Explanation, Gait, GaitSpec, Impressions, Layer, Routing,
+    RoutingSpec, Sightings, SightingsSpec, Spot, VisitedSpec, WeightSpec,
+};
 pub use route::{Outcome, Route};
-pub use search::{Expansions, Query, Search};
+pub use search::{DistanceMap, Expansions, Query, Search};
 pub use sight::Isovist;
 pub use topology::Topology;

@@ -1,13 +1,18 @@
 //! The map that everything else reads.
 
 mod bits;
+mod fingerprint;
 mod ground;
 mod moves;
+mod nearest;
 mod regions;
 
 use std::fmt;
 
+use affect_core::AreaId;
 pub(crate) use bits::{Lines, Obstacles};
+pub(crate) use fingerprint::Fingerprint;
+use fingerprint::Fingerprints;
 pub use ground::Ground;
 pub(crate) use ground::MULTIPLIERS;
 use moves::Moves;
@@ -23,6 +28,7 @@ pub struct Grid {
     width: u32,
     height: u32,
     topology: Topology,
+    area: AreaId,
     pub(crate) solid: Obstacles,
     pub(crate) opaque: Obstacles,
     pub(crate) moves: Moves,
@@ -32,12 +38,8 @@ pub struct Grid {
     /// The least and greatest multiplier of the open cells in each row, and in them all.
     row_ranges: Vec<[f32; 2]>,
     terrain_range: [f32; 2],
-    fingerprint: Fingerprint,
+    pub(crate) fingerprints: Fingerprints,
 }
-
-/// A hash of all that decides a route on a grid, by which stale precomputation is noticed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Fingerprint(u64);
 
 const NO_RANGE: [f32; 2] = [f32::INFINITY, 0.0];
 
@@ -53,11 +55,11 @@ impl Grid {
         mut ground: impl FnMut(Cell) -> Ground,
     ) -> Result<Self, Error> {
         let count = Self::count(width, height)?;
-        let shape = u64::from(width) << 32 | u64::from(height) << 8 | topology as u64;
         let mut grid = Self {
             width,
             height,
             topology,
+            area: AreaId::default(),
             solid: Obstacles::new(width, height),
             opaque: Obstacles::new(width, height),
             moves: Moves::new(width, height),
@@ -65,7 +67,7 @@ impl Grid {
             terrain: Vec::new(),
             row_ranges: vec![NO_RANGE; height as usize],
             terrain_range: NO_RANGE,
-            fingerprint: Fingerprint(shape),
+            fingerprints: Fingerprints::new(width, height, topology),
         };
         grid.cells().for_each(|cell| grid.store(cell, ground(cell)));
         grid.cells()
@@ -95,13 +97,19 @@ impl Grid {
         })
     }
 
+    /// This grid as the map of `area`, and not of area 0. Characters keep what they learn of each area apart.
+    #[must_use]
+    pub fn with_area(self, area: AreaId) -> Self {
+        Self { area, ..self }
+    }
+
     /// Changes one cell, as when a door opens. The work depends on the cell's surroundings,
     /// and on the smaller part if a region is cut in two or joined.
     pub fn set(&mut self, cell: Cell, ground: Ground) -> Result<(), Error> {
         self.check(cell)?;
         let old = self.ground(cell);
         let former_neighbours = self.moves.neighbours(cell);
-        self.fingerprint.toggle(cell, old);
+        self.fingerprints.toggle(cell, old);
         self.store(cell, ground);
         self.measure_terrain(cell.y..cell.y + 1);
         if old.solid == ground.solid {
@@ -136,6 +144,12 @@ impl Grid {
     #[inline]
     pub fn topology(&self) -> Topology {
         self.topology
+    }
+
+    /// The area that this is the map of.
+    #[inline]
+    pub fn area(&self) -> AreaId {
+        self.area
     }
 
     /// Whether `cell` lies on the grid.
@@ -188,57 +202,6 @@ impl Grid {
         self.contains(a) && self.contains(b) && self.regions.joins(a, b, &self.moves)
     }
 
-    /// The open cell nearest to `cell` by [`Topology::distance`], if any is open. `cell` may be off the grid.
-    pub fn nearest_open(&self, cell: Cell) -> Option<Cell> {
-        let corners = [
-            Cell::new(0, 0),
-            Cell::new(self.width as i32 - 1, self.height as i32 - 1),
-        ];
-        self.nearest(cell, cell, corners, |other| self.is_open(other))
-    }
-
-    /// The cell nearest to `goal` by [`Topology::distance`] that can be reached from `start`, if that is open.
-    /// Of several it is the one nearest to `start`.
-    pub fn nearest_reachable(&self, start: Cell, goal: Cell) -> Option<Cell> {
-        let corners = self
-            .is_open(start)
-            .then(|| self.regions.bounds(start, &self.moves))?;
-        self.nearest(goal, start, corners, |other| {
-            self.regions.joins(start, other, &self.moves)
-        })
-    }
-
-    /// Scans ever larger boxes, so that the work depends on how far away the answer is.
-    fn nearest(
-        &self,
-        to: Cell,
-        then_to: Cell,
-        [low, high]: [Cell; 2],
-        fits: impl Fn(Cell) -> bool,
-    ) -> Option<Cell> {
-        let rank =
-            |&cell: &Cell| [to, then_to].map(|other| self.topology.distance(cell, other).to_bits());
-        let mut reach = 0_i64;
-        loop {
-            let span = |centre: i32, low: i32, high: i32| {
-                let end = |offset: i64| {
-                    (i64::from(centre) + offset).clamp(low.into(), high.into()) as i32
-                };
-                end(-reach)..=end(reach)
-            };
-            let (columns, rows) = (span(to.x, low.x, high.x), span(to.y, low.y, high.y));
-            let is_whole = columns == (low.x..=high.x) && rows == (low.y..=high.y);
-            let cells = rows.flat_map(|y| columns.clone().map(move |x| Cell::new(x, y)));
-            let best = cells.filter(|&cell| fits(cell)).min_by_key(rank);
-            match best.map(|cell| self.topology.distance(cell, to) as i64) {
-                _ if is_whole => return best,
-                Some(distance) if distance <= reach => return best,
-                Some(distance) => reach = distance,
-                None => reach = reach * 2 + 1,
-            }
-        }
-    }
-
     pub(crate) fn count(width: u32, height: u32) -> Result<usize, Error> {
         let fits = [width, height]
             .iter()
@@ -285,8 +248,12 @@ impl Grid {
         self.terrain_range[0] >= self.terrain_range[1]
     }
 
-    pub(crate) fn fingerprint(&self) -> Fingerprint {
-        self.fingerprint
+    /// The rows that have an open cell.
+    pub(crate) fn open_rows(&self) -> impl Iterator<Item = i32> {
+        (0..)
+            .zip(&self.row_ranges)
+            .filter(|&(_, range)| *range != NO_RANGE)
+            .map(|(y, _)| y)
     }
 
     #[inline]
@@ -299,7 +266,7 @@ impl Grid {
         if let Some(multiplier) = self.terrain.get_mut(self.moves.index(cell)) {
             *multiplier = ground.multiplier;
         }
-        self.fingerprint.toggle(cell, ground);
+        self.fingerprints.toggle(cell, ground);
     }
 
     fn measure_terrain(&mut self, rows: std::ops::Range<i32>) {
@@ -321,17 +288,6 @@ impl Grid {
                 .fold(NO_RANGE, widen);
         }
         self.terrain_range = self.row_ranges.iter().copied().fold(NO_RANGE, widen);
-    }
-}
-
-impl Fingerprint {
-    #[inline]
-    fn toggle(&mut self, cell: Cell, ground: Ground) {
-        if !ground.solid {
-            let bits = u64::from(cell.pack()) << 32 | u64::from(ground.multiplier.to_bits());
-            let mix = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            self.0 ^= mix(mix(mix(bits)));
-        }
     }
 }
 

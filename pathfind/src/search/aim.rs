@@ -9,6 +9,21 @@ pub(super) trait Aim {
     fn is_goal(&self, cell: Cell) -> bool;
 }
 
+/// No goal, which makes A* Dijkstra's algorithm.
+pub(super) struct Everywhere;
+
+impl Aim for Everywhere {
+    #[inline(always)]
+    fn estimate(&self, _: Cell) -> f64 {
+        0.0
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, _: Cell) -> bool {
+        false
+    }
+}
+
 /// One goal among squares.
 #[derive(Clone, Copy)]
 pub(super) struct Square {

@@ -73,9 +73,8 @@ impl Board {
     /// Sets up the patch that holds `cell`.
     #[inline]
     pub(super) fn prepare(&mut self, cell: Cell, grid: &Grid, costs: &dyn Costs) {
-        let stamp = &mut self.stamps
-            [cell.y as usize / SIDE * self.stamps_per_row + cell.x as usize / SIDE][PATCH];
-        if std::mem::replace(stamp, self.generation) == self.generation {
+        let at = self.patch_index(cell);
+        if std::mem::replace(&mut self.stamps[at][PATCH], self.generation) == self.generation {
             return;
         }
         let corner = Cell::new(cell.x & -(SIDE as i32), cell.y & -(SIDE as i32));
@@ -85,6 +84,23 @@ impl Board {
             self.prices[index..index + SIDE].copy_from_slice(row);
             self.spent[index..index + SIDE].fill(f64::INFINITY);
         }
+    }
+
+    /// The final cost of a cell and the step that reached it, or infinity and [`NO_STEP`].
+    #[inline]
+    pub(super) fn settled(&self, cell: Cell) -> (f64, u8) {
+        let index = self.index(cell);
+        let is_set_up = self.stamps[self.patch_index(cell)][PATCH] == self.generation;
+        if is_set_up && self.spent[index].is_sign_negative() {
+            (-self.spent[index], self.arrivals[index])
+        } else {
+            (f64::INFINITY, NO_STEP)
+        }
+    }
+
+    #[inline]
+    fn patch_index(&self, cell: Cell) -> usize {
+        cell.y as usize / SIDE * self.stamps_per_row + cell.x as usize / SIDE
     }
 
     /// Replaces `cells` with the way from the start to `end`.

@@ -2,6 +2,7 @@
 
 mod aim;
 mod board;
+mod distances;
 mod frontier;
 mod jumps;
 mod query;
@@ -11,6 +12,7 @@ use std::fmt;
 
 use affect_core::OutOfRange;
 use aim::{Aim, Several, Square};
+pub use distances::DistanceMap;
 use frontier::{Frontier, Stop};
 use jumps::Jumps;
 pub use query::{Expansions, Query};
@@ -83,7 +85,7 @@ impl Search {
         let ending = self.choose_goals(grid, &query);
         let method = self.begin(grid, costs, start, (1.0 + f64::from(excess)) * TIE_BREAK);
         self.task = Some(Task {
-            grid: grid.fingerprint(),
+            grid: grid.fingerprints.movement,
             method,
             ending,
         });
@@ -103,7 +105,7 @@ impl Search {
     ) -> Result<&Route, Error> {
         let task = self
             .task
-            .filter(|task| task.grid == grid.fingerprint())
+            .filter(|task| task.grid == grid.fingerprints.movement)
             .ok_or(Error::NothingToResume)?;
         if self.route.outcome != Outcome::Pending {
             return Ok(&self.route);

@@ -1,6 +1,7 @@
 //! Drawn and random grids to test on.
 
-use pathfind::{Cell, CostMap, Grid, Ground, Topology};
+use pathfind::affect_core::Vocabulary;
+use pathfind::{Cell, CostMap, Grid, Ground, Routing, Topology};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -86,4 +87,8 @@ pub(crate) fn any_cell(grid: &Grid, rng: &mut Rng) -> Cell {
 
 pub(crate) fn open_cell(grid: &Grid, rng: &mut Rng) -> Cell {
     grid.nearest_open(any_cell(grid, rng)).unwrap()
+}
+
+pub(crate) fn routing(spec: &str) -> Routing {
+    Routing::compile(&toml::from_str(spec).unwrap(), &Vocabulary::default()).unwrap()
 }

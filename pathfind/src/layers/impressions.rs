@@ -1,0 +1,223 @@
+//! What one character has made of the places it has been.
+
+use std::time::Duration;
+
+use affect_core::{AreaId, Emotion, EmotionView, Format};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
+
+use super::routing::{MOST_MAPS, Routing};
+use super::spot::Spot;
+use super::stains::{Channel, Stains, StoredStains, TILE_BYTES};
+use crate::{Cell, Grid};
+
+/// One character's emotion maps, visited area and remembered places, in every area.
+#[derive(Clone, Debug, Default)]
+pub struct Impressions {
+    /// The emotion of each channel of `feelings`.
+    emotions: SmallVec<[Emotion; 4]>,
+    pub(super) feelings: Stains,
+    pub(super) visits: Stains,
+    pub(super) memories: Vec<Spot>,
+}
+
+/// What [`Impressions::adapt`] had no place for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Dropped {
+    /// The emotions that are no longer mapped.
+    pub emotion_maps: Vec<Emotion>,
+    /// Whether there was a visited area, and the routing has none.
+    pub visited: bool,
+    /// How many tiles a smaller budget evicted.
+    pub tiles: usize,
+}
+
+/// A character that changes routing keeps the maps of its earlier ones, up to this many.
+const MOST_CHANNELS: usize = 128;
+
+/// Filtered feelings weaker than this are not worth a tile.
+const FAINTEST: f32 = 0.01;
+
+impl Impressions {
+    /// A character who has been nowhere.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Notes that the character is at `cell` and feels so. Call it every tick or step.
+    ///
+    /// It paints in proportion to the time since the last call. The first call paints nothing;
+    /// nor does one after more than the spec's `longest_gap`, or off the grid.
+    pub fn update(
+        &mut self,
+        routing: &Routing,
+        grid: &Grid,
+        cell: Cell,
+        feelings: &dyn EmotionView,
+        now: Duration,
+    ) {
+        if let Some(maps) = &routing.emotion_maps {
+            let dose = self.feelings.advance(&maps.staining, now.into());
+            if self.emotions.len() + MOST_MAPS > MOST_CHANNELS {
+                self.keep_only(&maps.maps);
+            }
+            let mut doses = [(0, 0.0); MOST_MAPS];
+            let mut count = 0;
+            for &(emotion, _) in &maps.maps {
+                let level = maps.filter.at(feelings.level(emotion)).get();
+                if level >= FAINTEST {
+                    doses[count] = (self.open_channel(emotion), level * dose);
+                    count += 1;
+                }
+            }
+            if count > 0 && grid.contains(cell) {
+                self.feelings
+                    .paint(&maps.staining, grid, cell, &doses[..count]);
+            }
+        }
+        if let Some(visited) = &routing.visited {
+            let dose = self.visits.advance(&visited.staining, now.into());
+            if grid.contains(cell) {
+                self.visits
+                    .paint(&visited.staining, grid, cell, &[(0, dose)]);
+            }
+        }
+    }
+
+    /// Replaces the remembered places. Their sum in a cell is kept within −1 to 1.
+    pub fn set_memories(&mut self, memories: impl IntoIterator<Item = Spot>) {
+        self.memories.clear();
+        self.memories.extend(memories);
+    }
+
+    /// Fits restored impressions to a routing that may have been edited since they were saved.
+    /// Maps are matched by emotion, and a smaller budget evicts the faintest tiles.
+    pub fn adapt(&mut self, routing: &Routing) -> Dropped {
+        let maps = routing.emotion_maps.as_ref();
+        let mut dropped = Dropped {
+            emotion_maps: self.keep_only(maps.map_or(&[], |maps| &maps.maps)),
+            ..Dropped::default()
+        };
+        dropped.tiles = self
+            .feelings
+            .trim(maps.map_or(0, |maps| maps.staining.most_tiles));
+        match &routing.visited {
+            Some(visited) => dropped.tiles += self.visits.trim(visited.staining.most_tiles),
+            None => dropped.visited = std::mem::take(&mut self.visits).tiles() > 0,
+        }
+        dropped
+    }
+
+    /// Drops all that is known of an area.
+    pub fn forget_area(&mut self, area: AreaId) {
+        self.feelings.forget_area(area);
+        self.visits.forget_area(area);
+        self.memories.retain(|memory| memory.area() != area);
+    }
+
+    /// How much of their budgets the emotion maps and the visited area now use together.
+    pub fn bytes(&self) -> usize {
+        (self.feelings.tiles() + self.visits.tiles()) * TILE_BYTES
+    }
+
+    pub(super) fn channel(&self, emotion: Emotion) -> Option<Channel> {
+        self.emotions
+            .iter()
+            .position(|&known| known == emotion)
+            .map(|at| at as Channel)
+    }
+
+    fn open_channel(&mut self, emotion: Emotion) -> Channel {
+        self.channel(emotion).unwrap_or_else(|| {
+            self.emotions.push(emotion);
+            (self.emotions.len() - 1) as Channel
+        })
+    }
+
+    /// Drops the maps of other emotions, and returns those.
+    fn keep_only(&mut self, maps: &[(Emotion, f32)]) -> Vec<Emotion> {
+        let old = std::mem::take(&mut self.emotions);
+        let (kept, dropped): (Vec<Emotion>, _) = old
+            .iter()
+            .partition(|&&emotion| maps.iter().any(|map| map.0 == emotion));
+        self.feelings.renumber(|channel| {
+            kept.iter()
+                .position(|&emotion| emotion == old[usize::from(channel)])
+                .map(|at| at as Channel)
+        });
+        self.emotions = kept.into();
+        dropped
+    }
+}
+
+impl Dropped {
+    /// Whether everything was kept.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Stored {
+    format: Format<1>,
+    emotions: Vec<Emotion>,
+    feelings: StoredStains,
+    visits: StoredStains,
+    memories: Vec<Spot>,
+}
+
+impl Impressions {
+    fn stored(&self) -> Stored {
+        Stored {
+            format: Format,
+            emotions: self.emotions.to_vec(),
+            feelings: self.feelings.stored(),
+            visits: self.visits.stored(),
+            memories: self.memories.clone(),
+        }
+    }
+
+    fn restore(
+        Stored {
+            emotions,
+            feelings,
+            visits,
+            memories,
+            ..
+        }: Stored,
+    ) -> Option<Self> {
+        if emotions.len() > MOST_CHANNELS
+            || (1..emotions.len()).any(|at| emotions[..at].contains(&emotions[at]))
+        {
+            return None;
+        }
+        Some(Self {
+            feelings: Stains::restore(feelings, emotions.len())?,
+            visits: Stains::restore(visits, 1)?,
+            emotions: emotions.into(),
+            memories,
+        })
+    }
+}
+
+impl PartialEq for Impressions {
+    fn eq(&self, other: &Self) -> bool {
+        self.stored() == other.stored()
+    }
+}
+
+impl Serialize for Impressions {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.stored().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Impressions {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::restore(Stored::deserialize(deserializer)?)
+            .ok_or_else(|| D::Error::custom("the saved emotion maps or visited area are damaged"))
+    }
+}

@@ -1,0 +1,24 @@
+//! Influence layers, and their blend into the costs of one character at one moment.
+
+mod blend;
+mod brush;
+mod explain;
+mod fade;
+mod impressions;
+mod routing;
+mod shared;
+mod sightings;
+mod spec;
+mod spot;
+mod stains;
+mod terms;
+mod tiles;
+
+pub use blend::{Blend, Gait};
+pub use explain::Explanation;
+pub use impressions::{Dropped, Impressions};
+pub use routing::Routing;
+pub use shared::Layer;
+pub use sightings::Sightings;
+pub use spec::{EmotionMapsSpec, GaitSpec, RoutingSpec, SightingsSpec, VisitedSpec, WeightSpec};
+pub use spot::Spot;

@@ -1,0 +1,418 @@
+//! Maps that a character paints by spending time in places, kept sparse and within a budget.
+
+use std::time::Duration;
+
+use affect_core::{AreaId, GameTime};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::brush::Brush;
+use super::fade::{Fade, HalfLife};
+use super::tiles::{Block, TileId};
+use crate::costs::SIDE;
+use crate::{Cell, Grid};
+
+/// How a set of maps is painted and kept.
+#[derive(Clone, Debug)]
+pub(super) struct Staining {
+    pub(super) brush: Brush,
+    pub(super) imprint: f32,
+    pub(super) half_life: HalfLife,
+    pub(super) longest_gap: Duration,
+    pub(super) most_tiles: usize,
+}
+
+/// Several maps, in seconds at full strength, over any number of areas.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Stains {
+    /// Sorted, so the maps of one tile lie together and one search finds them all.
+    entries: Vec<Entry>,
+    blocks: Vec<Block<u16>>,
+    /// The greatest stored value of each map in each area, sorted.
+    peaks: SmallVec<[((AreaId, Channel), f32); 3]>,
+    fade: Fade,
+    /// Rounds doses up or down in turn, so that those too small to store still add up.
+    dither: u16,
+}
+
+/// Which of the maps.
+pub(super) type Channel = u8;
+
+/// One tile of one map. Its cells count in units of 2^`exponent` seconds.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    area: AreaId,
+    tile: TileId,
+    slot: u32,
+    peak: u16,
+    exponent: i8,
+    channel: Channel,
+}
+
+pub(super) const TILE_BYTES: usize = size_of::<Entry>() + size_of::<Block<u16>>();
+
+/// A tile that fades below these, to under a microsecond, is dropped.
+const EXPONENTS: std::ops::RangeInclusive<i8> = -36..=48;
+
+impl Stains {
+    /// Fades the maps until `now`, and returns the dose that a level of 1 has earned since the last update.
+    pub(super) fn advance(&mut self, staining: &Staining, now: GameTime) -> f32 {
+        let span = self
+            .fade
+            .elapsed(now)
+            .filter(|&span| span <= staining.longest_gap)
+            .unwrap_or_default();
+        let halvings = self.fade.advance(staining.half_life, now);
+        if halvings > 0 {
+            self.entries.iter_mut().for_each(|entry| {
+                entry.exponent = entry.exponent.saturating_sub_unsigned(halvings)
+            });
+            self.retain(|entry| EXPONENTS.contains(&entry.exponent));
+        }
+        self.dither = self.dither.wrapping_add(0x9e37);
+        staining.half_life.accumulated(span) as f32 / self.remaining(staining, now)
+    }
+
+    /// Spreads each map's dose round `centre`, which is on the grid.
+    pub(super) fn paint(
+        &mut self,
+        staining: &Staining,
+        grid: &Grid,
+        centre: Cell,
+        doses: &[(Channel, f32)],
+    ) {
+        let (area, brush) = (grid.area(), &staining.brush);
+        for tile in brush.tiles(grid, centre) {
+            let dab = brush.dab(grid.topology(), centre, tile);
+            // The bits of numbers that are not negative sort as they do, and faster.
+            let strongest = f32::from_bits(
+                dab.as_flattened()
+                    .iter()
+                    .fold(0, |most, share| most.max(share.to_bits())),
+            );
+            for &(channel, dose) in doses.iter().filter(|&&(_, dose)| dose * strongest > 0.0) {
+                // Sparing the tiles underfoot lets a new mark grow, however faint its first dose.
+                let is_underfoot =
+                    |entry: &Entry| entry.area == area && brush.touches(centre, entry.tile);
+                if let Some(at) =
+                    self.find_or_add((area, tile, channel), staining.most_tiles, is_underfoot)
+                {
+                    let entry = &mut self.entries[at];
+                    let before = entry.strength();
+                    entry.absorb(
+                        &mut self.blocks[entry.slot as usize],
+                        &dab,
+                        dose,
+                        strongest,
+                        self.dither,
+                    );
+                    let entry = *entry;
+                    // Coarsening a tile's unit can round its peak down, and peaks must be those that a restore finds.
+                    if entry.strength() < before {
+                        self.measure_peaks();
+                    } else {
+                        self.note_peak(&entry);
+                    }
+                }
+            }
+        }
+    }
+
+    /// What a stored value must be multiplied by at `now`.
+    pub(super) fn remaining(&self, staining: &Staining, now: GameTime) -> f32 {
+        self.fade.remaining(staining.half_life, now)
+    }
+
+    /// The maps that have anything in a tile, each with its cells and the stored value of their unit.
+    #[inline]
+    pub(super) fn tile(
+        &self,
+        area: AreaId,
+        tile: TileId,
+    ) -> impl Iterator<Item = (Channel, &Block<u16>, f32)> {
+        let here = self.entries[self.first_from(area, tile)..]
+            .iter()
+            .take_while(move |entry| (entry.area, entry.tile) == (area, tile));
+        here.map(|entry| {
+            (
+                entry.channel,
+                &self.blocks[entry.slot as usize],
+                entry.unit(),
+            )
+        })
+    }
+
+    pub(super) fn peak(&self, area: AreaId, channel: Channel) -> f32 {
+        self.peaks
+            .binary_search_by_key(&(area, channel), |peak| peak.0)
+            .map_or(0.0, |at| self.peaks[at].1)
+    }
+
+    /// The least stored value of a map in any open cell. It stops at the first that was never painted.
+    pub(super) fn trough(&self, grid: &Grid, channel: Channel) -> f32 {
+        let (mut least, last) = (self.peak(grid.area(), channel), grid.width() as i32 - 1);
+        for y in grid.open_rows() {
+            let mut x = grid.solid.rows.find(y, 0, last, false);
+            while x <= last {
+                let painted = self
+                    .tile(grid.area(), TileId::holding(Cell::new(x, y)))
+                    .find(|map| map.0 == channel);
+                let Some((_, block, unit)) = painted else {
+                    return 0.0;
+                };
+                least = least.min(f32::from(block[y as usize % SIDE][x as usize % SIDE]) * unit);
+                if least == 0.0 {
+                    return 0.0;
+                }
+                x = grid.solid.rows.find(y, x + 1, last, false);
+            }
+        }
+        least
+    }
+
+    /// Gives the maps new channels, in the same order, and drops those that get none.
+    pub(super) fn renumber(&mut self, new: impl Fn(Channel) -> Option<Channel>) {
+        self.retain(|entry| {
+            new(entry.channel)
+                .map(|channel| entry.channel = channel)
+                .is_some()
+        });
+    }
+
+    /// Drops the faintest tiles beyond the budget, and says how many.
+    pub(super) fn trim(&mut self, most_tiles: usize) -> usize {
+        let excess = self.entries.len().saturating_sub(most_tiles);
+        if excess > 0 {
+            let mut ranks: Vec<_> = self.entries.iter().map(Entry::rank).collect();
+            let last_dropped = *ranks.select_nth_unstable(excess - 1).1;
+            self.retain(|entry| entry.rank() > last_dropped);
+            self.entries.shrink_to_fit();
+            self.blocks.shrink_to_fit();
+        }
+        excess
+    }
+
+    pub(super) fn forget_area(&mut self, area: AreaId) {
+        self.retain(|entry| entry.area != area);
+    }
+
+    pub(super) fn tiles(&self) -> usize {
+        self.entries.len()
+    }
+
+    #[inline]
+    fn first_from(&self, area: AreaId, tile: TileId) -> usize {
+        self.entries
+            .partition_point(|entry| (entry.area, entry.tile) < (area, tile))
+    }
+
+    /// Where a tile is in `entries`. If the budget is spent, a new one replaces the faintest that is not `spared`.
+    fn find_or_add(
+        &mut self,
+        key: (AreaId, TileId, Channel),
+        most_tiles: usize,
+        spared: impl Fn(&Entry) -> bool,
+    ) -> Option<usize> {
+        let mut at = match self.entries.binary_search_by_key(&key, Entry::key) {
+            Ok(at) => return Some(at),
+            Err(at) => at,
+        };
+        let count = self.entries.len();
+        let slot = if count < most_tiles {
+            if count == self.blocks.capacity() {
+                // Doubling would waste a third of a crowd's memory, and overshoot the budget.
+                let more = (count / 8).max(4).min(most_tiles - count);
+                self.entries.reserve_exact(more);
+                self.blocks.reserve_exact(more);
+            }
+            self.blocks.push(Block::default());
+            count as u32
+        } else {
+            let candidates = self
+                .entries
+                .iter()
+                .enumerate()
+                .filter(|(_, entry)| !spared(entry));
+            let (faintest, _) = candidates.min_by_key(|(_, entry)| entry.strength().to_bits())?;
+            let evicted = self.entries.remove(faintest);
+            at -= usize::from(faintest < at);
+            if evicted.strength() >= self.peak(evicted.area, evicted.channel) {
+                self.measure_peaks();
+            }
+            self.blocks[evicted.slot as usize] = Block::default();
+            evicted.slot
+        };
+        let (area, tile, channel) = key;
+        self.entries.insert(
+            at,
+            Entry {
+                area,
+                tile,
+                slot,
+                peak: 0,
+                exponent: *EXPONENTS.start(),
+                channel,
+            },
+        );
+        Some(at)
+    }
+
+    fn retain(&mut self, keep: impl FnMut(&mut Entry) -> bool) {
+        self.entries.retain_mut(keep);
+        if self.entries.len() < self.blocks.len() {
+            self.entries.sort_unstable_by_key(|entry| entry.slot);
+            for (slot, entry) in self.entries.iter_mut().enumerate() {
+                self.blocks[slot] = self.blocks[entry.slot as usize];
+                entry.slot = slot as u32;
+            }
+            self.blocks.truncate(self.entries.len());
+            self.entries.sort_unstable_by_key(Entry::key);
+        }
+        self.measure_peaks();
+    }
+
+    fn measure_peaks(&mut self) {
+        self.peaks.clear();
+        for at in 0..self.entries.len() {
+            let entry = self.entries[at];
+            self.note_peak(&entry);
+        }
+    }
+
+    #[inline]
+    fn note_peak(&mut self, entry: &Entry) {
+        let map = (entry.area, entry.channel);
+        match self.peaks.binary_search_by_key(&map, |peak| peak.0) {
+            Ok(at) => self.peaks[at].1 = self.peaks[at].1.max(entry.strength()),
+            Err(at) => self.peaks.insert(at, (map, entry.strength())),
+        }
+    }
+}
+
+impl Entry {
+    #[inline]
+    fn key(&self) -> (AreaId, TileId, Channel) {
+        (self.area, self.tile, self.channel)
+    }
+
+    #[inline]
+    fn unit(&self) -> f32 {
+        f32::from_bits(((127 + i32::from(self.exponent)) as u32) << 23)
+    }
+
+    #[inline]
+    fn strength(&self) -> f32 {
+        f32::from(self.peak) * self.unit()
+    }
+
+    fn rank(&self) -> impl Ord + Copy + use<> {
+        (self.strength().to_bits(), self.key())
+    }
+
+    /// Adds `dose` times `dab`, whose greatest share is `strongest`, coarsening the unit until it fits.
+    #[inline]
+    fn absorb(
+        &mut self,
+        block: &mut Block<u16>,
+        dab: &Block<f32>,
+        dose: f32,
+        strongest: f32,
+        dither: u16,
+    ) {
+        let cells = block.as_flattened_mut();
+        let (needed, before) = (self.strength() + dose * strongest, self.exponent);
+        if needed > 65_000.0 * self.unit() {
+            let fitting = ((needed / 65_000.0).to_bits() >> 23) as i32 - 126;
+            self.exponent = fitting.clamp(before.into(), (*EXPONENTS.end()).into()) as i8;
+            let shift = u32::from(self.exponent.abs_diff(before)).min(17);
+            cells
+                .iter_mut()
+                .for_each(|cell| *cell = ((u32::from(*cell) + (1 << shift >> 1)) >> shift) as u16);
+        }
+        // Adding 2²³ leaves the nearest whole number in the low bits, which vectorises where a cast does not.
+        const SHIFT: f32 = (1 << 23) as f32;
+        let (units, offset) = (
+            dose / self.unit(),
+            f32::from(dither) / 65_536.0 * 0.998 - 0.499,
+        );
+        for (cell, share) in cells.iter_mut().zip(dab.as_flattened()) {
+            *cell = cell.saturating_add((share * units + offset + 1.5 * SHIFT).to_bits() as u16);
+        }
+        self.peak = cells.iter().fold(0, |most, &cell| most.max(cell));
+    }
+}
+
+/// [`Stains`] as saved.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StoredStains {
+    fade: Fade,
+    dither: u16,
+    tiles: Vec<(AreaId, TileId, Channel, i8, Block<u16>)>,
+}
+
+impl Stains {
+    pub(super) fn stored(&self) -> StoredStains {
+        let tile = |entry: &Entry| {
+            (
+                entry.area,
+                entry.tile,
+                entry.channel,
+                entry.exponent,
+                self.blocks[entry.slot as usize],
+            )
+        };
+        StoredStains {
+            fade: self.fade,
+            dither: self.dither,
+            tiles: self.entries.iter().map(tile).collect(),
+        }
+    }
+
+    /// `None` if what was stored is not sound for this many maps.
+    pub(super) fn restore(
+        StoredStains {
+            fade,
+            dither,
+            tiles,
+        }: StoredStains,
+        channels: usize,
+    ) -> Option<Self> {
+        let entries =
+            tiles
+                .iter()
+                .enumerate()
+                .map(|(slot, &(area, tile, channel, exponent, ref block))| {
+                    let peak = block
+                        .as_flattened()
+                        .iter()
+                        .fold(0, |most, &cell| most.max(cell));
+                    Entry {
+                        area,
+                        tile,
+                        slot: slot as u32,
+                        peak,
+                        exponent,
+                        channel,
+                    }
+                });
+        let blocks = tiles.iter().map(|tile| tile.4).collect();
+        let mut stains = Self {
+            entries: entries.collect(),
+            blocks,
+            peaks: SmallVec::new(),
+            fade,
+            dither,
+        };
+        let fits = |entry: &Entry| {
+            usize::from(entry.channel) < channels && EXPONENTS.contains(&entry.exponent)
+        };
+        let is_sound = fade.is_sound()
+            && stains.entries.iter().all(fits)
+            && stains.entries.is_sorted_by(|a, b| a.key() < b.key());
+        is_sound.then(|| {
+            stains.measure_peaks();
+            stains
+        })
+    }
+}
