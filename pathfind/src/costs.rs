@@ -3,7 +3,7 @@
 use affect_core::OutOfRange;
 
 use crate::grid::MULTIPLIERS;
-use crate::{Cell, Error, Grid};
+use crate::{Cell, Error, Grid, Guided};
 
 /// A multiplier for each cell, on top of its terrain's. A step costs its length times the mean of
 /// the products in its two cells.
@@ -39,6 +39,11 @@ pub trait Costs {
     /// The excess cost allowed to queries that [state none](crate::Query::with_excess).
     fn excess(&self) -> f32 {
         0.0
+    }
+
+    /// The [landmarks](crate::Landmarks) that bound these costs. A wrapper that never lowers a multiplier may pass them on.
+    fn guided(&self) -> Option<Guided<'_>> {
+        None
     }
 
     /// Gives the multipliers of a patch of cells. A search asks once for each patch that it enters,
@@ -219,7 +224,7 @@ pub(crate) fn price(grid: &Grid, costs: &dyn Costs, least: f32, cell: Cell) -> f
 }
 
 #[inline]
-fn confine(multiplier: f32, least: f32) -> f32 {
+pub(crate) fn confine(multiplier: f32, least: f32) -> f32 {
     // Unlike `clamp`, these comparisons turn NaN into `least`.
     let raised = if multiplier > least {
         multiplier

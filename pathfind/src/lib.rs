@@ -20,6 +20,7 @@ mod route;
 mod search;
 mod sight;
 mod topology;
+mod waypoints;
 
 pub use affect_core;
 pub use cell::Cell;
@@ -31,6 +32,7 @@ pub use layers::{
     RoutingSpec, Sightings, SightingsSpec, Spot, VisitedSpec, WeightSpec,
 };
 pub use route::{Outcome, Route};
-pub use search::{DistanceMap, Expansions, Query, Search};
+pub use search::{DistanceMap, Expansions, Guided, Landmarks, Query, Search};
 pub use sight::Isovist;
 pub use topology::Topology;
+pub use waypoints::Waypoints;

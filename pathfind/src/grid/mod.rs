@@ -248,6 +248,10 @@ impl Grid {
         self.terrain_range[0] >= self.terrain_range[1]
     }
 
+    pub(crate) fn region(&self, cell: Cell) -> usize {
+        self.regions.number(cell, &self.moves)
+    }
+
     /// The rows that have an open cell.
     pub(crate) fn open_rows(&self) -> impl Iterator<Item = i32> {
         (0..)

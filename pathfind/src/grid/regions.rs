@@ -55,6 +55,11 @@ impl Regions {
         label != SOLID && label == self.labels[moves.index(b)]
     }
 
+    /// A small number that only the cells of one region share.
+    pub(super) fn number(&self, cell: Cell, moves: &Moves) -> usize {
+        self.labels[moves.index(cell)] as usize
+    }
+
     /// Opposite corners of a box round the region of an open cell.
     pub(super) fn bounds(&self, cell: Cell, moves: &Moves) -> [Cell; 2] {
         let Extent { low, high, .. } = self.extents[self.labels[moves.index(cell)] as usize];

@@ -62,6 +62,7 @@ impl Aim for Square {
 }
 
 /// Any number of goals on any grid.
+#[derive(Clone, Copy)]
 pub(super) struct Several<'a> {
     /// Sorted.
     goals: &'a [Cell],
@@ -89,6 +90,15 @@ impl<'a> Several<'a> {
             topology,
             rate,
         }
+    }
+    /// Whether a goal lies in the box with these corners.
+    #[inline]
+    pub(super) fn has_goal_within(&self, low: Cell, high: Cell) -> bool {
+        let from = self.goals.partition_point(|goal| goal.x < low.x);
+        self.goals[from..]
+            .iter()
+            .take_while(|goal| goal.x <= high.x)
+            .any(|goal| (low.y..=high.y).contains(&goal.y))
     }
 }
 

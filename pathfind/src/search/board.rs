@@ -18,6 +18,8 @@ pub(super) struct Board {
     stamps_per_row: usize,
     generation: u32,
     least: f32,
+    /// Whether patches not yet set up are out of bounds.
+    pub(super) is_fenced: bool,
 }
 
 pub(super) const NO_STEP: u8 = 8;
@@ -39,7 +41,7 @@ impl Board {
         if self.stamps.len() < columns * rows || self.generation == u32::MAX {
             (self.stamps, self.generation) = (vec![[0; 2]; columns * rows], 0);
         }
-        self.generation += 1;
+        (self.generation, self.is_fenced) = (self.generation + 1, false);
     }
 
     #[inline(always)]
@@ -78,6 +80,12 @@ impl Board {
             return;
         }
         let corner = Cell::new(cell.x & -(SIDE as i32), cell.y & -(SIDE as i32));
+        if self.is_fenced {
+            let first = self.index(corner);
+            return (0..SIDE).for_each(|dy| {
+                self.spent[first + dy * self.stride..][..SIDE].fill(f64::NEG_INFINITY)
+            });
+        }
         let patch = Patch::priced(grid, costs, self.least, corner);
         for (dy, row) in patch.values.iter().enumerate() {
             let index = self.index(corner) + dy * self.stride;

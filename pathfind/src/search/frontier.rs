@@ -81,6 +81,25 @@ impl Frontier {
         Ok((cell, spent))
     }
 
+    /// As [`advance`](Self::advance) towards one goal, using the costs' landmarks if they have any.
+    pub(super) fn seek(
+        &mut self,
+        grid: &Grid,
+        costs: &dyn Costs,
+        goal: Cell,
+        plain: impl Aim + Copy,
+        haste: f64,
+        limit: u64,
+    ) -> Stop {
+        match costs
+            .guided()
+            .and_then(|guided| guided.aim(grid, goal, plain, haste))
+        {
+            Some(guided) => self.advance(grid, costs, &guided, limit),
+            None => self.advance(grid, costs, &plain, limit),
+        }
+    }
+
     /// Expands cells until a goal comes up or there have been `limit` expansions in all.
     pub(super) fn advance(
         &mut self,

@@ -5,40 +5,27 @@
 
 use super::aim::{Aim, Square};
 use super::frontier::Stop;
-use super::queue::Queue;
+use super::nodes::{Node, NodeId, Nodes};
 use crate::grid::Lines;
 use crate::topology::{STEPS, each_bit, step_towards};
-use crate::{Cell, Grid};
+use crate::{Cell, Grid, Topology};
 
 /// The corners found so far. Costs are plain lengths.
 #[derive(Clone, Default)]
 pub(super) struct Jumps {
-    pub(super) expansions: u64,
-    /// The expanded corner nearest the goal, and its estimate.
-    pub(super) closest: (Cell, f64),
-    corners: Vec<Corner>,
-    /// Where each cell is in `corners`. A slot counts only if that corner agrees, so none needs clearing.
-    slots: Vec<u32>,
-    queue: Queue,
+    pub(super) corners: Nodes<Heading>,
 }
 
-#[derive(Clone, Copy)]
-struct Corner {
-    cell: Cell,
-    /// Negated once final.
-    spent: f64,
-    parent: u32,
-    /// The straight step by which it was reached; none for the start.
-    heading: (i8, i8),
-}
+/// The straight step by which a corner was reached; none for the start.
+type Heading = (i8, i8);
 
 /// The expansion of one corner.
 struct Scan<'a> {
-    jumps: &'a mut Jumps,
+    corners: &'a mut Nodes<Heading>,
     grid: &'a Grid,
     goal: Cell,
     aim: Square,
-    parent: u32,
+    parent: NodeId,
 }
 
 impl Jumps {
@@ -46,69 +33,44 @@ impl Jumps {
     const STRIDE: f64 = 16.0;
 
     pub(super) fn reset(&mut self, grid: &Grid, start: Cell, estimate: f64) {
-        let cells = grid.width() as usize * grid.height() as usize;
-        if self.slots.len() < cells {
-            self.slots = vec![0; cells];
-        }
-        self.slots[grid.moves.index(start)] = 0;
-        self.corners.clear();
-        self.corners.push(Corner {
-            cell: start,
-            spent: 0.0,
-            parent: u32::MAX,
-            heading: (0, 0),
-        });
-        self.queue.reset(Self::STRIDE);
-        self.queue.push(estimate, 0);
-        (self.expansions, self.closest) = (0, (start, estimate));
+        self.corners
+            .reset(grid, start, (0, 0), estimate, Self::STRIDE);
     }
 
     /// Expands corners until the goal comes up or there have been `limit` expansions in all.
     pub(super) fn advance(&mut self, grid: &Grid, goal: Cell, aim: Square, limit: u64) -> Stop {
-        while self.expansions < limit {
-            let Some((key, parent)) = self
-                .queue
-                .pop(|slot| self.corners[slot as usize].spent.is_sign_positive())
-            else {
-                return Stop::Exhausted;
-            };
-            let corner = self.corners[parent as usize];
-            if corner.cell == goal {
-                return Stop::Goal(goal);
+        loop {
+            match self.corners.close_next(|corner| corner.cell == goal, limit) {
+                Ok((parent, corner)) => Scan {
+                    corners: &mut self.corners,
+                    grid,
+                    goal,
+                    aim,
+                    parent,
+                }
+                .expand(corner),
+                Err(stop) => return stop,
             }
-            self.corners[parent as usize].spent = -corner.spent;
-            self.expansions += 1;
-            if key - corner.spent < self.closest.1 {
-                self.closest = (corner.cell, key - corner.spent);
-            }
-            Scan {
-                jumps: self,
-                grid,
-                goal,
-                aim,
-                parent,
-            }
-            .expand(corner);
         }
-        Stop::Budget
     }
 
-    /// Replaces `cells` with the way from the start to the corner at `end`.
-    pub(super) fn trace(&self, grid: &Grid, end: Cell, cells: &mut Vec<Cell>) {
-        let mut corner = &self.corners[self.slots[grid.moves.index(end)] as usize];
+    /// Replaces `cells` with the way from the start to where the search stopped.
+    pub(super) fn trace(&self, grid: &Grid, stop: Stop, cells: &mut Vec<Cell>) {
         cells.clear();
-        while let Some(parent) = self.corners.get(corner.parent as usize) {
-            let (dx, dy) = (corner.cell.x - parent.cell.x, corner.cell.y - parent.cell.y);
+        for from in self.corners.lineage(grid, stop).map(|corner| corner.cell) {
+            let Some(&to) = cells.last() else {
+                cells.push(from);
+                continue;
+            };
+            let (dx, dy) = (to.x - from.x, to.y - from.y);
             let along = |step: i32| {
-                parent.cell.offset(
+                from.offset(
                     dx.signum() * step.min(dx.abs()),
                     dy.signum() * step.min(dy.abs()),
                 )
             };
-            cells.extend((1..dx.abs().max(dy.abs()) + 1).rev().map(along));
-            corner = parent;
+            cells.extend((0..dx.abs().max(dy.abs())).rev().map(along));
         }
-        cells.push(corner.cell);
         cells.reverse();
     }
 }
@@ -117,12 +79,12 @@ impl Scan<'_> {
     #[inline(always)]
     fn expand(
         &mut self,
-        Corner {
+        Node {
             cell,
             spent,
-            heading,
+            arrival: heading,
             ..
-        }: Corner,
+        }: Node<Heading>,
     ) {
         let (dx, dy) = (i32::from(heading.0), i32::from(heading.1));
         let mut wanted = u8::MAX;
@@ -149,10 +111,7 @@ impl Scan<'_> {
 
     fn diagonal<const DX: i32, const DY: i32>(&mut self, mut cell: Cell, mut spent: f64) {
         while self.grid.moves.mask(cell) >> step_towards(DX, DY) & 1 == 1 {
-            (cell, spent) = (
-                cell.offset(DX, DY),
-                spent + crate::Topology::Eight.diagonal(),
-            );
+            (cell, spent) = (cell.offset(DX, DY), spent + Topology::Eight.diagonal());
             if cell == self.goal {
                 return self.offer(cell, spent, (0, 0));
             }
@@ -194,32 +153,15 @@ impl Scan<'_> {
     }
 
     #[inline(never)]
-    fn offer(&mut self, cell: Cell, spent: f64, heading: (i8, i8)) {
-        let Jumps {
-            corners,
-            slots,
-            queue,
-            ..
-        } = self.jumps;
-        let corner = Corner {
+    fn offer(&mut self, cell: Cell, spent: f64, arrival: Heading) {
+        let corner = Node {
             cell,
             spent,
             parent: self.parent,
-            heading,
+            arrival,
         };
-        let slot = &mut slots[self.grid.moves.index(cell)];
-        match corners
-            .get_mut(*slot as usize)
-            .filter(|known| known.cell == cell)
-        {
-            Some(known) if known.spent <= spent => return,
-            Some(known) => *known = corner,
-            None => {
-                *slot = corners.len() as u32;
-                corners.push(corner);
-            }
-        }
-        queue.push(spent + self.aim.estimate(cell), *slot);
+        self.corners
+            .offer(self.grid, corner, |cell| self.aim.estimate(cell));
     }
 }
 

@@ -2,9 +2,12 @@
 
 mod aim;
 mod board;
+mod coarse;
 mod distances;
 mod frontier;
 mod jumps;
+mod landmarks;
+mod nodes;
 mod query;
 mod queue;
 
@@ -12,9 +15,11 @@ use std::fmt;
 
 use affect_core::OutOfRange;
 use aim::{Aim, Several, Square};
+use coarse::Coarse;
 pub use distances::DistanceMap;
 use frontier::{Frontier, Stop};
 use jumps::Jumps;
+pub use landmarks::{Guided, Landmarks};
 pub use query::{Expansions, Query};
 
 use crate::costs::{least_of, price};
@@ -27,6 +32,7 @@ use crate::{Cell, Costs, Error, Grid, Outcome, Route, Topology};
 pub struct Search {
     frontier: Frontier,
     jumps: Jumps,
+    coarse: Coarse,
     route: Route,
     /// The reachable goals, sorted, or else the cell that stands in for them.
     goals: Vec<Cell>,
@@ -37,17 +43,21 @@ pub struct Search {
 #[derive(Clone, Copy)]
 struct Task {
     grid: Fingerprint,
+    start: Cell,
     method: Method,
+    /// The least multiplier of the cost source.
+    least: f32,
+    /// What estimates are multiplied by.
+    haste: f64,
     /// What getting to one of the goals will mean.
     ending: Outcome,
 }
 
 #[derive(Clone, Copy)]
 enum Method {
-    /// A*, with this estimate per unit of length.
-    Steps { rate: f64 },
-    /// Jump-point search, with every cell at this multiplier.
-    Jumps { aim: Square, price: f32 },
+    Steps,
+    Jumps,
+    Blocks { fine_radius: u32 },
 }
 
 pub(crate) const EXCESSES: std::ops::RangeInclusive<f32> = 0.0..=100.0;
@@ -83,12 +93,26 @@ impl Search {
         }
         let excess = OutOfRange::check(query.excess.unwrap_or_else(|| costs.excess()), EXCESSES)?;
         let ending = self.choose_goals(grid, &query);
-        let method = self.begin(grid, costs, start, (1.0 + f64::from(excess)) * TIE_BREAK);
-        self.task = Some(Task {
-            grid: grid.fingerprints.movement,
-            method,
-            ending,
-        });
+        let is_uniform =
+            grid.topology() == Topology::Eight && grid.has_uniform_terrain() && costs.is_uniform();
+        let method = match query.fine_radius {
+            _ if is_uniform && self.goals.len() == 1 => Method::Jumps,
+            Some(fine_radius) => Method::Blocks { fine_radius },
+            None => Method::Steps,
+        };
+        let haste = (1.0 + f64::from(excess)) * TIE_BREAK;
+        self.begin(
+            grid,
+            costs,
+            Task {
+                grid: grid.fingerprints.movement,
+                start,
+                method,
+                least: least_of(costs),
+                haste,
+                ending,
+            },
+        );
         self.route.outcome = Outcome::Pending;
         self.resume(grid, costs, query.budget)
     }
@@ -110,75 +134,135 @@ impl Search {
         if self.route.outcome != Outcome::Pending {
             return Ok(&self.route);
         }
-        let Self {
-            frontier,
-            jumps,
-            route,
-            goals,
-            ..
-        } = self;
-        let topology = grid.topology();
         let stop = match task.method {
-            Method::Jumps { aim, price } => {
-                let stop = jumps.advance(
-                    grid,
-                    goals[0],
-                    aim,
-                    jumps.expansions.saturating_add(budget.0),
-                );
-                jumps.trace(
-                    grid,
-                    stop.goal().unwrap_or(jumps.closest.0),
-                    &mut route.cells,
-                );
-                route.measure_uniform(topology, price);
-                route.expansions = jumps.expansions;
-                stop
-            }
-            Method::Steps { rate } => {
-                let limit = frontier.expansions.saturating_add(budget.0);
-                let stop = match goals[..] {
-                    [goal] if topology != Topology::Hex => {
-                        frontier.advance(grid, costs, &Square::new(goal, topology, rate), limit)
-                    }
-                    _ => frontier.advance(grid, costs, &Several::new(goals, topology, rate), limit),
-                };
-                let board = &frontier.board;
-                board.trace(stop.goal().unwrap_or(frontier.closest.0), &mut route.cells);
-                route.measure(topology, |cell| board.prices[board.index(cell)]);
-                route.expansions = frontier.expansions;
-                stop
-            }
+            Method::Steps => self.step(grid, costs, task, budget),
+            Method::Jumps => self.jump(grid, costs, task, budget),
+            Method::Blocks { .. } => self.cross_blocks(grid, costs, task, budget),
         };
-        route.outcome = match stop {
+        self.route.outcome = match stop {
             Stop::Goal(_) => task.ending,
             Stop::Budget => Outcome::Pending,
             Stop::Exhausted => Outcome::Blocked,
         };
-        Ok(route)
+        Ok(&self.route)
     }
 
-    /// Picks the fastest method that applies and puts the start in its queue. Estimates are multiplied by `haste`.
-    fn begin(&mut self, grid: &Grid, costs: &dyn Costs, start: Cell, haste: f64) -> Method {
-        let (least, topology) = (least_of(costs), grid.topology());
-        if let [goal] = self.goals[..]
-            && topology == Topology::Eight
-            && grid.has_uniform_terrain()
-            && costs.is_uniform()
-        {
-            // Its pruning relies on corners being reached by shortest routes, so it is never hasty.
-            let aim = Square::new(goal, topology, TIE_BREAK);
-            self.jumps.reset(grid, start, aim.estimate(start));
-            return Method::Jumps {
-                aim,
-                price: price(grid, costs, least, start),
-            };
+    /// Puts the start in the queue of the task's method.
+    fn begin(&mut self, grid: &Grid, costs: &dyn Costs, task: Task) {
+        let Task { start, least, .. } = task;
+        let estimate = || task.aim(grid, &self.goals).estimate(start);
+        match task.method {
+            Method::Jumps => self
+                .jumps
+                .reset(grid, start, self.jump_aim().estimate(start)),
+            Method::Blocks { fine_radius } => {
+                self.coarse
+                    .reset(grid, costs, least, start, fine_radius, estimate())
+            }
+            Method::Steps => {
+                self.frontier.reset(grid, costs, least, start);
+                let (goals, plain) = (&self.goals, task.aim(grid, &self.goals));
+                let guided = costs
+                    .guided()
+                    .filter(|_| goals.len() == 1)
+                    .and_then(|guided| guided.aim(grid, goals[0], plain, task.haste));
+                self.frontier.seed(
+                    grid,
+                    costs,
+                    start,
+                    0.0,
+                    guided.map_or_else(estimate, |aim| aim.estimate(start)),
+                );
+            }
         }
-        let rate = f64::from(least * grid.least_terrain()) * haste;
-        let estimate = Several::new(&self.goals, topology, rate).estimate(start);
-        self.frontier.reset(grid, costs, least, start);
-        self.frontier.seed(grid, costs, start, 0.0, estimate);
-        Method::Steps { rate }
+        self.task = Some(task);
+    }
+
+    fn step(&mut self, grid: &Grid, costs: &dyn Costs, task: Task, budget: Expansions) -> Stop {
+        let Self {
+            frontier,
+            route,
+            goals,
+            ..
+        } = self;
+        let (topology, limit) = (
+            grid.topology(),
+            frontier.expansions.saturating_add(budget.0),
+        );
+        let stop = match goals[..] {
+            [goal] if topology == Topology::Hex => {
+                frontier.seek(grid, costs, goal, task.aim(grid, goals), task.haste, limit)
+            }
+            [goal] => frontier.seek(
+                grid,
+                costs,
+                goal,
+                Square::new(goal, topology, task.rate(grid)),
+                task.haste,
+                limit,
+            ),
+            _ => frontier.advance(grid, costs, &task.aim(grid, goals), limit),
+        };
+        let board = &frontier.board;
+        board.trace(stop.goal().unwrap_or(frontier.closest.0), &mut route.cells);
+        route.measure(topology, |cell| board.prices[board.index(cell)]);
+        route.expansions = frontier.expansions;
+        stop
+    }
+
+    fn jump(&mut self, grid: &Grid, costs: &dyn Costs, task: Task, budget: Expansions) -> Stop {
+        let limit = self.jumps.corners.expansions.saturating_add(budget.0);
+        let stop = self
+            .jumps
+            .advance(grid, self.goals[0], self.jump_aim(), limit);
+        self.jumps.trace(grid, stop, &mut self.route.cells);
+        self.route
+            .measure_uniform(grid.topology(), price(grid, costs, task.least, task.start));
+        self.route.expansions = self.jumps.corners.expansions;
+        stop
+    }
+
+    /// Its pruning relies on corners being reached by shortest routes, so it takes no excess.
+    fn jump_aim(&self) -> Square {
+        Square::new(self.goals[0], Topology::Eight, TIE_BREAK)
+    }
+
+    /// Finds a chain of blocks, and then goes on cell by cell within the patches that hold it.
+    fn cross_blocks(
+        &mut self,
+        grid: &Grid,
+        costs: &dyn Costs,
+        task: Task,
+        budget: Expansions,
+    ) -> Stop {
+        let limit = self.coarse.nodes.expansions.saturating_add(budget.0);
+        let stop = self
+            .coarse
+            .advance(grid, costs, &task.aim(grid, &self.goals), limit);
+        let expansions = self.coarse.nodes.expansions;
+        if stop.goal().is_none() {
+            self.coarse.trace(grid, stop, &mut self.route.cells);
+            self.route
+                .measure(grid.topology(), |cell| price(grid, costs, task.least, cell));
+            self.route.expansions = expansions;
+            return stop;
+        }
+        self.begin(
+            grid,
+            costs,
+            Task {
+                method: Method::Steps,
+                ..task
+            },
+        );
+        let board = &mut self.frontier.board;
+        self.coarse
+            .nodes
+            .lineage(grid, stop)
+            .for_each(|block| board.prepare(block.cell, grid, costs));
+        board.is_fenced = true;
+        self.frontier.expansions = expansions;
+        self.step(grid, costs, task, Expansions(limit - expansions))
     }
 
     /// Settles where to head, so that no search floods a region to learn that its goal is elsewhere.
@@ -203,6 +287,17 @@ impl Search {
             stand_ins.min_by_key(|&(cell, goal)| grid.topology().distance(cell, goal).to_bits());
         self.goals.push(nearest.map_or(start, |(cell, _)| cell));
         Outcome::Blocked
+    }
+}
+
+impl Task {
+    /// The estimate per unit of length.
+    fn rate(&self, grid: &Grid) -> f64 {
+        f64::from(self.least * grid.least_terrain()) * self.haste
+    }
+
+    fn aim<'a>(&self, grid: &Grid, goals: &'a [Cell]) -> Several<'a> {
+        Several::new(goals, grid.topology(), self.rate(grid))
     }
 }
 

@@ -20,6 +20,7 @@ pub struct Query<'a> {
     pub(super) excess: Option<f32>,
     pub(super) budget: Expansions,
     pub(super) approaches: bool,
+    pub(super) fine_radius: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +38,7 @@ impl<'a> Query<'a> {
             excess: None,
             budget: Expansions::UNLIMITED,
             approaches: true,
+            fine_radius: None,
         }
     }
 
@@ -59,6 +61,18 @@ impl<'a> Query<'a> {
     /// Pauses the search after this many expansions.
     pub fn with_budget(self, budget: Expansions) -> Self {
         Self { budget, ..self }
+    }
+
+    /// Searches over blocks of up to 8 × 8 cells, and then cell by cell along the best chain of them.
+    /// It reaches whatever an exact search does, sooner, by a route that may cost a little more.
+    ///
+    /// Blocks are single cells within `fine_radius` of the start, double in size each time that
+    /// distance doubles, and shrink to fit round obstacles.
+    pub fn multiresolution(self, fine_radius: u32) -> Self {
+        Self {
+            fine_radius: Some(fine_radius),
+            ..self
+        }
     }
 
     /// Answers at once if no goal can be reached, instead of finding a way to the nearest cell that can.

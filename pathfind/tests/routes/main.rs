@@ -1,10 +1,13 @@
 //! The crate's claims, checked against naive second implementations.
 
 mod blends;
+mod distances;
 mod feelings;
 mod grids;
 mod maps;
 mod naive;
 mod searches;
+mod shortcuts;
 mod sight;
+mod smoothing;
 mod stealth;
