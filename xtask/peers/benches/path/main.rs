@@ -1,0 +1,286 @@
+//! Searches against the `pathfinding` crate, and isovists against `symmetric-shadowcasting`.
+
+mod levels;
+mod peer;
+
+use std::cell::LazyCell;
+use std::hint::black_box;
+use std::time::Duration;
+
+use affect_core::{Emotion, Levels, Table, Vocabulary};
+use criterion::measurement::WallTime;
+use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode};
+use levels::{Case, Level};
+use pathfind::{
+    Blend, Cell, CostMap, Costs, EmotionMapsSpec, Impressions, Isovist, Landmarks, Query, Routing,
+    RoutingSpec, Search, Terrain,
+};
+use peer::{Peer, UNIT};
+
+fn main() {
+    let mut criterion = Criterion::default()
+        .sample_size(10)
+        .warm_up_time(Duration::from_millis(200))
+        .measurement_time(Duration::from_secs(1))
+        .configure_from_args();
+    let cases = levels::cases();
+    race(&mut criterion, "path/weighted", &cases, weighted);
+    race(&mut criterion, "path/emotion-maps", &cases, emotion_maps);
+    race(&mut criterion, "path/landmarks", &cases, landmarks);
+    race(&mut criterion, "path/uniform", &cases, uniform);
+    race(&mut criterion, "path/isovist", &cases, isovist);
+    criterion.final_summary();
+}
+
+/// Answers one query, and says how many nodes that took.
+type Runner<'a> = Box<dyn Fn(&mut Scratch, (Cell, Cell)) -> (f64, u64) + 'a>;
+
+#[derive(Default)]
+struct Scratch {
+    search: Search,
+    view: Isovist,
+    seen: Vec<bool>,
+}
+
+/// Times our runner and the peer's on each level, after checking that they agree.
+fn race(
+    criterion: &mut Criterion,
+    name: &str,
+    cases: &[Case],
+    runners: fn(&Level) -> [Runner<'_>; 2],
+) {
+    let mut group: BenchmarkGroup<'_, WallTime> = criterion.benchmark_group(name);
+    group.sampling_mode(SamplingMode::Flat);
+    let mut scratch = Scratch::default();
+    for case in cases {
+        let runners = LazyCell::new(|| {
+            let runners = runners(case.level());
+            compare(&runners, case, name);
+            runners
+        });
+        for (side, label) in ["ours", "peer"].into_iter().enumerate() {
+            group.bench_function(BenchmarkId::new(label, &case.name), |bencher| {
+                let (runner, queries) = (&runners[side], &case.level().queries);
+                bencher.iter(|| {
+                    queries
+                        .iter()
+                        .map(|&query| runner(&mut scratch, black_box(query)).0)
+                        .sum::<f64>()
+                });
+            });
+        }
+    }
+    group.finish();
+}
+
+fn compare(runners: &[Runner<'_>; 2], case: &Case, name: &str) {
+    let (mut scratch, mut work) = (Scratch::default(), [0, 0]);
+    for &query in &case.level().queries {
+        let [ours, peer] = runners.each_ref().map(|runner| runner(&mut scratch, query));
+        assert!(
+            (ours.0 - peer.0).abs() <= 1e-3 * peer.0,
+            "{query:?}: {ours:?} against {peer:?}"
+        );
+        work = [work[0] + ours.1, work[1] + peer.1];
+    }
+    let [ours, peer] = work.map(|total| total / case.level().queries.len() as u64);
+    if peer > 0 {
+        eprintln!(
+            "{name} on {}: {ours} expansions a query against the peer's {peer}",
+            case.name
+        );
+    }
+}
+
+fn find(
+    scratch: &mut Scratch,
+    level: &Level,
+    costs: &dyn Costs,
+    (start, goal): (Cell, Cell),
+) -> (f64, u64) {
+    let route = scratch
+        .search
+        .find(&level.grid, costs, Query::new(start, goal))
+        .expect("an open start");
+    (route.cost(), route.expansions())
+}
+
+/// Hills and valleys from 1 to 5, some tens of cells across.
+fn smooth_field(level: &Level) -> (CostMap, Runner<'_>) {
+    let height = |cell: Cell| {
+        3.0 + libm::sinf(cell.x as f32 / 11.0)
+            + libm::cosf(cell.y as f32 / 7.0 + cell.x as f32 / 29.0)
+    };
+    let costs = CostMap::from_fn(&level.grid, height).expect("multipliers in range");
+    let prices: Vec<u32> = level
+        .grid
+        .cells()
+        .map(|cell| (height(cell) * UNIT) as u32)
+        .collect();
+    let (peer, least) = (Peer::new(&level.grid), (costs.least() * UNIT) as u32);
+    (
+        costs,
+        Box::new(move |_, query| peer.find(query, least, |index| prices[index])),
+    )
+}
+
+fn weighted(level: &Level) -> [Runner<'_>; 2] {
+    let (costs, peer) = smooth_field(level);
+    [
+        Box::new(move |scratch, query| find(scratch, level, &costs, query)),
+        peer,
+    ]
+}
+
+fn landmarks(level: &Level) -> [Runner<'_>; 2] {
+    let (costs, peer) = smooth_field(level);
+    let landmarks =
+        Landmarks::new(&mut Search::new(), &level.grid, &costs, 16).expect("a count in range");
+    [
+        Box::new(move |scratch, query| find(scratch, level, &landmarks, query)),
+        peer,
+    ]
+}
+
+fn uniform(level: &Level) -> [Runner<'_>; 2] {
+    let peer = Peer::new(&level.grid);
+    [
+        Box::new(move |scratch, query| find(scratch, level, &Terrain, query)),
+        Box::new(move |_, query| peer.find(query, UNIT as u32, |_| UNIT as u32)),
+    ]
+}
+
+/// We make a blend for each query. The peer mixes dense copies of the three maps as it meets each cell.
+fn emotion_maps(level: &Level) -> [Runner<'_>; 2] {
+    let walker = Walker::after_walking(level);
+    let blend = walker.blend(level);
+    let maps: Vec<[f32; 3]> = level
+        .grid
+        .cells()
+        .map(|cell| MAPS.map(|map| blend.emotion_map(map.1, cell)))
+        .collect();
+    let spec = EmotionMapsSpec::default();
+    let gains = MAPS.map(|(.., weight, now)| {
+        -spec.weight * weight * (1.0 - spec.congruence + spec.congruence * now) * UNIT
+    });
+    let (peer, least) = (Peer::new(&level.grid), blend.least() * UNIT);
+    drop(blend);
+    let theirs = move |_: &mut Scratch, query| {
+        let price = |index: usize| {
+            maps[index]
+                .iter()
+                .zip(gains)
+                .fold(UNIT, |sum, (value, gain)| sum + value * gain)
+                .max(least) as u32
+        };
+        peer.find(query, least as u32, price)
+    };
+    [
+        Box::new(move |scratch, query| find(scratch, level, &walker.blend(level), query)),
+        Box::new(theirs),
+    ]
+}
+
+/// Each map's name, emotion and weight, and the level felt while searching.
+const MAPS: [(&str, Emotion, f32, f32); 3] = [
+    ("fear", Emotion::FEAR, -0.7, 0.66),
+    ("joy", Emotion::JOY, 0.4, 0.33),
+    ("distress", Emotion::DISTRESS, -0.3, 0.5),
+];
+
+struct Walker {
+    routing: Routing,
+    mind: Impressions,
+    feelings: Levels,
+    now: Duration,
+}
+
+impl Walker {
+    /// Someone who has walked every fourth query, with feelings that came and went.
+    fn after_walking(level: &Level) -> Self {
+        let (mut spec, mut maps) = (RoutingSpec::default(), EmotionMapsSpec::default());
+        maps.maps = Table::from(MAPS.map(|(name, _, weight, _)| (name, weight)));
+        spec.emotion_maps = Some(maps);
+        let routing = Routing::compile(&spec, &Vocabulary::default()).expect("a sound spec");
+        let (mut mind, mut search, mut now) = (Impressions::new(), Search::new(), Duration::ZERO);
+        for &(start, goal) in level.queries.iter().step_by(4) {
+            for &cell in search
+                .find(&level.grid, &Terrain, Query::new(start, goal))
+                .expect("an open start")
+                .cells()
+            {
+                now += Duration::from_millis(250);
+                let tides = MAPS
+                    .iter()
+                    .zip([3.0, 5.0, 7.0])
+                    .map(|(map, period)| (map.1, libm::sinf(now.as_secs_f32() / period)));
+                let feelings = tides.fold(Levels::default(), |levels, (emotion, level)| {
+                    levels.with(emotion, level)
+                });
+                mind.update(&routing, &level.grid, cell, &feelings, now);
+            }
+        }
+        let feelings = MAPS
+            .iter()
+            .fold(Levels::default(), |levels, map| levels.with(map.1, map.3));
+        Self {
+            routing,
+            mind,
+            feelings,
+            now,
+        }
+    }
+
+    fn blend<'a>(&'a self, level: &'a Level) -> Blend<'a> {
+        self.routing
+            .blend(&level.grid, &self.feelings, self.now)
+            .with_impressions(&self.mind)
+    }
+}
+
+/// Both mark each cell in sight of a query's start, at any range, in a flat array.
+fn isovist(level: &Level) -> [Runner<'_>; 2] {
+    let (grid, width) = (&level.grid, level.grid.width() as usize + 2);
+    let index = move |x: isize, y: isize| (y + 1) as usize * width + (x + 1) as usize;
+    let bordered = (-1..=grid.height() as i32)
+        .flat_map(|y| (-1..=grid.width() as i32).map(move |x| Cell::new(x, y)));
+    let opaque: Vec<bool> = bordered.map(|cell| grid.ground(cell).is_opaque()).collect();
+    let (cells, walls) = (opaque.len(), opaque.clone());
+    let ours = move |scratch: &mut Scratch, (from, _): (Cell, Cell)| {
+        scratch.seen.resize(cells, false);
+        let seen = &mut scratch.seen[..];
+        scratch
+            .view
+            .cast(grid, from, f32::INFINITY)
+            .cells()
+            .for_each(|cell| seen[index(cell.x as isize, cell.y as isize)] = true);
+        (0.0, 0)
+    };
+    let peer = move |scratch: &mut Scratch, (from, _): (Cell, Cell)| {
+        scratch.seen.resize(cells, false);
+        let (origin, seen) = ((from.x as isize, from.y as isize), &mut scratch.seen[..]);
+        symmetric_shadowcasting::compute_fov(
+            origin,
+            &mut |(x, y)| opaque[index(x, y)],
+            &mut |(x, y)| seen[index(x, y)] = true,
+        );
+        (0.0, 0)
+    };
+    let runners: [Runner<'_>; 2] = [Box::new(ours), Box::new(peer)];
+    for &query in &level.queries {
+        // The peer also shows walls whose centres are hidden, so only floors are compared.
+        let [ours, peer] = runners.each_ref().map(|runner| {
+            let mut scratch = Scratch::default();
+            runner(&mut scratch, query);
+            Vec::from_iter(
+                scratch
+                    .seen
+                    .iter()
+                    .zip(&walls)
+                    .map(|(seen, wall)| seen & !wall),
+            )
+        });
+        assert!(ours == peer, "the views from {} differ", query.0);
+    }
+    runners
+}
