@@ -15,6 +15,9 @@ use crate::status::Status;
 /// Models multiply: each use of a node gets all its defaults.
 const MOST_DEFAULTS: usize = 1_000_000;
 
+/// The tags that name a node by its `ID` and take no children.
+const LEAF_TAGS: [&str; 4] = ["Action", "Condition", "SubTree", "SubTreePlus"];
+
 /// Leaves that BehaviorTree.CPP has built in, and that no host could stand in for.
 const UNSUPPORTED_LEAVES: [&str; 3] = ["Script", "ScriptCondition", "WasEntryUpdated"];
 
@@ -85,10 +88,9 @@ impl<'a> Translator<'a, '_> {
     fn node(&mut self, xml: Node<'a, 'a>, source: &'a Source) -> Option<(NodeSpec, Origin)> {
         let mut element = Element::new(xml, source);
         let mut category = self.models.get(element.id).map(|model| model.category);
-        if let "Action" | "Condition" | "Control" | "Decorator" | "SubTree" | "SubTreePlus" =
-            element.id
-        {
-            category = Some(element.id);
+        let tag = element.id;
+        if LEAF_TAGS.contains(&tag) || matches!(tag, "Control" | "Decorator") {
+            category = Some(tag);
             element.id = element.require("ID", "ID", self.errors)?;
         }
         let name = element
@@ -96,6 +98,7 @@ impl<'a> Translator<'a, '_> {
             .filter(|name| !name.trim().is_empty());
         let spec = match (category, elements(xml).next()) {
             (Some("SubTree" | "SubTreePlus"), None) => self.subtree(&mut element),
+            (_, Some(_)) if LEAF_TAGS.contains(&tag) => self.unknown_parent(&mut element),
             (Some("Control" | "Decorator"), _) | (_, Some(_)) => self.parent(&mut element),
             (_, None) => self.leaf(&mut element, category),
         };
@@ -284,7 +287,7 @@ impl<'a> Translator<'a, '_> {
     fn unknown_parent(&mut self, element: &mut Element<'a>) -> Option<NodeSpec> {
         let id = element.id;
         let message = match element.xml.tag_name().name() {
-            tag @ ("Action" | "Condition" | "SubTree" | "SubTreePlus") => {
+            tag if LEAF_TAGS.contains(&tag) => {
                 format!("the {tag} `{id}` cannot have children")
             }
             _ => match nearest_spelling(id, PARENTS)

@@ -1,0 +1,16 @@
+//! The crate as a game uses it.
+
+mod blackboard;
+mod custom;
+mod emotional;
+mod explaining;
+mod interruptions;
+mod naive;
+mod nodes;
+mod problems;
+mod properties;
+mod saving;
+mod stage;
+mod utility;
+#[cfg(feature = "xml")]
+mod xml;

@@ -1,0 +1,301 @@
+//! What holds for every tree, tried on random ones.
+
+use std::time::Duration;
+
+use behavior_tree::affect_core::{Emotion, EmotionView, Levels, Vocabulary};
+use behavior_tree::{
+    Blackboard, Call, Host, LeafKind, NodeId, NodeSpec as Node, Observer, ScoreSpec, Status, Tree,
+    TreeSpec, TreeState,
+};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rand::RngExt;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::custom::race;
+use crate::naive::{Heard, Leaves, Naive};
+use crate::saving::restored;
+use crate::stage::rng;
+
+const TICKS: u32 = 40;
+
+/// Parents whose behavior the naive interpreter knows.
+fn plain_parents(child: BoxedStrategy<Node>) -> impl Strategy<Value = Node> {
+    (0..12, vec(child, 1..4)).prop_map(|(kind, mut children)| match kind {
+        0 => Node::sequence(children),
+        1 => Node::selector(children),
+        2 | 3 => Node::reactive_sequence(children),
+        4 | 5 => Node::reactive_selector(children),
+        6 => children.remove(0).when(Node::condition("q")),
+        7 => children.remove(0).when(Node::selector([
+            Node::condition("q").invert(),
+            Node::condition("q"),
+        ])),
+        8 => children.remove(0).invert(),
+        9 if children.len() > 1 => branch(Node::if_then, children),
+        9 => children.remove(0).keep_running(),
+        10 => children.remove(0).force_success(),
+        _ => children.remove(0).force_failure(),
+    })
+}
+
+fn other_parents(child: BoxedStrategy<Node>) -> impl Strategy<Value = Node> {
+    (0..15, 0..4_u16, vec(child, 1..4)).prop_map(|(kind, number, mut children)| match kind {
+        0 => Node::memory_sequence(children),
+        1 => Node::memory_selector(children),
+        2 => {
+            let count = children.len() as u16;
+            Node::parallel(children)
+                .with_successes(number % count + 1)
+                .with_failures(number / 2 % count + 1)
+        }
+        3 => Node::weighted_selector(
+            children
+                .into_iter()
+                .zip(number..)
+                .map(|(child, weight)| child.with_weight(weight.into())),
+        ),
+        4 => Node::emotional_selector(children),
+        5 | 6 => Node::utility_selector(children.into_iter().zip(["fear", "anger", "joy"]).map(
+            |(child, emotion)| {
+                let option = child.with_score(ScoreSpec::feel(emotion));
+                if number == 0 {
+                    option.committed()
+                } else {
+                    option
+                }
+            },
+        )),
+        7 if children.len() > 1 => branch(Node::while_do, children),
+        7 => children
+            .remove(0)
+            .when(Node::feel("fear").above(0.6).until_below(0.3)),
+        8 => children.remove(0).repeat(i32::from(number) - 1),
+        9 => children.remove(0).retry(i32::from(number) - 1),
+        10 => children.remove(0).timeout(i32::from(number)),
+        11 => children.remove(0).delay(i32::from(number)),
+        12 => children.remove(0).cooldown(i32::from(number)),
+        13 => children.remove(0).repeat("{count}"),
+        _ => Node::custom("race", children),
+    })
+}
+
+fn branch(build: fn(Node, Node) -> Node, mut children: Vec<Node>) -> Node {
+    let node = build(children.remove(0), children.remove(0));
+    children.into_iter().fold(node, Node::or_else)
+}
+
+fn plain_trees() -> impl Strategy<Value = TreeSpec> {
+    let leaf = prop_oneof![3 => Just(Node::action("a")), 1 => Just(Node::condition("q"))];
+    leaf.prop_recursive(6, 200, 2, plain_parents)
+        .prop_map(TreeSpec::new)
+}
+
+fn trees() -> impl Strategy<Value = TreeSpec> {
+    let built_in = [
+        Node::condition("!q"),
+        Node::wait("{count}"),
+        Node::chance(0.5),
+        Node::set("count", 2),
+        Node::unset("count"),
+    ];
+    let leaf =
+        prop_oneof![3 => Just(Node::action("a")), 1 => proptest::sample::select(built_in.to_vec())];
+    leaf.prop_recursive(6, 200, 2, |child| {
+        prop_oneof![plain_parents(child.clone()), other_parents(child)]
+    })
+    .prop_map(TreeSpec::new)
+}
+
+fn compile(spec: &TreeSpec) -> Tree {
+    Tree::compile_with(spec, &Vocabulary::default(), &race()).unwrap()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Event {
+    Started(NodeId, Status),
+    WentOn(NodeId, Status),
+    Halted(NodeId),
+}
+
+/// A game in which leaves answer at random.
+#[derive(Clone, Debug, PartialEq)]
+struct Dice {
+    rng: Xoshiro256PlusPlus,
+    feelings: Levels,
+    events: Vec<Event>,
+}
+
+impl Leaves for Dice {
+    fn run(&mut self, node: NodeId, is_action: bool, is_starting: bool) -> Status {
+        let status = match self.rng.random_range(0..if is_action { 4 } else { 2 }) {
+            0 => Status::Failure,
+            1 => Status::Success,
+            _ => Status::Running,
+        };
+        self.events.push(if is_starting {
+            Event::Started(node, status)
+        } else {
+            Event::WentOn(node, status)
+        });
+        status
+    }
+
+    fn stop(&mut self, node: NodeId) {
+        self.events.push(Event::Halted(node));
+    }
+}
+
+impl Host for Dice {
+    fn tick(&mut self, call: Call<'_>) -> Status {
+        self.run(
+            call.leaf().node(),
+            call.leaf().kind() == LeafKind::Action,
+            call.is_starting(),
+        )
+    }
+
+    fn halt(&mut self, call: Call<'_>) {
+        self.stop(call.leaf().node());
+    }
+
+    fn feelings(&self) -> &dyn EmotionView {
+        &self.feelings
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Game {
+    state: TreeState,
+    blackboard: Blackboard,
+    dice: Dice,
+    rng: Xoshiro256PlusPlus,
+    now: Duration,
+}
+
+impl Game {
+    fn new(tree: &Tree, seed: u64) -> Self {
+        let dice = Dice {
+            rng: rng(seed),
+            feelings: Levels::default(),
+            events: Vec::with_capacity(10_000),
+        };
+        Self {
+            state: tree.new_state(),
+            blackboard: tree.new_blackboard(),
+            dice,
+            rng: rng(!seed),
+            now: Duration::ZERO,
+        }
+    }
+
+    /// Mostly ticks. Now and then it halts from outside instead, and gives `None`.
+    fn step(&mut self, tree: &Tree, observer: &mut impl Observer) -> Option<Status> {
+        let Self {
+            state,
+            blackboard,
+            dice,
+            rng,
+            now,
+        } = self;
+        *now += Duration::from_secs(1);
+        for emotion in [Emotion::FEAR, Emotion::ANGER, Emotion::JOY] {
+            dice.feelings =
+                std::mem::take(&mut dice.feelings).with(emotion, rng.random_range(-0.2..1.0));
+        }
+        if rng.random_ratio(1, 10) {
+            tree.halt_observed(state, blackboard, *now, dice, rng, observer);
+            return None;
+        }
+        Some(tree.tick_observed(state, blackboard, *now, dice, rng, observer))
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 600, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn every_started_action_finishes_or_is_halted_exactly_once(spec in trees(), seed: u64) {
+        let tree = compile(&spec);
+        let mut game = Game::new(&tree, seed);
+        let mut is_running = vec![false; tree.nodes().len()];
+        for _ in 0..TICKS {
+            let status = game.step(&tree, &mut ());
+            for event in game.dice.events.drain(..) {
+                let (node, should_have_run, runs) = match event {
+                    Event::Started(node, status) => (node, false, status == Status::Running),
+                    Event::WentOn(node, status) => (node, true, status == Status::Running),
+                    Event::Halted(node) => (node, true, false),
+                };
+                prop_assert_eq!(std::mem::replace(&mut is_running[node.index()], runs), should_have_run, "{:?}", event);
+            }
+            prop_assert_eq!(game.state.is_running(), status == Some(Status::Running));
+            prop_assert!(game.state.is_running() || !is_running.contains(&true));
+        }
+    }
+
+    #[test]
+    fn saving_and_resuming_at_every_tick_changes_nothing(spec in trees(), seed: u64) {
+        let tree = compile(&spec);
+        let reloaded = compile(&serde_json::from_str(&serde_json::to_string(&spec).unwrap()).unwrap());
+        let (mut unbroken, mut resumed) = (Game::new(&tree, seed), Game::new(&tree, seed));
+        for _ in 0..TICKS {
+            (resumed.state, resumed.blackboard) = (restored(&resumed.state), restored(&resumed.blackboard));
+            prop_assert!(reloaded.fits(&resumed.state));
+            prop_assert_eq!(unbroken.step(&tree, &mut ()), resumed.step(&reloaded, &mut ()));
+        }
+        prop_assert_eq!(unbroken, resumed);
+    }
+
+    #[test]
+    fn being_observed_changes_nothing(spec in trees(), seed: u64) {
+        let tree = compile(&spec);
+        let (mut alone, mut watched) = (Game::new(&tree, seed), Game::new(&tree, seed));
+        for _ in 0..TICKS {
+            prop_assert_eq!(alone.step(&tree, &mut ()), watched.step(&tree, &mut Heard::default()));
+        }
+        prop_assert_eq!(alone, watched);
+    }
+
+    #[test]
+    fn fused_nodes_call_and_report_as_a_naive_interpreter_does(spec in plain_trees(), seed: u64) {
+        let tree = compile(&spec);
+        let mut game = Game::new(&tree, seed);
+        let mut naive = Naive::new(&tree, game.dice.clone());
+        for _ in 0..TICKS {
+            let mut heard = Heard::default();
+            match game.step(&tree, &mut heard) {
+                Some(status) => prop_assert_eq!(status, naive.tick(NodeId::ROOT)),
+                None => naive.halt(NodeId::ROOT),
+            }
+            prop_assert_eq!(heard, std::mem::take(&mut naive.heard));
+        }
+        prop_assert_eq!(game.dice.events, naive.leaves.events);
+    }
+
+    #[test]
+    fn no_tick_allocates(spec in trees(), seed: u64) {
+        let tree = compile(&spec);
+        let mut game = Game::new(&tree, seed);
+        let counted = allocation_counter::measure(|| (0..TICKS).for_each(|_| _ = game.step(&tree, &mut ())));
+        prop_assert_eq!(counted.count_total, 0);
+    }
+
+    #[test]
+    fn damaged_state_runs_on_and_can_be_saved_again(spec in trees(), seed: u64, damage in vec((any::<usize>(), prop_oneof![0..12_u16, Just(u16::MAX)]), 1..6)) {
+        let tree = compile(&spec);
+        let mut game = Game::new(&tree, seed);
+        for (position, value) in damage {
+            let mut json = serde_json::to_value(&game.state).unwrap();
+            let cells = json["cells"].as_array_mut().unwrap();
+            let position = position % cells.len();
+            cells[position] = value.into();
+            game.state = serde_json::from_value(json).unwrap();
+            for _ in 0..5 {
+                game.step(&tree, &mut Heard::default());
+            }
+            prop_assert!(tree.fits(&game.state));
+        }
+    }
+}
