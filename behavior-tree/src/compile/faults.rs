@@ -12,6 +12,9 @@ use crate::trail::Trail;
 /// that use each other can multiply a long text or a fault by tens of thousands.
 const BUDGET: usize = 50_000_000;
 
+/// What a search for the nearest spelling counts as.
+const ADVICE: usize = 5_000;
+
 /// Each method that can note a fault gives `None` when it does.
 #[derive(Default)]
 pub(super) struct Faults {
@@ -56,7 +59,7 @@ impl Faults {
         let path = self.locate(trail, 0)?;
         let each = inner
             .iter()
-            .map(|problem| problem.message().len() + 10 * path.steps().len());
+            .map(|problem| ADVICE + problem.message().len() + 10 * path.steps().len());
         self.spend(each.sum(), trail)?;
         self.problems.nested(&path, Err(inner))
     }
@@ -106,7 +109,7 @@ impl Faults {
         if self.spent > BUDGET {
             self.give_up(
                 trail,
-                "the tree is too large once its subtrees are expanded; checking stopped here",
+                "the tree has too much text or too many faults once its subtrees are expanded; checking stopped here",
             );
         }
         (!self.has_given_up).then_some(())

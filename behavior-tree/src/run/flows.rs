@@ -9,19 +9,21 @@ use crate::status::Status;
 
 impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
     /// Goes on from the running step, or starts at the `first`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn flow(&mut self, root: usize, cell: usize, first: u16) -> Status {
+        let nodes = &self.program.nodes[..];
         let running = self.cells[cell];
         let mut entry = Entry::resume_if(running != 0);
         let mut step = usize::from(if running != 0 { running } else { first });
         loop {
-            let status = self.tick(step, entry);
+            let node = &nodes[step];
+            let status = self.tick_node(step, node, entry);
             self.report_fused(root, step, status);
             if status == Status::Running {
                 self.cells[cell] = step as u16;
                 return status;
             }
-            let next = self.program.nodes[step].next[status as usize];
+            let next = node.next[status as usize];
             if next >= EXIT {
                 self.cells[cell] = 0;
                 return (next > EXIT).into();
@@ -32,12 +34,14 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
 
     /// Starts at the `first` step every tick. The step that was running is halted as soon as a jump
     /// passes over it, or once an earlier step runs in its place.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reactive_flow(&mut self, root: usize, cell: usize, first: u16) -> Status {
+        let nodes = &self.program.nodes[..];
         let mut step = usize::from(first);
         loop {
             let was_running = usize::from(self.cells[cell]) == step;
-            let status = self.tick(step, Entry::resume_if(was_running));
+            let node = &nodes[step];
+            let status = self.tick_node(step, node, Entry::resume_if(was_running));
             if status == Status::Running {
                 if !was_running {
                     self.halt_step(cell, step);
@@ -46,7 +50,7 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
                 self.report_fused(root, step, status);
                 return status;
             }
-            let next = self.program.nodes[step].next[status as usize];
+            let next = node.next[status as usize];
             if was_running {
                 self.cells[cell] = 0;
             } else if (1..next).contains(&self.cells[cell].into()) {

@@ -79,7 +79,18 @@ impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
         if !self.program.latches.is_empty() {
             self.update_latches();
         }
-        self.tick_flagged(0, ROOT_CELL)
+        // Most roots are flows. Running them from here puts a whole plain tick in the game's own loop.
+        let root = &self.program.nodes[0];
+        let status = match root.op {
+            Op::Flow { entry } => self.flow(0, root.cell as usize, entry),
+            Op::ReactiveFlow { entry } => self.reactive_flow(0, root.cell as usize, entry),
+            _ => return self.tick_flagged(0, ROOT_CELL),
+        };
+        self.cells[ROOT_CELL] = (status == Status::Running).into();
+        if self.observer.is_listening() {
+            self.observer.ticked(NodeId::ROOT, status);
+        }
+        status
     }
 
     pub(crate) fn halt_root(&mut self) {
@@ -89,7 +100,11 @@ impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
     /// Ticks a node. The host's leaves, which most ticks end in, are dealt with in the caller's own loop.
     #[inline(always)]
     fn tick(&mut self, at: usize, entry: Entry) -> Status {
-        let node = &self.program.nodes[at];
+        self.tick_node(at, &self.program.nodes[at], entry)
+    }
+
+    #[inline(always)]
+    fn tick_node(&mut self, at: usize, node: &'a Node, entry: Entry) -> Status {
         let status = match node.op {
             Op::Action { leaf } => self.action(leaf, entry),
             Op::Condition { leaf, wanted } => self.condition(leaf, wanted),

@@ -144,9 +144,9 @@ impl<'a> Element<'a> {
             let message = match name.starts_with('_') {
                 true if attribute.value().trim().is_empty() => continue,
                 true => format!(
-                    "`{name}` on `{id}` is not supported: scripts cannot be run; use a condition or an action"
+                    "`{name}` on `{id:.80}` is not supported: scripts cannot be run; use a condition or an action"
                 ),
-                false => format!("`{id}` has no port `{name}`"),
+                false => format!("`{id:.80}` has no port `{name}`"),
             };
             errors.add::<()>(self.locate(attribute), message);
         }

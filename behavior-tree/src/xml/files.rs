@@ -7,7 +7,7 @@ use roxmltree::{Document, Node};
 use super::location::{Errors, Location};
 use crate::compile::MOST_DEPTH;
 
-const MOST_FILES: usize = 1024;
+const MOST_INCLUDES: usize = 1024;
 const MOST_INCLUDE_DEPTH: usize = 32;
 pub(super) const MOST_PORTS: usize = 256;
 
@@ -53,6 +53,7 @@ pub(super) fn gather(file: File, resolve: &mut Resolver<'_>, errors: &mut Errors
         sources: Vec::new(),
         seen: Vec::new(),
         includers: Vec::new(),
+        includes: 0,
     };
     gathering.add(file, Version::Three);
     gathering.sources
@@ -63,7 +64,9 @@ struct Gathering<'a, 'r> {
     errors: &'a mut Errors,
     sources: Vec<Source>,
     seen: Vec<Arc<str>>,
+    /// The files being read, outermost first.
     includers: Vec<Arc<str>>,
+    includes: usize,
 }
 
 impl Gathering<'_, '_> {
@@ -130,10 +133,10 @@ impl Gathering<'_, '_> {
     }
 
     fn include(&mut self, path: &str, location: Location, version: Version) -> Option<()> {
-        if self.seen.len() == MOST_FILES || self.includers.len() > MOST_INCLUDE_DEPTH {
-            let limits = format_args!(
-                "at most {MOST_FILES} files, {MOST_INCLUDE_DEPTH} deep, can be included"
-            );
+        self.includes += 1;
+        if self.includes > MOST_INCLUDES || self.includers.len() > MOST_INCLUDE_DEPTH {
+            let limits =
+                format_args!("there can be {MOST_INCLUDES} includes, {MOST_INCLUDE_DEPTH} deep");
             return self.errors.add(
                 location,
                 format_args!("cannot include `{path}`: {limits}; does a file include itself?"),

@@ -19,6 +19,7 @@ mod element;
 mod files;
 mod location;
 mod nodes;
+mod parents;
 mod trees;
 
 use affect_core::{KeyPath, Vocabulary};

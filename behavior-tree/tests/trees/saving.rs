@@ -138,3 +138,17 @@ fn state_is_small_and_everything_can_cross_threads() {
         0
     );
 }
+
+#[test]
+fn a_save_from_the_first_release_still_resumes() {
+    // Rewording a node's summary, or moving its cells, would restart every saved character.
+    let mut stage = Stage::new(
+        "{ sequence = [{ action = 'a', args = { x = 1 } }, { when = { feel = 'fear', below = 0.5 }, do = { timeout = 9, do = { parallel = [{ action = 'b' }] } } }] }",
+        "b=R",
+    );
+    stage.state = serde_json::from_str(
+        r#"{"format":1,"tree":2263236922454464344,"cells":[1,2,6656,6257,2,0,1]}"#,
+    )
+    .unwrap();
+    stage.plays(&["+b:R running"]);
+}
