@@ -11,7 +11,8 @@ use crate::program::{Draw, Lottery, MOST_OPTIONS};
 use crate::status::Status;
 use crate::utility::Utility;
 
-/// A number for each option, on the stack.
+/// Something for each option, on the stack. The functions that fill these are kept out of line,
+/// so that little of it stays there while children are ticked.
 type PerOption<T> = SmallVec<[T; MOST_OPTIONS]>;
 
 impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
@@ -59,45 +60,7 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
     #[inline(never)]
     pub(super) fn utility(&mut self, at: usize, cell: usize, utility: &Utility) -> Status {
         let mut running = std::mem::take(&mut self.cells[cell]);
-        let feelings = self.host.feelings();
-        let scores: PerOption<f32> = utility
-            .options
-            .iter()
-            .map(|option| option.score(feelings, self.blackboard))
-            .collect();
-        let incumbent = utility
-            .options
-            .iter()
-            .position(|option| option.node == running);
-        let standing = |position: usize| match &utility.options[position] {
-            _ if Some(position) != incumbent => (scores[position], false),
-            option if option.commits => (f32::INFINITY, true),
-            _ => (scores[position] + utility.margin, true),
-        };
-        let mut untried: PerOption<u16> = (0..scores.len())
-            .filter(|&position| scores[position] > 0.0 || Some(position) == incumbent)
-            .map(|position| position as u16)
-            .collect();
-        let mut take_best = || {
-            let standing = |slot: usize| standing(untried[slot].into());
-            let best = (0..untried.len()).reduce(|best, slot| {
-                if standing(slot) > standing(best) {
-                    slot
-                } else {
-                    best
-                }
-            })?;
-            Some(utility.options[usize::from(untried.remove(best))].node)
-        };
-
-        let mut best = take_best();
-        if self.observer.is_listening() {
-            for (option, &score) in utility.options.iter().zip(&scores) {
-                let odds = u8::from(Some(option.node) == best).into();
-                self.report_option(at, option.node, score, odds, None);
-            }
-        }
-        while let Some(option) = best {
+        for &option in &self.rank_by_score(at, utility, running) {
             let status = if option == running || running == 0 {
                 let entry = Entry::resume_if(std::mem::take(&mut running) != 0);
                 self.tick(option.into(), entry)
@@ -110,7 +73,6 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
             if status != Status::Failure {
                 return status;
             }
-            best = take_best();
         }
         Status::Failure
     }
@@ -127,6 +89,38 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
         if let Some(running) = self.challenged.take() {
             self.halt(running.into());
         }
+    }
+
+    /// The options worth trying, best first.
+    #[inline(never)]
+    fn rank_by_score(&mut self, at: usize, utility: &Utility, running: u16) -> PerOption<u16> {
+        let feelings = self.host.feelings();
+        let each = utility.options.iter();
+        let scores: PerOption<f32> = each
+            .map(|option| option.score(feelings, self.blackboard))
+            .collect();
+        let scored = || utility.options.iter().zip(scores.iter().copied());
+        let mut standings: PerOption<(f32, u16)> = scored()
+            .filter_map(
+                |(option, score)| match (option.node == running, option.commits) {
+                    (true, true) => Some((f32::INFINITY, option.node)),
+                    (true, false) => Some((score + utility.margin, option.node)),
+                    (false, _) => (score > 0.0).then_some((score, option.node)),
+                },
+            )
+            .collect();
+        let tie_break = |option: u16| (option != running, option);
+        standings.sort_unstable_by(|a, b| {
+            b.0.total_cmp(&a.0)
+                .then(tie_break(a.1).cmp(&tie_break(b.1)))
+        });
+        if self.observer.is_listening() {
+            for (option, score) in scored() {
+                let is_best = standings.first().is_some_and(|best| best.1 == option.node);
+                self.report_option(at, option.node, score, u8::from(is_best).into(), None);
+            }
+        }
+        standings.iter().map(|&(_, option)| option).collect()
     }
 
     /// Starts `option` while another is `running`, which becomes 0 if it had to be halted.

@@ -77,11 +77,14 @@ fn a_challenger_whose_condition_fails_disturbs_nothing() {
 
 #[test]
 fn a_challenger_without_actions_still_halts_the_running_choice() {
-    let mut stage = fight_or_flee("wait = 5", "flee=R");
-    stage.feel(Emotion::FEAR, 0.2).plays(&["flee:R running"]);
-    stage
-        .feel(Emotion::ANGER, 0.9)
-        .plays(&["halt:flee running"]);
+    for (fight, expected) in [
+        ("wait = 5", "halt:flee running"),
+        ("always = 'success'", "halt:flee success"),
+    ] {
+        let mut stage = fight_or_flee(fight, "flee=R");
+        stage.feel(Emotion::FEAR, 0.2).plays(&["flee:R running"]);
+        stage.feel(Emotion::ANGER, 0.9).plays(&[expected]);
+    }
 }
 
 #[test]
