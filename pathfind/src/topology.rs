@@ -96,7 +96,8 @@ impl Topology {
         match self {
             Self::Four => open & STRAIGHT_STEPS,
             Self::Eight => {
-                let [north, west, east, south] = [1, 3, 4, 6].map(|step| open >> step & 1);
+                let (north, west, east, south) =
+                    (open >> 1 & 1, open >> 3 & 1, open >> 4 & 1, open >> 6 & 1);
                 let corners =
                     north & west | (north & east) << 2 | (south & west) << 5 | (south & east) << 7;
                 open & (STRAIGHT_STEPS | corners)

@@ -36,8 +36,8 @@ impl Moves {
 
     #[inline]
     pub(super) fn refresh(&mut self, cell: Cell, solid: &Obstacles, topology: Topology) {
-        let [above, beside, below] =
-            [-1, 0, 1].map(|dy| !solid.rows.ahead(cell.y + dy, cell.x - 1) as u8 & 7);
+        let [above, beside, below] = solid.rows.three_ahead(cell.y, cell.x - 1);
+        let (above, beside, below) = (!above as u8 & 7, !beside as u8 & 7, !below as u8 & 7);
         let open = above | (beside & 1) << 3 | (beside & 4) << 2 | below << 5;
         let index = self.index(cell);
         self.masks[index] = if beside & 2 == 0 {

@@ -4,7 +4,7 @@ use super::Grid;
 use crate::Cell;
 
 impl Grid {
-    /// The open cell nearest to `cell` by [`Topology::distance`], if any is open. `cell` may be off the grid.
+    /// The open cell nearest to `cell` by [distance](crate::Topology::distance), if any is open. `cell` may be off the grid.
     pub fn nearest_open(&self, cell: Cell) -> Option<Cell> {
         let corners = [
             Cell::new(0, 0),
@@ -13,7 +13,7 @@ impl Grid {
         self.nearest(cell, cell, corners, |other| self.is_open(other))
     }
 
-    /// The cell nearest to `goal` by [`Topology::distance`] that can be reached from `start`, if that is open.
+    /// The cell nearest to `goal` by [distance](crate::Topology::distance) that can be reached from `start`, if that is open.
     /// Of several it is the one nearest to `start`.
     pub fn nearest_reachable(&self, start: Cell, goal: Cell) -> Option<Cell> {
         let corners = self

@@ -1,9 +1,8 @@
 //! Which open cells can reach each other, kept current as cells open and close.
 
-use std::collections::VecDeque;
-
 use super::moves::Moves;
 use crate::Cell;
+use crate::topology::step_towards;
 
 /// A label per cell; two open cells share one exactly when a route joins them.
 #[derive(Clone)]
@@ -39,11 +38,11 @@ impl Regions {
             extents: vec![Extent::EMPTY],
             unused: Vec::new(),
         };
-        let mut queue = VecDeque::new();
+        let mut seeds = Vec::new();
         for cell in open {
             if regions.labels[moves.index(cell)] == SOLID {
                 let label = regions.fresh();
-                regions.flood(cell, label, moves, &mut queue);
+                regions.flood(cell, label, moves, &mut seeds);
             }
         }
         regions
@@ -73,7 +72,7 @@ impl Regions {
             .map(|next| self.labels[moves.index(next)]);
         let largest = touched.max_by_key(|&label| self.extents[label as usize].cells);
         let label = largest.unwrap_or_else(|| self.fresh());
-        self.flood(cell, label, moves, &mut VecDeque::new());
+        self.flood(cell, label, moves, &mut Vec::new());
     }
 
     /// Takes out a newly solid cell, and parts those of its former neighbours that only it joined.
@@ -129,16 +128,39 @@ impl Regions {
         }
     }
 
-    fn flood(&mut self, from: Cell, label: Label, moves: &Moves, queue: &mut VecDeque<Cell>) {
-        self.assign(from, label, moves);
-        queue.push_back(from);
-        while let Some(cell) = queue.pop_front() {
-            for next in moves.neighbours(cell) {
-                if self.labels[moves.index(next)] != label {
-                    self.assign(next, label, moves);
-                    queue.push_back(next);
-                }
+    /// Gives `label` to all that can be reached from `from` and lacks it, a stretch of a row at a time.
+    fn flood(&mut self, from: Cell, label: Label, moves: &Moves, seeds: &mut Vec<Cell>) {
+        let lacks = |labels: &[Label], cell| labels[moves.index(cell)] != label;
+        let leads = |labels: &[Label], cell: Cell, dx, dy| {
+            moves.mask(cell) >> step_towards(dx, dy) & 1 == 1 && lacks(labels, cell.offset(dx, dy))
+        };
+        seeds.push(from);
+        while let Some(mut cell) = seeds.pop() {
+            if !lacks(&self.labels, cell) {
+                continue;
             }
+            while leads(&self.labels, cell, -1, 0) {
+                cell.x -= 1;
+            }
+            let (first, mut seeded) = (cell, [false; 2]);
+            loop {
+                self.assign(cell, label, moves);
+                for (seeded, dy) in seeded.iter_mut().zip([-1, 1]) {
+                    let is_new = leads(&self.labels, cell, 0, dy);
+                    if !std::mem::replace(seeded, is_new) && is_new {
+                        seeds.push(cell.offset(0, dy));
+                    }
+                }
+                if !leads(&self.labels, cell, 1, 0) {
+                    break;
+                }
+                cell.x += 1;
+            }
+            // Hexagons also touch past the ends of the stretch.
+            let beyond = moves.neighbours(first).chain(moves.neighbours(cell));
+            seeds.extend(beyond.filter(|&next| {
+                !(first.x..=cell.x).contains(&next.x) && lacks(&self.labels, next)
+            }));
         }
     }
 

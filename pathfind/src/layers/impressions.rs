@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 
 use super::routing::{MOST_MAPS, Routing};
 use super::spot::Spot;
-use super::stains::{Channel, Stains, StoredStains, TILE_BYTES};
+use super::stain::{Channel, TILE_BYTES};
+use super::stains::{Stains, StoredStains};
 use crate::{Cell, Grid};
 
 /// One character's emotion maps, visited area and remembered places, in every area.
@@ -37,9 +38,6 @@ pub struct Dropped {
 /// A character that changes routing keeps the maps of its earlier ones, up to this many.
 const MOST_CHANNELS: usize = 128;
 
-/// Filtered feelings weaker than this are not worth a tile.
-const FAINTEST: f32 = 0.01;
-
 impl Impressions {
     /// A character who has been nowhere.
     pub fn new() -> Self {
@@ -59,26 +57,31 @@ impl Impressions {
         now: Duration,
     ) {
         if let Some(maps) = &routing.emotion_maps {
-            let dose = self.feelings.advance(&maps.staining, now.into());
+            let span = self.feelings.advance(&maps.staining, now.into());
             if self.emotions.len() + MOST_MAPS > MOST_CHANNELS {
                 self.keep_only(&maps.maps);
             }
             let mut doses = [(0, 0.0); MOST_MAPS];
             let mut count = 0;
             for &(emotion, _) in &maps.maps {
-                let level = maps.filter.at(feelings.level(emotion)).get();
-                if level >= FAINTEST {
-                    doses[count] = (self.open_channel(emotion), level * dose);
+                let level = feelings.level(emotion);
+                if level >= maps.faintest {
+                    doses[count] = (self.open_channel(emotion), maps.filter.at(level).get());
                     count += 1;
                 }
             }
             if count > 0 && grid.contains(cell) {
+                let dose = self.feelings.dose(&maps.staining, span, now.into());
+                doses[..count]
+                    .iter_mut()
+                    .for_each(|(_, level)| *level *= dose);
                 self.feelings
                     .paint(&maps.staining, grid, cell, &doses[..count]);
             }
         }
         if let Some(visited) = &routing.visited {
-            let dose = self.visits.advance(&visited.staining, now.into());
+            let span = self.visits.advance(&visited.staining, now.into());
+            let dose = self.visits.dose(&visited.staining, span, now.into());
             if grid.contains(cell) {
                 self.visits
                     .paint(&visited.staining, grid, cell, &[(0, dose)]);

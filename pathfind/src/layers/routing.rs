@@ -4,13 +4,15 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use affect_core::{
-    Curve, Emotion, EmotionView, KeyPath, Name, OutOfRange, Problems, Table, Vocabulary, seconds,
+    Curve, Emotion, EmotionView, Intensity, KeyPath, Name, OutOfRange, Problems, Table, Vocabulary,
+    seconds,
 };
 
 use super::brush::Brush;
 use super::fade::HalfLife;
 use super::spec::{EmotionMapsSpec, GaitSpec, RoutingSpec, SightingsSpec, VisitedSpec, WeightSpec};
-use super::stains::{Staining, TILE_BYTES};
+use super::stain::TILE_BYTES;
+use super::stains::Staining;
 use crate::search::EXCESSES;
 
 /// A compiled [`RoutingSpec`], which any number of characters can share.
@@ -42,6 +44,8 @@ pub(super) struct EmotionMaps {
     pub(super) maps: Vec<(Emotion, f32)>,
     pub(super) congruence: f32,
     pub(super) filter: Curve,
+    /// The least level that is painted.
+    pub(super) faintest: Intensity,
     pub(super) staining: Staining,
 }
 
@@ -204,6 +208,10 @@ impl Compiler {
         };
         let greater = total(1.0).max(total(-1.0)).max(f32::MIN_POSITIVE);
         maps.iter_mut().for_each(|(_, weight)| *weight /= greater);
+        let filter = self
+            .problems
+            .nested(&path.key("filter"), Curve::compile(&spec.filter))
+            .unwrap_or_default();
         let &EmotionMapsSpec {
             radius,
             imprint,
@@ -216,10 +224,8 @@ impl Compiler {
             weight: self.weight(spec.weight, &spec.follows, path),
             maps,
             congruence: self.ranged(&path.key("congruence"), spec.congruence, 0.0..=1.0),
-            filter: self
-                .problems
-                .nested(&path.key("filter"), Curve::compile(&spec.filter))
-                .unwrap_or_default(),
+            filter,
+            faintest: faintest(&filter),
             staining: self.staining(
                 StainingSpec {
                     radius,
@@ -330,4 +336,18 @@ impl Compiler {
             .check(path, OutOfRange::check(value, range))
             .unwrap_or(fallback)
     }
+}
+
+/// The level at which `filter` reaches a hundredth, by bisection. Less is not worth a tile.
+fn faintest(filter: &Curve) -> Intensity {
+    let (mut low, mut high) = (0.0, 1.0);
+    for _ in 0..20 {
+        let middle = (low + high) / 2.0;
+        if filter.at(Intensity::clamped(middle)).get() < 0.01 {
+            low = middle
+        } else {
+            high = middle
+        }
+    }
+    Intensity::clamped(high)
 }

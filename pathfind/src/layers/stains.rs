@@ -8,6 +8,8 @@ use smallvec::SmallVec;
 
 use super::brush::Brush;
 use super::fade::{Fade, HalfLife};
+use super::pages::{PAGE, Pages};
+use super::stain::{Channel, EXPONENTS, Stain, peak_of};
 use super::tiles::{Block, TileId};
 use crate::costs::SIDE;
 use crate::{Cell, Grid};
@@ -26,8 +28,8 @@ pub(super) struct Staining {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Stains {
     /// Sorted, so the maps of one tile lie together and one search finds them all.
-    entries: Vec<Entry>,
-    blocks: Vec<Block<u16>>,
+    entries: Vec<Stain>,
+    blocks: Pages<Block<u16>>,
     /// The greatest stored value of each map in each area, sorted.
     peaks: SmallVec<[((AreaId, Channel), f32); 3]>,
     fade: Fade,
@@ -35,28 +37,9 @@ pub(super) struct Stains {
     dither: u16,
 }
 
-/// Which of the maps.
-pub(super) type Channel = u8;
-
-/// One tile of one map. Its cells count in units of 2^`exponent` seconds.
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    area: AreaId,
-    tile: TileId,
-    slot: u32,
-    peak: u16,
-    exponent: i8,
-    channel: Channel,
-}
-
-pub(super) const TILE_BYTES: usize = size_of::<Entry>() + size_of::<Block<u16>>();
-
-/// A tile that fades below these, to under a microsecond, is dropped.
-const EXPONENTS: std::ops::RangeInclusive<i8> = -36..=48;
-
 impl Stains {
-    /// Fades the maps until `now`, and returns the dose that a level of 1 has earned since the last update.
-    pub(super) fn advance(&mut self, staining: &Staining, now: GameTime) -> f32 {
+    /// Fades the maps until `now`, and returns the time since the last update if that counts.
+    pub(super) fn advance(&mut self, staining: &Staining, now: GameTime) -> Duration {
         let span = self
             .fade
             .elapsed(now)
@@ -70,6 +53,11 @@ impl Stains {
             self.retain(|entry| EXPONENTS.contains(&entry.exponent));
         }
         self.dither = self.dither.wrapping_add(0x9e37);
+        span
+    }
+
+    /// The stored value that a level of 1 earns over the `span` that ends at `now`.
+    pub(super) fn dose(&self, staining: &Staining, span: Duration, now: GameTime) -> f32 {
         staining.half_life.accumulated(span) as f32 / self.remaining(staining, now)
     }
 
@@ -84,28 +72,24 @@ impl Stains {
         let (area, brush) = (grid.area(), &staining.brush);
         for tile in brush.tiles(grid, centre) {
             let dab = brush.dab(grid.topology(), centre, tile);
-            // The bits of numbers that are not negative sort as they do, and faster.
-            let strongest = f32::from_bits(
-                dab.as_flattened()
-                    .iter()
-                    .fold(0, |most, share| most.max(share.to_bits())),
-            );
-            for &(channel, dose) in doses.iter().filter(|&&(_, dose)| dose * strongest > 0.0) {
+            if dab
+                .as_flattened()
+                .iter()
+                .fold(0, |any, share| any | share.to_bits())
+                == 0
+            {
+                continue;
+            }
+            for &(channel, dose) in doses.iter().filter(|&&(_, dose)| dose > 0.0) {
                 // Sparing the tiles underfoot lets a new mark grow, however faint its first dose.
                 let is_underfoot =
-                    |entry: &Entry| entry.area == area && brush.touches(centre, entry.tile);
+                    |entry: &Stain| entry.area == area && brush.touches(centre, entry.tile);
                 if let Some(at) =
                     self.find_or_add((area, tile, channel), staining.most_tiles, is_underfoot)
                 {
                     let entry = &mut self.entries[at];
                     let before = entry.strength();
-                    entry.absorb(
-                        &mut self.blocks[entry.slot as usize],
-                        &dab,
-                        dose,
-                        strongest,
-                        self.dither,
-                    );
+                    entry.absorb(&mut self.blocks[entry.slot], &dab, dose, self.dither);
                     let entry = *entry;
                     // Coarsening a tile's unit can round its peak down, and peaks must be those that a restore finds.
                     if entry.strength() < before {
@@ -133,13 +117,7 @@ impl Stains {
         let here = self.entries[self.first_from(area, tile)..]
             .iter()
             .take_while(move |entry| (entry.area, entry.tile) == (area, tile));
-        here.map(|entry| {
-            (
-                entry.channel,
-                &self.blocks[entry.slot as usize],
-                entry.unit(),
-            )
-        })
+        here.map(|entry| (entry.channel, &self.blocks[entry.slot], entry.unit()))
     }
 
     pub(super) fn peak(&self, area: AreaId, channel: Channel) -> f32 {
@@ -183,11 +161,10 @@ impl Stains {
     pub(super) fn trim(&mut self, most_tiles: usize) -> usize {
         let excess = self.entries.len().saturating_sub(most_tiles);
         if excess > 0 {
-            let mut ranks: Vec<_> = self.entries.iter().map(Entry::rank).collect();
+            let mut ranks: Vec<_> = self.entries.iter().map(Stain::rank).collect();
             let last_dropped = *ranks.select_nth_unstable(excess - 1).1;
             self.retain(|entry| entry.rank() > last_dropped);
             self.entries.shrink_to_fit();
-            self.blocks.shrink_to_fit();
         }
         excess
     }
@@ -211,21 +188,20 @@ impl Stains {
         &mut self,
         key: (AreaId, TileId, Channel),
         most_tiles: usize,
-        spared: impl Fn(&Entry) -> bool,
+        spared: impl Fn(&Stain) -> bool,
     ) -> Option<usize> {
-        let mut at = match self.entries.binary_search_by_key(&key, Entry::key) {
+        let mut at = match self.entries.binary_search_by_key(&key, Stain::key) {
             Ok(at) => return Some(at),
             Err(at) => at,
         };
         let count = self.entries.len();
         let slot = if count < most_tiles {
-            if count == self.blocks.capacity() {
-                // Doubling would waste a third of a crowd's memory, and overshoot the budget.
-                let more = (count / 8).max(4).min(most_tiles - count);
-                self.entries.reserve_exact(more);
-                self.blocks.reserve_exact(more);
+            if count == self.entries.capacity() {
+                // Doubling would overshoot the budget.
+                self.entries
+                    .reserve_exact((count / 2).max(PAGE).min(most_tiles - count));
             }
-            self.blocks.push(Block::default());
+            self.blocks.push(Block::default(), most_tiles);
             count as u32
         } else {
             let candidates = self
@@ -239,13 +215,13 @@ impl Stains {
             if evicted.strength() >= self.peak(evicted.area, evicted.channel) {
                 self.measure_peaks();
             }
-            self.blocks[evicted.slot as usize] = Block::default();
+            self.blocks[evicted.slot] = Block::default();
             evicted.slot
         };
         let (area, tile, channel) = key;
         self.entries.insert(
             at,
-            Entry {
+            Stain {
                 area,
                 tile,
                 slot,
@@ -257,16 +233,16 @@ impl Stains {
         Some(at)
     }
 
-    fn retain(&mut self, keep: impl FnMut(&mut Entry) -> bool) {
+    fn retain(&mut self, keep: impl FnMut(&mut Stain) -> bool) {
         self.entries.retain_mut(keep);
         if self.entries.len() < self.blocks.len() {
             self.entries.sort_unstable_by_key(|entry| entry.slot);
             for (slot, entry) in self.entries.iter_mut().enumerate() {
-                self.blocks[slot] = self.blocks[entry.slot as usize];
+                self.blocks[slot as u32] = self.blocks[entry.slot];
                 entry.slot = slot as u32;
             }
             self.blocks.truncate(self.entries.len());
-            self.entries.sort_unstable_by_key(Entry::key);
+            self.entries.sort_unstable_by_key(Stain::key);
         }
         self.measure_peaks();
     }
@@ -280,65 +256,12 @@ impl Stains {
     }
 
     #[inline]
-    fn note_peak(&mut self, entry: &Entry) {
+    fn note_peak(&mut self, entry: &Stain) {
         let map = (entry.area, entry.channel);
         match self.peaks.binary_search_by_key(&map, |peak| peak.0) {
             Ok(at) => self.peaks[at].1 = self.peaks[at].1.max(entry.strength()),
             Err(at) => self.peaks.insert(at, (map, entry.strength())),
         }
-    }
-}
-
-impl Entry {
-    #[inline]
-    fn key(&self) -> (AreaId, TileId, Channel) {
-        (self.area, self.tile, self.channel)
-    }
-
-    #[inline]
-    fn unit(&self) -> f32 {
-        f32::from_bits(((127 + i32::from(self.exponent)) as u32) << 23)
-    }
-
-    #[inline]
-    fn strength(&self) -> f32 {
-        f32::from(self.peak) * self.unit()
-    }
-
-    fn rank(&self) -> impl Ord + Copy + use<> {
-        (self.strength().to_bits(), self.key())
-    }
-
-    /// Adds `dose` times `dab`, whose greatest share is `strongest`, coarsening the unit until it fits.
-    #[inline]
-    fn absorb(
-        &mut self,
-        block: &mut Block<u16>,
-        dab: &Block<f32>,
-        dose: f32,
-        strongest: f32,
-        dither: u16,
-    ) {
-        let cells = block.as_flattened_mut();
-        let (needed, before) = (self.strength() + dose * strongest, self.exponent);
-        if needed > 65_000.0 * self.unit() {
-            let fitting = ((needed / 65_000.0).to_bits() >> 23) as i32 - 126;
-            self.exponent = fitting.clamp(before.into(), (*EXPONENTS.end()).into()) as i8;
-            let shift = u32::from(self.exponent.abs_diff(before)).min(17);
-            cells
-                .iter_mut()
-                .for_each(|cell| *cell = ((u32::from(*cell) + (1 << shift >> 1)) >> shift) as u16);
-        }
-        // Adding 2²³ leaves the nearest whole number in the low bits, which vectorises where a cast does not.
-        const SHIFT: f32 = (1 << 23) as f32;
-        let (units, offset) = (
-            dose / self.unit(),
-            f32::from(dither) / 65_536.0 * 0.998 - 0.499,
-        );
-        for (cell, share) in cells.iter_mut().zip(dab.as_flattened()) {
-            *cell = cell.saturating_add((share * units + offset + 1.5 * SHIFT).to_bits() as u16);
-        }
-        self.peak = cells.iter().fold(0, |most, &cell| most.max(cell));
     }
 }
 
@@ -353,13 +276,13 @@ pub(super) struct StoredStains {
 
 impl Stains {
     pub(super) fn stored(&self) -> StoredStains {
-        let tile = |entry: &Entry| {
+        let tile = |entry: &Stain| {
             (
                 entry.area,
                 entry.tile,
                 entry.channel,
                 entry.exponent,
-                self.blocks[entry.slot as usize],
+                self.blocks[entry.slot],
             )
         };
         StoredStains {
@@ -383,11 +306,8 @@ impl Stains {
                 .iter()
                 .enumerate()
                 .map(|(slot, &(area, tile, channel, exponent, ref block))| {
-                    let peak = block
-                        .as_flattened()
-                        .iter()
-                        .fold(0, |most, &cell| most.max(cell));
-                    Entry {
+                    let peak = peak_of(block);
+                    Stain {
                         area,
                         tile,
                         slot: slot as u32,
@@ -396,7 +316,10 @@ impl Stains {
                         channel,
                     }
                 });
-        let blocks = tiles.iter().map(|tile| tile.4).collect();
+        let mut blocks = Pages::default();
+        tiles
+            .iter()
+            .for_each(|tile| blocks.push(tile.4, tiles.len()));
         let mut stains = Self {
             entries: entries.collect(),
             blocks,
@@ -404,7 +327,7 @@ impl Stains {
             fade,
             dither,
         };
-        let fits = |entry: &Entry| {
+        let fits = |entry: &Stain| {
             usize::from(entry.channel) < channels && EXPONENTS.contains(&entry.exponent)
         };
         let is_sound = fade.is_sound()

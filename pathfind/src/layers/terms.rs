@@ -8,7 +8,8 @@ use super::routing::{EmotionMaps, Visited};
 use super::shared::Layer;
 use super::sightings::Knowledge;
 use super::spot::Spot;
-use super::stains::{Channel, Stains};
+use super::stain::Channel;
+use super::stains::Stains;
 use super::tiles::{Block, TileId, add_cells, add_tile};
 use crate::{Cell, Grid};
 

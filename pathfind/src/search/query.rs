@@ -64,7 +64,7 @@ impl<'a> Query<'a> {
     }
 
     /// Searches over blocks of up to 8 × 8 cells, and then cell by cell along the best chain of them.
-    /// It reaches whatever an exact search does, sooner, by a route that may cost a little more.
+    /// It reaches whatever an exact search does, by a route that may cost a little more. It pays on wide open ground.
     ///
     /// Blocks are single cells within `fine_radius` of the start, double in size each time that
     /// distance doubles, and shrink to fit round obstacles.

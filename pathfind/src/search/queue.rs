@@ -82,7 +82,9 @@ impl Queue {
     #[inline(always)]
     pub(super) fn pop(&mut self, wanted: impl Fn(u32) -> bool) -> Option<(f64, u32)> {
         loop {
-            while let Some(Reverse((key, item))) = self.near.pop() {
+            // Peeking first spares a call in the usual case, that the heap is empty.
+            while let Some(&Reverse((key, item))) = self.near.peek() {
+                self.near.pop();
                 if wanted(item) {
                     return Some((f64::from_bits(key), item));
                 }

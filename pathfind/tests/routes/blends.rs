@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use pathfind::affect_core::{Emotion, Levels, Name, Table, Valence, Vocabulary};
 use pathfind::{
-    Blend, Costs, Grid, Ground, Impressions, Layer, Query, Routing, Search, Sightings, Spot,
-    Terrain,
+    Blend, Costs, Grid, Ground, Impressions, Isovist, Layer, Query, Routing, Search, Sightings,
+    Spot, Terrain, Waypoints,
 };
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
@@ -250,7 +250,9 @@ fn a_warm_tick_with_its_searches_allocates_nothing() {
     let mut walker = Walker::default();
     walker.live(&routing, &grid, &mut rng, 100);
     let levels = random_levels(&mut rng);
+    let (mut view, mut waypoints) = (Isovist::new(), Waypoints::new());
     let mut tick = || {
+        view.cast(&grid, at(9, 9), 30.0);
         walker.now += Duration::from_millis(10);
         walker
             .mind
@@ -262,12 +264,12 @@ fn a_warm_tick_with_its_searches_allocates_nothing() {
             &walker.blend(&routing, &grid, &levels) as &dyn Costs,
             &Terrain,
         ] {
-            assert!(
-                search
-                    .find(&grid, costs, Query::new(at(1, 2), at(88, 70)))
-                    .unwrap()
-                    .reached()
-            );
+            let exact = Query::new(at(1, 2), at(88, 70));
+            for query in [exact, exact.multiresolution(4)] {
+                waypoints
+                    .smooth(&grid, costs, search.find(&grid, costs, query).unwrap())
+                    .unwrap();
+            }
         }
     };
     (0..20).for_each(|_| tick());

@@ -143,6 +143,35 @@ fn a_walled_in_goal_and_a_budget_of_fifty_give_a_partial_route_that_can_be_conti
 }
 
 #[test]
+fn a_search_asks_only_for_the_costs_near_it_however_large_the_map() {
+    struct Counted(std::cell::Cell<u64>);
+
+    impl Costs for Counted {
+        fn multiplier(&self, _: Cell) -> f32 {
+            self.0.set(self.0.get() + 1);
+            1.2
+        }
+
+        fn least(&self) -> f32 {
+            1.0
+        }
+    }
+
+    let [small, large] = [64, 1024].map(|side| {
+        let (costs, mut search) = (Counted(0.into()), Search::new());
+        let route = search
+            .find(
+                &field(side, side),
+                &costs,
+                Query::new(at(10, 30), at(50, 30)),
+            )
+            .unwrap();
+        (route.expansions(), costs.0.get())
+    });
+    assert_eq!(small, large);
+}
+
+#[test]
 fn senseless_requests_are_errors() {
     let (mut grid, mut search) = (drawn(&["#...."]), Search::new());
     assert_eq!(

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::fs;
 
-use pathfind::{Cell, Grid, Ground, Topology};
+use pathfind::{Cell, CostMap, Grid, Ground, Topology};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -40,6 +40,17 @@ pub fn cases() -> Vec<Case> {
         [72, 256, 512]
             .map(|side| case(format!("generated-{side}"), Some(side)))
             .into()
+    }
+}
+
+impl Level {
+    /// Hills and valleys from 1 to 5, some tens of cells across.
+    pub fn smooth_costs(&self) -> CostMap {
+        let height = |cell: Cell| {
+            3.0 + libm::sinf(cell.x as f32 / 11.0)
+                + libm::cosf(cell.y as f32 / 7.0 + cell.x as f32 / 29.0)
+        };
+        CostMap::from_fn(&self.grid, height).expect("multipliers in range")
     }
 }
 
@@ -111,7 +122,7 @@ fn generate(side: u32) -> Level {
     Level { grid, queries }
 }
 
-fn walled(width: u32, height: u32, is_wall: impl Fn(Cell) -> bool) -> Grid {
+pub fn walled(width: u32, height: u32, is_wall: impl Fn(Cell) -> bool) -> Grid {
     let ground = |cell| {
         if is_wall(cell) {
             Ground::SOLID

@@ -2,14 +2,15 @@
 
 mod levels;
 mod peer;
+mod tradeoffs;
 
 use std::cell::LazyCell;
 use std::hint::black_box;
 use std::time::Duration;
 
 use affect_core::{Emotion, Levels, Table, Vocabulary};
-use criterion::measurement::WallTime;
-use criterion::{BenchmarkGroup, BenchmarkId, Criterion, SamplingMode};
+
+use criterion::{BenchmarkId, Criterion, SamplingMode};
 use levels::{Case, Level};
 use pathfind::{
     Blend, Cell, CostMap, Costs, EmotionMapsSpec, Impressions, Isovist, Landmarks, Query, Routing,
@@ -29,6 +30,8 @@ fn main() {
     race(&mut criterion, "path/landmarks", &cases, landmarks);
     race(&mut criterion, "path/uniform", &cases, uniform);
     race(&mut criterion, "path/isovist", &cases, isovist);
+    tradeoffs::multiresolution(&mut criterion, &cases);
+    tradeoffs::viewpoints(&mut criterion);
     criterion.final_summary();
 }
 
@@ -49,7 +52,7 @@ fn race(
     cases: &[Case],
     runners: fn(&Level) -> [Runner<'_>; 2],
 ) {
-    let mut group: BenchmarkGroup<'_, WallTime> = criterion.benchmark_group(name);
+    let mut group = criterion.benchmark_group(name);
     group.sampling_mode(SamplingMode::Flat);
     let mut scratch = Scratch::default();
     for case in cases {
@@ -105,17 +108,12 @@ fn find(
     (route.cost(), route.expansions())
 }
 
-/// Hills and valleys from 1 to 5, some tens of cells across.
 fn smooth_field(level: &Level) -> (CostMap, Runner<'_>) {
-    let height = |cell: Cell| {
-        3.0 + libm::sinf(cell.x as f32 / 11.0)
-            + libm::cosf(cell.y as f32 / 7.0 + cell.x as f32 / 29.0)
-    };
-    let costs = CostMap::from_fn(&level.grid, height).expect("multipliers in range");
+    let costs = level.smooth_costs();
     let prices: Vec<u32> = level
         .grid
         .cells()
-        .map(|cell| (height(cell) * UNIT) as u32)
+        .map(|cell| (costs.multiplier(cell) * UNIT) as u32)
         .collect();
     let (peer, least) = (Peer::new(&level.grid), (costs.least() * UNIT) as u32);
     (
