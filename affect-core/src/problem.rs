@@ -37,6 +37,12 @@ impl KeyPath {
         self.then([PathStep::Index(index)])
     }
 
+    /// The value at `inner` within the spec at this path.
+    #[must_use]
+    pub fn join(&self, inner: &Self) -> Self {
+        self.then(inner.0.iter().cloned())
+    }
+
     /// The steps, outermost first.
     pub fn steps(&self) -> &[PathStep] {
         &self.0

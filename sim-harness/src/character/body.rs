@@ -1,0 +1,153 @@
+//! What a game supplies to a character's brain, and what its leaves are told.
+
+use std::fmt;
+
+use affect_core::{KeyPath, Name, Table, Tag};
+use behavior_tree::{Argument, Blackboard, LeafKind, Status, Value};
+use rand::Rng;
+
+use super::outlook::Outlook;
+
+/// The game, as one character's brain sees it. Every action that starts either finishes or is halted, exactly once.
+pub trait Body {
+    /// Carries out an action for one tick. A leaf that may be either an action or a condition comes here too.
+    fn act(&mut self, call: Call<'_>) -> Status;
+
+    /// Whether a condition holds.
+    fn check(&mut self, call: Call<'_>) -> bool;
+
+    /// Stops an action whose last answer was [`Status::Running`].
+    fn halt(&mut self, _call: Call<'_>) {}
+}
+
+/// One use of an action or a condition in an [`Archetype`](crate::Archetype)'s brains.
+#[derive(Clone, Debug)]
+pub struct Leaf {
+    index: usize,
+    brain: KeyPath,
+    inner: behavior_tree::Leaf,
+}
+
+impl Leaf {
+    pub(super) fn of_tree(first_leaf: usize, leaf: &behavior_tree::Leaf, brain: &KeyPath) -> Self {
+        Self {
+            index: first_leaf + leaf.index(),
+            brain: brain.clone(),
+            inner: leaf.clone(),
+        }
+    }
+
+    /// Its position in [`Archetype::leaves`](crate::Archetype::leaves): the fast way to tell which it is.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// What the brain calls it.
+    pub fn name(&self) -> &Name {
+        self.inner.name()
+    }
+
+    /// Whether it acts or only checks.
+    pub fn kind(&self) -> LeafKind {
+        self.inner.kind()
+    }
+
+    /// Its arguments as written.
+    pub fn args(&self) -> &Table<Argument> {
+        self.inner.args()
+    }
+
+    /// Where it is written: under its mood, if there is a table of brains, and then within its brain.
+    pub fn path(&self) -> KeyPath {
+        self.brain.join(&self.inner.path())
+    }
+}
+
+/// The blackboard and the generator, which a tree lends only one at a time.
+pub(super) trait Tools {
+    fn blackboard(&self) -> &Blackboard;
+    fn blackboard_mut(&mut self) -> &mut Blackboard;
+    fn rng(&mut self) -> &mut dyn Rng;
+}
+
+impl Tools for behavior_tree::Call<'_> {
+    fn blackboard(&self) -> &Blackboard {
+        self.blackboard()
+    }
+
+    fn blackboard_mut(&mut self) -> &mut Blackboard {
+        self.blackboard_mut()
+    }
+
+    fn rng(&mut self) -> &mut dyn Rng {
+        self.rng()
+    }
+}
+
+/// A brain's request to one leaf.
+pub struct Call<'a> {
+    leaf: &'a Leaf,
+    is_starting: bool,
+    outlook: &'a Outlook<'a>,
+    tools: &'a mut dyn Tools,
+}
+
+impl<'a> Call<'a> {
+    pub(super) fn new(
+        leaf: usize,
+        is_starting: bool,
+        outlook: &'a Outlook<'a>,
+        tools: &'a mut dyn Tools,
+    ) -> Self {
+        Self {
+            leaf: &outlook.archetype.leaves()[leaf],
+            is_starting,
+            outlook,
+            tools,
+        }
+    }
+
+    /// Which leaf is asked for.
+    pub fn leaf(&self) -> &'a Leaf {
+        self.leaf
+    }
+
+    /// Whether the leaf starts now, as against going on or being halted. A condition always starts.
+    pub fn is_starting(&self) -> bool {
+        self.is_starting
+    }
+
+    /// The time, and what the character feels and thinks of others.
+    pub fn outlook(&self) -> &'a Outlook<'a> {
+        self.outlook
+    }
+
+    /// The value of an argument; `None` if it is not given, or refers to a key that is not set.
+    pub fn arg(&self, name: impl Into<Tag>) -> Option<&Value> {
+        self.leaf.args().get(name)?.resolve(self.tools.blackboard())
+    }
+
+    /// The character's blackboard.
+    pub fn blackboard(&self) -> &Blackboard {
+        self.tools.blackboard()
+    }
+
+    /// The same, to write to.
+    pub fn blackboard_mut(&mut self) -> &mut Blackboard {
+        self.tools.blackboard_mut()
+    }
+
+    /// The generator that the character was given to think with.
+    pub fn rng(&mut self) -> &mut dyn Rng {
+        self.tools.rng()
+    }
+}
+
+impl fmt::Debug for Call<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Call")
+            .field("leaf", self.leaf.name())
+            .field("is_starting", &self.is_starting)
+            .finish_non_exhaustive()
+    }
+}

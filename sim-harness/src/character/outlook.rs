@@ -1,0 +1,65 @@
+//! What a character knows of itself at one moment.
+
+use std::time::Duration;
+
+use affect_core::{Felt, Valence};
+use appraisal::{Actor, Mind};
+use pathfind::{Blend, Grid, Impressions};
+
+use super::archetype::Archetype;
+
+/// How one character sees things at one moment.
+#[derive(Clone, Copy, Debug)]
+pub struct Outlook<'a> {
+    pub(super) archetype: &'a Archetype,
+    mind: &'a Mind,
+    impressions: &'a Impressions,
+    felt: Felt<'a>,
+    now: Duration,
+}
+
+impl<'a> Outlook<'a> {
+    pub(super) fn new(
+        archetype: &'a Archetype,
+        mind: &'a Mind,
+        impressions: &'a Impressions,
+        now: Duration,
+    ) -> Self {
+        Self {
+            archetype,
+            mind,
+            impressions,
+            felt: archetype.profile().read(mind, now),
+            now,
+        }
+    }
+
+    /// The game time.
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    /// Who the character is.
+    pub fn actor(&self) -> &'a Actor {
+        self.mind.actor()
+    }
+
+    /// Its mood and emotion levels.
+    pub fn felt(&self) -> &Felt<'a> {
+        &self.felt
+    }
+
+    /// What each cell of `grid` costs to it now, for a [`Search`](pathfind::Search). The game may add
+    /// [sightings](Blend::with_sightings) and [shared layers](Blend::with_shared).
+    pub fn costs<'b>(&'b self, grid: &'b Grid) -> Blend<'b> {
+        self.archetype
+            .routing()
+            .blend(grid, &self.felt, self.now)
+            .with_impressions(self.impressions)
+    }
+
+    /// How much of a friend `other` is to it: above 0 a friend, below 0 a foe.
+    pub fn relation(&self, other: &Actor) -> Valence {
+        self.archetype.profile().relation(self.mind, other)
+    }
+}

@@ -1,0 +1,213 @@
+//! The `appraise` command.
+
+use std::hash::{Hash, Hasher};
+use std::path::PathBuf;
+
+use affect_core::{ActorId, Name, NameOr, Tag, Vocabulary};
+use appraisal::{Actor, Appraised, Dictionary, Event, EventId, Profile, ProfileSpec, Subject};
+use clap::Args;
+use hashbrown::HashSet;
+use serde_json::json;
+
+use super::events::{Events, Someone, Timed};
+use super::failure::{Ending, Failure};
+use super::files::{self, Disk};
+use super::output::{self, Output};
+use crate::load::splice::Content;
+use crate::load::{self, Diagnostic, Diagnostics};
+use crate::report::feeling::Describer;
+use crate::report::rounded;
+use crate::worlds::grid::unrated;
+
+#[derive(Debug, Args)]
+pub(super) struct Appraise {
+    /// A profile: TOML, JSON or EEP XML
+    profile: PathBuf,
+    /// Events, one JSON object to a line; `-` is standard input
+    events: PathBuf,
+    /// The name by which the events call this character
+    #[arg(long = "as", value_name = "NAME")]
+    name: String,
+    /// Seconds in which the mood comes halfway back to rest [default: the profile's]
+    #[arg(long, value_name = "SECONDS", value_parser = half_life, allow_negative_numbers = true)]
+    half_life: Option<f64>,
+}
+
+fn half_life(written: &str) -> Result<f64, &'static str> {
+    written
+        .parse()
+        .ok()
+        .filter(|seconds| (0.001..=1e9).contains(seconds))
+        .ok_or("use seconds from 0.001 to 1000000000")
+}
+
+impl Appraise {
+    pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
+        let compile = |mut spec: ProfileSpec| {
+            if self.half_life.is_some() {
+                (spec.mood.half_life, spec.mood.decays) = (self.half_life, Some(true));
+            }
+            Profile::compile(&spec, &Vocabulary::default())
+        };
+        let (profile, _) = load::spec(
+            &self.profile,
+            &files::read(&self.profile)?,
+            &Disk,
+            Content::Profile,
+            compile,
+        )?;
+        let me = named(&Name::new(&self.name));
+        let mut mind = profile.new_state(me.clone());
+        let (mut faults, mut warned) = (Diagnostics::default(), HashSet::new());
+        for timed in Events::open(&self.events)? {
+            // Past a faulty line the moods would be wrong, so the rest is only checked.
+            match faults.check(timed) {
+                _ if faults.are_enough() => break,
+                Some(timed) if faults.is_empty() => {
+                    self.warn_of_unrated_tags(&timed, &profile, &mut warned);
+                    let (event, names) = event(&timed);
+                    let mut emotions: Vec<Appraised> = Vec::new();
+                    profile.appraise(&mut mind, &event, timed.at, &mut emotions);
+                    emotions.sort_by(|a, b| b.intensity.get().total_cmp(&a.intensity.get()));
+                    let name_of = |id| {
+                        names
+                            .iter()
+                            .find(|name| named(name).id() == id)
+                            .map_or_else(|| self.name.clone(), Name::to_string)
+                    };
+                    let describer = Describer {
+                        profile: &profile,
+                        me: me.id(),
+                        name_of: &name_of,
+                    };
+                    let felt = profile.read(&mind, timed.at);
+                    let (at, mood, [p, a, d]) = (
+                        timed.at.as_secs_f64(),
+                        felt.mood().name(),
+                        felt.pad().into(),
+                    );
+                    output.say(format_args!(
+                        "{:>7}  {mood} (pleasure {p:.3}, arousal {a:.3}, dominance {d:.3})",
+                        format!("{at}s")
+                    ))?;
+                    emotions.iter().try_for_each(|emotion| {
+                        output.say(format_args!("{:11}{}", "", describer.words(emotion)))
+                    })?;
+                    let data = |felt: &Appraised| json!({ "name": describer.emotion(felt.emotion), "intensity": rounded(felt.intensity.get()), "cause": describer.cause_as_data(felt) });
+                    let pad = [p, a, d].map(rounded);
+                    output.emit(|| json!({ "at": at, "emotions": emotions.iter().map(data).collect::<Vec<_>>(), "pad": pad, "mood": mood }))?;
+                }
+                _ => {}
+            }
+        }
+        Ok(faults.finish(Some(Ending::Success))?)
+    }
+
+    fn warn_of_unrated_tags(
+        &self,
+        timed: &Timed,
+        profile: &Profile,
+        warned: &mut HashSet<(Dictionary, Tag)>,
+    ) {
+        let event = &timed.event;
+        let consequences = event.consequences.as_slice().iter().map(|consequence| {
+            (
+                Dictionary::Consequences,
+                "consequence",
+                consequence_parts(consequence).0,
+            )
+        });
+        let actions = event
+            .action
+            .iter()
+            .map(|action| (Dictionary::Actions, "action", action));
+        let objects = event
+            .objects
+            .as_slice()
+            .iter()
+            .map(|object| (Dictionary::Objects, "object", object));
+        for (dictionary, noun, tag) in actions.chain(consequences).chain(objects) {
+            if warned.len() < Diagnostics::ENOUGH
+                && !warned.contains(&(dictionary, tag.tag()))
+                && let Some(message) = unrated(profile.dictionaries(), dictionary, noun, tag)
+            {
+                warned.insert((dictionary, tag.tag()));
+                output::complain(
+                    "warning",
+                    Diagnostic::new(&self.events, timed.line, message),
+                );
+            }
+        }
+    }
+}
+
+/// The event, and the names of those in it.
+fn event(timed: &Timed) -> (Event, Vec<Name>) {
+    let written = &timed.event;
+    let mut names = Vec::new();
+    let mut known: Vec<Actor> = Vec::new();
+    let mut actor = |someone: &NameOr<Someone>| {
+        let (name, groups) = match someone {
+            NameOr::Name(name) => (name, &[][..]),
+            NameOr::Table(full) => (&full.name, &full.groups[..]),
+        };
+        names.push(name.clone());
+        // Groups that were given once in a line need not be repeated.
+        let before = known
+            .iter()
+            .rev()
+            .find(|actor| actor.name() == Some(name.tag()))
+            .cloned();
+        let groups = groups
+            .iter()
+            .map(|group| Tag::new(group.as_str().trim_start_matches('@')));
+        let actor = groups.fold(before.unwrap_or_else(|| named(name)), Actor::in_group);
+        known.push(actor.clone());
+        actor
+    };
+    let mut event = Event::new(EventId(timed.line as u64)).with_strength(timed.strength);
+    event = written.action.iter().fold(event, Event::with_action);
+    event = written
+        .source
+        .iter()
+        .fold(event, |event, source| event.with_source(&actor(source)));
+    event = written
+        .target
+        .iter()
+        .fold(event, |event, target| event.with_target(&actor(target)));
+    event = written
+        .objects
+        .as_slice()
+        .iter()
+        .fold(event, Event::with_object);
+    for (tag, subject) in written
+        .consequences
+        .as_slice()
+        .iter()
+        .map(consequence_parts)
+    {
+        event = event.with_consequence(
+            tag,
+            subject.map_or(Subject::Target, |subject| {
+                Subject::Other(Box::new(actor(subject)))
+            }),
+        );
+    }
+    (event, names)
+}
+
+fn consequence_parts(
+    consequence: &NameOr<super::events::Consequence>,
+) -> (&Name, Option<&NameOr<Someone>>) {
+    match consequence {
+        NameOr::Name(tag) => (tag, None),
+        NameOr::Table(full) => (&full.tag, full.subject.as_ref()),
+    }
+}
+
+/// The id comes from the name, so that an endless stream needs no list of everyone in it.
+fn named(name: &Name) -> Actor {
+    let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+    name.hash(&mut hasher);
+    Actor::new(ActorId(hasher.finish())).named(name)
+}

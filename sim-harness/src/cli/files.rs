@@ -1,0 +1,117 @@
+//! Reading from the disk and writing to it.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use super::failure::Failure;
+use crate::load::source::Limit;
+use crate::load::{Diagnostic, Resolver};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Disk;
+
+impl Resolver for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        // One byte more than any loader takes is enough for it to refuse the file.
+        open(path)?
+            .take(Limit::Map.bytes() as u64 + 1)
+            .read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+/// The bytes of a file that the command line names.
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    Disk.read(path).map_err(|error| unreadable(path, &error))
+}
+
+pub(super) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::new(path, None, format_args!("cannot be read: {error}"))
+}
+
+/// Opens a file. If it is missing, the error says what may have been meant.
+pub(super) fn open(path: &Path) -> io::Result<File> {
+    File::open(path).map_err(|error| match error.kind() {
+        io::ErrorKind::NotFound => io::Error::new(
+            error.kind(),
+            format!("there is no such file{}", advice(path).unwrap_or_default()),
+        ),
+        _ => error,
+    })
+}
+
+fn advice(path: &Path) -> Option<String> {
+    let (mut meant, mut is_only_case) = (PathBuf::new(), true);
+    for part in path.components() {
+        let Component::Normal(written) = part else {
+            meant.push(part);
+            continue;
+        };
+        if meant.join(written).exists() {
+            meant.push(written);
+            continue;
+        }
+        let entries = fs::read_dir(Path::new(".").join(&meant)).ok()?;
+        let mut names: Vec<String> = entries
+            .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+            .collect();
+        names.sort_unstable();
+        let written = written.to_str()?;
+        let same = names
+            .iter()
+            .find(|name| name.to_lowercase() == written.to_lowercase());
+        is_only_case &= same.is_some();
+        // Without their extensions, which would make any two short names alike.
+        let stem = |name: &'_ str| {
+            name.rsplit_once('.')
+                .map_or(name.len(), |(stem, _)| stem.len())
+        };
+        let near = || {
+            let near = affect_core::nearest_spelling(
+                &written[..stem(written)],
+                names.iter().map(|name| &name[..stem(name)]),
+            )?;
+            names.iter().find(|name| name[..stem(name)] == *near)
+        };
+        meant.push(same.or_else(near)?);
+    }
+    let cause = if is_only_case {
+        "letter case matters, so "
+    } else {
+        ""
+    };
+    Some(format!("; {cause}did you mean `{}`?", meant.display()))
+}
+
+/// Writes a file whole or not at all: a reader, or a crash, finds either the old one or the new.
+pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let replace = || -> io::Result<()> {
+        // A link is followed, and a device or a pipe cannot be replaced.
+        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let old = fs::metadata(&path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return fs::write(&path, bytes);
+        }
+        // Opened by us, so that it gets ordinary permissions and not a temporary file's.
+        let create = |path: &Path| File::create_new(path);
+        let mut draft = tempfile::Builder::new()
+            .make_in(folder_of(&path), create)
+            .map_err(|error| io::Error::from(error.kind()))?;
+        if let Some(old) = old {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        draft.persist(&path).map(drop).map_err(|error| error.error)
+    };
+    replace()
+        .map_err(|error| Failure::new(format_args!("cannot write `{}`: {error}", path.display())))
+}
+
+pub(super) fn folder_of(path: &Path) -> &Path {
+    path.parent()
+        .filter(|parent| !parent.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
+}

@@ -1,0 +1,83 @@
+//! The command line: its commands, and how they end.
+
+mod appraise;
+mod built_in;
+mod check;
+mod events;
+mod failure;
+mod files;
+mod new;
+mod output;
+mod path;
+mod run;
+mod scenario;
+mod settings;
+mod tree;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::{Ending, Failure};
+use output::Output;
+
+/// Gives game characters feelings that change what they do, and explains why.
+#[derive(Debug, Parser)]
+#[command(
+    name = "sim-harness",
+    version,
+    after_help = "Start with `sim-harness run ambush`."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON Lines, and nothing else, on stdout
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Play a scenario and tell its story
+    Run(run::Run),
+    /// Show the built-in scenarios
+    List,
+    /// Write an editable copy of a built-in scenario
+    New(new::New),
+    /// Report every error and likely mistake in any of our files
+    Check(check::Check),
+    /// Try a profile on a file of events
+    Appraise(appraise::Appraise),
+    /// Try a behavior tree on scripted leaves
+    Tree(tree::TryTree),
+    /// Find routes on a map
+    Path(path::FindPath),
+}
+
+/// Runs the command that the process was started with. It serves the binary, and is no part of the API.
+pub fn command_line() -> ExitCode {
+    let Arguments { command, json } = Arguments::parse();
+    let mut output = Output::new(json);
+    let result = match command {
+        Command::Run(command) => command.run(&mut output),
+        Command::List => built_in::list(&mut output),
+        Command::New(command) => command.run(&mut output),
+        Command::Check(command) => command.run(&mut output),
+        Command::Appraise(command) => command.run(&mut output),
+        Command::Tree(command) => command.run(&mut output),
+        Command::Path(command) => command.run(&mut output),
+    };
+    let flushed = output.flush();
+    match result.and_then(|ending| flushed.map(|()| ending)) {
+        Ok(Ending::Success) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Ok(Ending::Unmet) => ExitCode::from(1),
+        Ok(Ending::Faulty) => ExitCode::from(2),
+        Err(failure) => {
+            failure
+                .lines()
+                .iter()
+                .for_each(|line| output::complain("error", line));
+            ExitCode::from(2)
+        }
+    }
+}

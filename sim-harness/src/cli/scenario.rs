@@ -1,0 +1,186 @@
+//! From a scenario's name or path to a scene that can be played.
+
+use std::path::{Path, PathBuf};
+
+use affect_core::{KeyPath, OneOrMany};
+
+use super::built_in::{self, Everywhere, MAIN_FILE};
+use super::failure::Failure;
+use super::files;
+use super::settings::Setting;
+use crate::load::document::{Node, Origin};
+use crate::load::map::rows;
+use crate::load::source::fetch;
+use crate::load::splice::{Content, Splicer};
+use crate::load::{self, Diagnostics, Level, MapSettings, Resolver};
+use crate::worlds::grid::{MapSpec, ScenarioSpec, Scene, Site, lint};
+
+#[derive(Debug)]
+pub(super) struct Scenario {
+    pub(super) title: Option<String>,
+    pub(super) about: Option<String>,
+    pub(super) scene: Scene,
+    pub(super) document: Node,
+    pub(super) warnings: Diagnostics,
+}
+
+/// What the command line changes in a scenario.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Changes<'a> {
+    pub(super) settings: &'a [Setting],
+    pub(super) map: Option<&'a Path>,
+}
+
+/// The file that `written` means: itself, a folder's main file, or that of a built-in scenario.
+pub(super) fn locate(written: &Path) -> Result<PathBuf, Failure> {
+    let in_folder = written.join(MAIN_FILE);
+    let name = written.to_string_lossy();
+    match built_in::find(&name) {
+        _ if in_folder.exists() => Ok(in_folder),
+        Some(folder) if !written.is_file() => Ok(Path::new(built_in::PREFIX)
+            .join(folder.path())
+            .join(MAIN_FILE)),
+        _ if written.is_dir() => Ok(in_folder),
+        _ if written.exists() || name.contains(['.', '/', '\\']) => Ok(written.to_owned()),
+        _ => Err(Failure::unknown("scenario", &name, built_in::names())),
+    }
+}
+
+impl Scenario {
+    pub(super) fn load(path: &Path, changes: Changes<'_>) -> Result<Self, Diagnostics> {
+        let bytes = Everywhere
+            .read(path)
+            .map_err(|error| files::unreadable(path, &error))?;
+        let mut splicer = Splicer::new(&Everywhere);
+        let document = splicer
+            .read(path, &bytes, Content::Plain)
+            .map(|document| assemble(document, changes.settings, &mut splicer));
+        let mut diagnostics = splicer.diagnostics;
+        let scenario = document.and_then(|mut document| {
+            let spec: ScenarioSpec = document.salvage(&mut diagnostics)?;
+            let site = site(&spec.map, &document, changes.map, &mut diagnostics);
+            let scene = document.check(Scene::compile(&spec, site), &mut diagnostics)?;
+            let mut warnings = Diagnostics::default();
+            document.locate(&lint(&spec, &scene), &mut warnings);
+            Some(Self {
+                title: spec.title,
+                about: spec.about,
+                scene,
+                document,
+                warnings: warnings.tidied(),
+            })
+        });
+        diagnostics.finish(scenario)
+    }
+}
+
+/// The scenario with the settings applied and its characters' files spliced in.
+fn assemble(mut document: Node, settings: &[Setting], splicer: &mut Splicer<'_>) -> Node {
+    let mut later = Vec::new();
+    for setting in settings {
+        if setting.enters_a_file(&document) {
+            later.push(setting);
+        } else {
+            splicer.diagnostics.check(setting.apply(&mut document));
+        }
+    }
+    for character in document
+        .get_mut("characters")
+        .into_iter()
+        .flat_map(Node::children_mut)
+    {
+        splicer.splice(character, "profile", Content::Profile);
+        splicer.splice(character, "brain", Content::Brain);
+        splicer.splice(character, "routes", Content::Plain);
+    }
+    for setting in later {
+        splicer.diagnostics.check(setting.apply(&mut document));
+    }
+    let characters = document
+        .get_mut("characters")
+        .into_iter()
+        .flat_map(Node::children_mut);
+    characters
+        .filter_map(|character| character.get_mut("brain"))
+        .for_each(load::brain::label);
+    document
+}
+
+fn site(
+    spec: &MapSpec,
+    document: &Node,
+    other: Option<&Path>,
+    diagnostics: &mut Diagnostics,
+) -> Option<Site> {
+    let Some(table) = document.get("map") else {
+        // If a `map` was cut out for being faulty, that has been said.
+        if !document.is_damaged || diagnostics.is_empty() {
+            diagnostics.add(document.origin.fault("a scenario needs a `map`"));
+        }
+        return None;
+    };
+    let settings = spec.settings();
+    let Level { grid, marks } = own_level(spec, &settings, table, diagnostics)?;
+    let Some(other) = other else {
+        return Some(Site {
+            grid,
+            marks,
+            is_foreign: false,
+        });
+    };
+    let bytes = diagnostics.check(files::read(other))?;
+    let grid = diagnostics
+        .check(load::map(other, &bytes, &Everywhere, &settings))?
+        .grid;
+    let has_room = grid
+        .nearest_open(Default::default())
+        .ok_or_else(|| load::Diagnostic::new(other, None, "the map has no open cell"));
+    diagnostics.check(has_room).map(|_| Site {
+        grid,
+        marks,
+        is_foreign: true,
+    })
+}
+
+fn own_level(
+    spec: &MapSpec,
+    settings: &MapSettings,
+    table: &Node,
+    diagnostics: &mut Diagnostics,
+) -> Option<Level> {
+    let legend = table.check(rows::legend(settings), diagnostics)?;
+    match (
+        spec.rows.as_ref().zip(table.get("rows")),
+        spec.file.as_ref().zip(table.get("file")),
+    ) {
+        (Some((written, node)), None) => {
+            let level = rows::level(&written.as_slice().join("\n"), &legend, settings);
+            diagnostics.check(
+                level.map_err(|(row, message)| origin_of_row(written, node, row).fault(message)),
+            )
+        }
+        (None, Some((written, node))) => {
+            let fetched = fetch(&node.origin.file, written, &Everywhere)
+                .map_err(|message| node.origin.fault(message));
+            let (path, bytes) = diagnostics.check(fetched)?;
+            diagnostics.check(load::map(&path, &bytes, &Everywhere, settings))
+        }
+        _ => {
+            let mut problems = affect_core::Problems::new();
+            problems.add(&KeyPath::root(), "a map needs either `rows` or `file`");
+            table.check(problems.finish(None), diagnostics)?
+        }
+    }
+}
+
+fn origin_of_row(written: &OneOrMany<String>, node: &Node, row: Option<usize>) -> Origin {
+    match (written, row) {
+        (OneOrMany::Many(_), Some(row)) => node.children().nth(row).unwrap_or(node).origin.clone(),
+        // The text starts on the line after its opening quotes.
+        (OneOrMany::One(text), Some(row)) if text.ends_with('\n') => Origin {
+            line: node.origin.line.map(|line| line + 1 + row),
+            ..node.origin.clone()
+        },
+        _ => node.origin.clone(),
+    }
+}

@@ -1,0 +1,175 @@
+//! Values given on the command line as `name=value`.
+
+use std::path::Path;
+use std::str::FromStr;
+
+use affect_core::{Emotion, Intensity, Levels, Name, Vocabulary};
+
+use super::failure::Failure;
+use crate::load::Diagnostic;
+use crate::load::document::{Node, Origin, Value};
+use crate::load::source::Source;
+
+/// A name, and a value for it.
+#[derive(Clone, Debug)]
+pub(super) struct Named<T>(pub(super) Name, pub(super) T);
+
+impl<T: FromStr<Err: std::fmt::Display>> FromStr for Named<T> {
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<Self, String> {
+        let (name, value) = written.rsplit_once('=').ok_or("write it as NAME=VALUE")?;
+        Ok(Self(
+            name.trim().into(),
+            value
+                .trim()
+                .parse()
+                .map_err(|error: T::Err| error.to_string())?,
+        ))
+    }
+}
+
+/// A number from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Degree(pub(super) Intensity);
+
+impl FromStr for Degree {
+    type Err = &'static str;
+
+    fn from_str(written: &str) -> Result<Self, Self::Err> {
+        written
+            .replace(',', ".")
+            .parse()
+            .ok()
+            .and_then(|number| Intensity::new(number).ok())
+            .map(Self)
+            .ok_or("use a number from 0 to 1")
+    }
+}
+
+/// The levels that `--feel` flags give.
+pub(super) fn levels(feel: &[Named<Degree>], vocabulary: &Vocabulary) -> Result<Levels, Failure> {
+    let mut levels = Levels::default();
+    for Named(name, Degree(level)) in feel {
+        let known = vocabulary.iter().map(|(name, _)| name);
+        let emotion: Emotion = vocabulary
+            .find(name.as_str())
+            .ok_or_else(|| Failure::unknown("emotion", name.as_str(), known))?;
+        levels.set(emotion, *level);
+    }
+    Ok(levels)
+}
+
+/// One `--set`: a dotted key and a TOML value.
+#[derive(Clone, Debug)]
+pub(super) struct Setting {
+    keys: Vec<String>,
+    value: Node,
+}
+
+impl FromStr for Setting {
+    type Err = String;
+
+    fn from_str(written: &str) -> Result<Self, String> {
+        let (key, value) = written.split_once('=').ok_or("write it as key=value")?;
+        // A path in the value is relative to this "file", which is to say to the working directory.
+        let label = format!("--set {}", key.trim().replace(['/', '\\'], " "));
+        let origin = Origin {
+            file: Path::new(&label).into(),
+            line: None,
+        };
+        let parsed = Node::parse(&Source {
+            path: origin.file.clone(),
+            text: format!("value = {value}"),
+        });
+        let is_bare_word =
+            !value.trim().is_empty() && !value.trim_start().starts_with(['[', '{', '"', '\'']);
+        let mut value = match parsed.map(|mut table| table.take("value")) {
+            Ok(Some(value)) => value,
+            // The shell has probably eaten its quotes.
+            _ if is_bare_word => origin.holding(Value::Text(value.trim().to_owned())),
+            _ => return Err(format!("`{value}` is not a TOML value")),
+        };
+        forget_lines(&mut value);
+        Ok(Self {
+            keys: dotted(key).ok_or_else(|| format!("`{key}` is not a dotted key"))?,
+            value,
+        })
+    }
+}
+
+impl Setting {
+    /// Whether the key leads through the name of a file, which must be spliced in first.
+    pub(super) fn enters_a_file(&self, document: &Node) -> bool {
+        let mut on_the_way = self.keys.iter().scan(Some(document), |node, key| {
+            let here = (*node)?;
+            *node = position(here, key).and_then(|position| here.children().nth(position));
+            Some(here)
+        });
+        on_the_way.any(|node| node.as_text().is_some())
+    }
+
+    pub(super) fn apply(&self, document: &mut Node) -> Result<(), Diagnostic> {
+        let origin = &self.value.origin;
+        let mut node = document;
+        for key in &self.keys {
+            let position = match (position(node, key), &mut node.value) {
+                (Some(position), _) => position,
+                (None, Value::Table(entries)) => {
+                    entries.push((key.clone(), origin.holding(Value::Table(Vec::new()))));
+                    entries.len() - 1
+                }
+                (None, Value::List(items)) => {
+                    return Err(origin.fault(format_args!(
+                        "`{key}` is no position in this list of {}; the first is 0",
+                        items.len()
+                    )));
+                }
+                (None, _) => {
+                    return Err(origin.fault(format_args!("there is no table to hold `{key}`")));
+                }
+            };
+            node = node
+                .children_mut()
+                .nth(position)
+                .ok_or_else(|| origin.fault("there is no such key"))?;
+        }
+        *node = self.value.clone();
+        Ok(())
+    }
+}
+
+fn position(node: &Node, key: &str) -> Option<usize> {
+    match &node.value {
+        Value::List(items) => key.parse().ok().filter(|&position| position < items.len()),
+        _ => node
+            .entries()
+            .iter()
+            .position(|(known, _)| Name::new(known) == *key),
+    }
+}
+
+/// The parts of `a.b."c.d"` or `a[0].b`.
+fn dotted(key: &str) -> Option<Vec<String>> {
+    let (mut parts, mut quote) = (vec![String::new()], None);
+    for letter in key.chars() {
+        match (letter, quote) {
+            ('"' | '\'', None) => quote = Some(letter),
+            (_, Some(open)) if letter == open => quote = None,
+            ('.' | '[', None) => parts.push(String::new()),
+            (']', None) => {}
+            _ => parts.last_mut()?.push(letter),
+        }
+    }
+    let parts = parts
+        .iter()
+        .map(|part| Some(part.trim().to_owned()).filter(|part| !part.is_empty()));
+    parts
+        .collect::<Option<_>>()
+        .filter(|parts: &Vec<_>| quote.is_none() && parts.len() <= 100)
+}
+
+fn forget_lines(node: &mut Node) {
+    node.origin.line = None;
+    node.children_mut().for_each(forget_lines);
+}

@@ -1,0 +1,164 @@
+//! Brains as written: a tree, or a table from mood to brain, told apart by their keys.
+
+use std::fmt;
+
+use affect_core::{KeyPath, Name, Problems, Table, Vocabulary};
+use behavior_tree::{Tree, TreeSpec};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::Diagnostic;
+use super::document::{Node, TOO_DEEP, Value};
+use crate::Brain;
+
+#[derive(Debug)]
+pub(crate) enum BrainSpec {
+    Tree(Box<TreeSpec>),
+    ByMood(Table<BrainSpec>),
+}
+
+const TREE_KEYS: [&str; 4] = ["root", "subtrees", "blackboard", "emotional"];
+
+/// The key of the entry that [`label`] puts first. It is blank, so no mood has it.
+const LABEL: &str = "";
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Sort {
+    Tree,
+    ByMood,
+}
+
+fn sort_of(node: &Node) -> Sort {
+    // A misspelt `root` holds nodes, where a mood holds a brain or a path.
+    let is_root = |(key, value): &(String, Node)| {
+        affect_core::nearest_spelling(key, ["root"]).is_some()
+            && value.as_text().is_none()
+            && value.get("root").is_none()
+    };
+    if TREE_KEYS.iter().any(|key| node.get(key).is_some()) || node.entries().iter().any(is_root) {
+        Sort::Tree
+    } else {
+        Sort::ByMood
+    }
+}
+
+pub(super) fn is_mood_table(node: &Node) -> bool {
+    sort_of(node) == Sort::ByMood
+}
+
+/// Heads each brain with an entry that names its sort, since serde cannot look ahead at the keys.
+pub(crate) fn label(node: &mut Node) {
+    let sort = match sort_of(node) {
+        Sort::Tree => "tree",
+        Sort::ByMood => {
+            node.take("format");
+            node.children_mut().for_each(label);
+            "by_mood"
+        }
+    };
+    if let Value::Table(entries) = &mut node.value {
+        entries.insert(
+            0,
+            (
+                LABEL.to_owned(),
+                node.origin.holding(Value::Text(sort.to_owned())),
+            ),
+        );
+    }
+}
+
+/// Refuses a tree that is nested more than 32 deep in one file.
+pub(super) fn check_nesting(tree: &Node) -> Result<(), Diagnostic> {
+    fn descend(node: &Node, levels_left: usize) -> Result<(), Diagnostic> {
+        match &node.value {
+            Value::Table(entries) => {
+                let levels_left = levels_left
+                    .checked_sub(1)
+                    .ok_or_else(|| node.origin.fault(TOO_DEEP))?;
+                entries
+                    .iter()
+                    .filter(|(key, _)| !["args", "score"].contains(&key.as_str()))
+                    .try_for_each(|(_, child)| descend(child, levels_left))
+            }
+            _ => node
+                .children()
+                .try_for_each(|child| descend(child, levels_left)),
+        }
+    }
+    let mut tops = tree
+        .get("root")
+        .into_iter()
+        .chain(tree.get("subtrees").into_iter().flat_map(Node::children));
+    tops.try_for_each(|top| descend(top, 32))
+}
+
+impl BrainSpec {
+    /// A faulty tree is noted, and stands as no brain.
+    pub(crate) fn compile(
+        &self,
+        vocabulary: &Vocabulary,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Brain {
+        match self {
+            Self::Tree(spec) => problems
+                .nested(path, Tree::compile(spec, vocabulary))
+                .map_or(Brain::None, Brain::from),
+            Self::ByMood(table) => {
+                if table.is_empty() {
+                    problems.add(path, "a brain needs a `root`, or an entry for each mood");
+                    return Brain::None;
+                }
+                Brain::ByMood(
+                    table
+                        .iter()
+                        .map(|(mood, brain)| {
+                            (
+                                mood.clone(),
+                                brain.compile(vocabulary, &path.key(mood), problems),
+                            )
+                        })
+                        .collect(),
+                )
+            }
+        }
+    }
+
+    pub(crate) fn each_emotion_list(&self, visit: &mut impl FnMut(&[Name])) {
+        match self {
+            Self::Tree(spec) => visit(&spec.emotions),
+            Self::ByMood(table) => table
+                .iter()
+                .for_each(|(_, brain)| brain.each_emotion_list(visit)),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for BrainSpec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Labelled;
+
+        impl<'de> Visitor<'de> for Labelled {
+            type Value = BrainSpec;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a brain: a path, a tree, or a table from mood to brain")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<BrainSpec, A::Error> {
+                let (IgnoredAny, sort) = map
+                    .next_entry()?
+                    .ok_or_else(|| A::Error::invalid_length(0, &self))?;
+                let rest = MapAccessDeserializer::new(map);
+                match sort {
+                    Sort::Tree => Deserialize::deserialize(rest).map(BrainSpec::Tree),
+                    Sort::ByMood => Deserialize::deserialize(rest).map(BrainSpec::ByMood),
+                }
+            }
+        }
+
+        deserializer.deserialize_map(Labelled)
+    }
+}

@@ -1,0 +1,138 @@
+//! Putting the files that a document names in the place of their names.
+
+use std::path::{Path, PathBuf};
+
+use super::document::{Node, Value};
+use super::source::{Limit, Source, fetch, tidy};
+use super::{Diagnostics, Resolver, eep_xml, tree_xml};
+
+/// What a file is expected to hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Content {
+    Profile,
+    /// A tree, or a table from mood to brain.
+    Brain,
+    Tree,
+    /// TOML or JSON that names no further file.
+    Plain,
+}
+
+pub(crate) struct Splicer<'a> {
+    resolver: &'a dyn Resolver,
+    pub(crate) diagnostics: Diagnostics,
+    /// The files being read, outermost first.
+    open: Vec<PathBuf>,
+    /// Many characters may name one file, and each gets its own copy.
+    bytes_left: usize,
+}
+
+impl<'a> Splicer<'a> {
+    const DEEPEST: usize = 32;
+    const MOST_BYTES: usize = 32 << 20;
+
+    pub(crate) fn new(resolver: &'a dyn Resolver) -> Self {
+        Self {
+            resolver,
+            diagnostics: Diagnostics::default(),
+            open: Vec::new(),
+            bytes_left: Self::MOST_BYTES,
+        }
+    }
+
+    /// The document in a file, with all that it names spliced in.
+    pub(crate) fn read(&mut self, path: &Path, bytes: &[u8], content: Content) -> Option<Node> {
+        let source = self
+            .diagnostics
+            .check(Source::decode(path, bytes, Limit::HandWritten))?;
+        let node = match content {
+            Content::Profile if source.is_xml() => eep_xml::parse(&source, &mut self.diagnostics)?,
+            Content::Brain | Content::Tree if source.is_xml() => {
+                return self
+                    .diagnostics
+                    .check(tree_xml::parse(&source, self.resolver));
+            }
+            _ => self.diagnostics.check(Node::parse(&source))?,
+        };
+        self.open.push(tidy(path));
+        let node = self.expand(node, content);
+        self.open.pop();
+        node
+    }
+
+    /// Expands the value under `key`, or takes it out if that fails.
+    pub(crate) fn splice(&mut self, table: &mut Node, key: &str, content: Content) {
+        let Some(slot) = table.get_mut(key) else {
+            return;
+        };
+        let written = std::mem::replace(slot, slot.origin.holding(Value::Flag(false)));
+        match self.expand(written, content) {
+            Some(expanded) => *slot = expanded,
+            None => {
+                table.take(key);
+                table.is_damaged = true;
+            }
+        }
+    }
+
+    fn expand(&mut self, mut node: Node, content: Content) -> Option<Node> {
+        match (&node.value, content) {
+            (Value::Text(written), _) => return self.include(&node, written, content),
+            (Value::Table(_), Content::Profile) => {
+                if let Some(base) = node.take("extends") {
+                    let written = self.diagnostics.check(base.as_text().ok_or_else(|| {
+                        base.origin.fault("`extends` needs the path of a profile")
+                    }))?;
+                    node.inherit(self.include(&base, written, content)?);
+                }
+            }
+            (Value::Table(_), Content::Brain) if super::brain::is_mood_table(&node) => {
+                let moods: Vec<String> = node
+                    .entries()
+                    .iter()
+                    .map(|(mood, _)| mood.clone())
+                    .collect();
+                moods
+                    .iter()
+                    .for_each(|mood| self.splice(&mut node, mood, content));
+            }
+            (Value::Table(_), Content::Brain | Content::Tree) => {
+                self.diagnostics.check(super::brain::check_nesting(&node))?
+            }
+            _ => {}
+        }
+        Some(node)
+    }
+
+    fn include(&mut self, naming: &Node, written: &str, content: Content) -> Option<Node> {
+        let fetched =
+            fetch(&naming.origin.file, written, self.resolver).and_then(|(path, bytes)| {
+                if let Some(first) = self.open.iter().position(|open| *open == path) {
+                    let circle: Vec<_> = self.open[first..]
+                        .iter()
+                        .chain([&path])
+                        .map(|path| format!("`{}`", path.display()))
+                        .collect();
+                    return Err(format!(
+                        "these files name each other in a circle: {}",
+                        circle.join(" → ")
+                    ));
+                }
+                if self.open.len() > Self::DEEPEST {
+                    return Err(format!(
+                        "the limit is {} files that each name the next",
+                        Self::DEEPEST
+                    ));
+                }
+                let size = bytes.len().min(Limit::HandWritten.bytes()).max(256);
+                self.bytes_left = self
+                    .bytes_left
+                    .checked_sub(size)
+                    .ok_or("the limit is 32 MiB of named files in all, counting each use")?;
+                Ok((path, bytes))
+            });
+        let (path, bytes) = self
+            .diagnostics
+            .check(fetched.map_err(|message| naming.origin.fault(message)))?;
+        self.read(&path, &bytes, content)
+    }
+}

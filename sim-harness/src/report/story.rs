@@ -1,0 +1,418 @@
+//! A run as a story: who felt what, why, and what they did about it.
+//!
+//! A fight is mostly repetition. The short story keeps every change of mood, and leaves out a
+//! deed, feeling or intention that was told a moment ago.
+
+use std::hash::Hash;
+use std::time::Duration;
+
+use affect_core::{Emotion, Pad};
+use appraisal::Appraised;
+use hashbrown::HashMap;
+
+use super::{counted, listed};
+use crate::worlds::grid::{ActionId, Aim, PieceId, Record, RouteChoice, Voice, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Length {
+    Short,
+    Whole,
+}
+
+/// How long what was told stays old news.
+const FRESH_AFTER: Duration = Duration::from_secs(30);
+const WORTH_TELLING: f32 = 0.3;
+/// How much stronger a feeling must be to be told again while it is old news.
+const STRONGER: f32 = 0.25;
+const FEELINGS_A_DEED: usize = 2;
+const LINES_A_TICK: usize = 24;
+
+#[derive(Debug)]
+pub(crate) struct Story {
+    length: Length,
+    deeds: News<String, ()>,
+    feelings: News<(PieceId, Emotion), f32>,
+    intentions: News<(PieceId, ActionId, Option<Aim>), ()>,
+    routes: News<(PieceId, Aim), ()>,
+    threads: HashMap<PieceId, Thread>,
+}
+
+/// What the story keeps in mind about one character.
+#[derive(Debug, Default)]
+struct Thread {
+    /// Since its mood last changed: each emotion's total, and how often it was felt.
+    felt: Vec<(Emotion, f32, usize)>,
+    last_felt: Option<Duration>,
+    intention: Option<(ActionId, Option<Aim>)>,
+    /// Its mood has changed, and what it does about that is not yet told.
+    has_turned: bool,
+}
+
+/// A deed and the feelings that it raised.
+#[derive(Default)]
+struct Passage {
+    text: Option<String>,
+    is_news: bool,
+    felt: Vec<(PieceId, Appraised)>,
+    turns: Vec<String>,
+}
+
+impl Story {
+    pub(crate) fn new(length: Length) -> Self {
+        Self {
+            length,
+            deeds: News::new(),
+            feelings: News::new(),
+            intentions: News::new(),
+            routes: News::new(),
+            threads: HashMap::new(),
+        }
+    }
+
+    /// The lines for the tick that was just played.
+    pub(crate) fn tell(
+        &mut self,
+        records: impl Iterator<Item = Record>,
+        world: &World<'_>,
+    ) -> Vec<String> {
+        let now = world.stage.now;
+        let mut lines = Vec::new();
+        let (mut passage, mut has_event) = (Passage::default(), false);
+        for record in records {
+            let starts_passage = match record {
+                Record::Told { .. } | Record::Began { .. } | Record::Ended { .. } => true,
+                Record::Happened { .. } => has_event,
+                _ => false,
+            };
+            if starts_passage {
+                self.close(std::mem::take(&mut passage), world, &mut lines);
+                has_event = false;
+            }
+            match record {
+                Record::Told {
+                    source,
+                    target,
+                    text,
+                    voice,
+                } => {
+                    let text = match (world.phrase(&text, source, target), source, voice) {
+                        (words, Some(speaker), Voice::Speaker) => {
+                            format!("{} says, \"{words}\"", world.name(speaker))
+                        }
+                        (text, ..) => text,
+                    };
+                    passage.is_news = self.deeds.is_news(text.clone(), (), now, |()| false);
+                    passage.text = Some(text);
+                }
+                Record::Happened {
+                    event,
+                    source,
+                    target,
+                } => {
+                    has_event = true;
+                    passage.text.get_or_insert_with(|| {
+                        let party = |word, piece: Option<PieceId>| {
+                            piece
+                                .map(|piece| format!(" {word} {}", world.name(piece)))
+                                .unwrap_or_default()
+                        };
+                        format!(
+                            "\"{}\"{}{}.",
+                            world.stage.scene.scope.events[event],
+                            party("by", source),
+                            party("befalls", target)
+                        )
+                    });
+                }
+                Record::Felt { who, emotion } => {
+                    self.note_feeling(who, emotion.emotion, emotion.intensity.get(), now);
+                    passage.felt.push((who, emotion));
+                }
+                Record::Stirred {
+                    who,
+                    emotion,
+                    amount,
+                } => self.note_feeling(who, emotion, amount.get().max(0.0), now),
+                Record::Turned { who, to, .. } => passage.turns.push(self.turn(who, to, world)),
+                Record::Began { who, action, aim } => {
+                    lines.extend(self.intention(who, action, aim, world))
+                }
+                Record::Routed { who, choice } => lines.extend(self.route(who, &choice, world)),
+                Record::Ended { .. }
+                | Record::Moved { .. }
+                | Record::Changed { .. }
+                | Record::Left { .. } => {}
+            }
+        }
+        self.close(passage, world, &mut lines);
+        if self.length == Length::Short && lines.len() > LINES_A_TICK {
+            let untold = lines.split_off(LINES_A_TICK).len();
+            lines.push(format!("(and {})", counted(untold, "more line")));
+        }
+        let stamp = format!("{:.1}s", now.as_secs_f64());
+        let stamps = std::iter::once(stamp.as_str()).chain(std::iter::repeat(""));
+        stamps
+            .zip(lines)
+            .map(|(stamp, line)| format!("{stamp:>7}  {line}"))
+            .collect()
+    }
+
+    fn close(&mut self, mut passage: Passage, world: &World<'_>, lines: &mut Vec<String>) {
+        let is_whole = self.length == Length::Whole;
+        passage
+            .felt
+            .sort_by(|a, b| b.1.intensity.get().total_cmp(&a.1.intensity.get()));
+        let mut told: Vec<(PieceId, Appraised)> = Vec::new();
+        for (who, felt) in passage.felt {
+            let intensity = felt.intensity.get();
+            let has_room = told.len() < FEELINGS_A_DEED
+                && told.iter().all(|&(other, _)| other != who)
+                && intensity >= WORTH_TELLING;
+            if is_whole
+                || has_room
+                    && self.feelings.is_news(
+                        (who, felt.emotion),
+                        intensity,
+                        world.stage.now,
+                        |old| intensity >= old + STRONGER,
+                    )
+            {
+                told.push((who, felt));
+            }
+        }
+        let indent = if passage.text.is_some() { "  " } else { "" };
+        if is_whole || passage.is_news || !told.is_empty() || !passage.turns.is_empty() {
+            lines.extend(passage.text);
+        }
+        let feelings = told.iter().filter_map(|(who, felt)| {
+            world.describing(*who, |describer| {
+                format!("{} feels {}.", world.name(*who), describer.words(felt))
+            })
+        });
+        lines.extend(
+            feelings
+                .chain(passage.turns)
+                .map(|line| format!("{indent}{line}")),
+        );
+    }
+
+    fn note_feeling(&mut self, who: PieceId, emotion: Emotion, intensity: f32, now: Duration) {
+        let thread = self.threads.entry(who).or_default();
+        thread.last_felt = Some(now);
+        match thread.felt.iter_mut().find(|(known, ..)| *known == emotion) {
+            Some((_, total, count)) => (*total, *count) = (*total + intensity, *count + 1),
+            None => thread.felt.push((emotion, intensity, 1)),
+        }
+    }
+
+    fn turn(&mut self, who: PieceId, to: usize, world: &World<'_>) -> String {
+        let (name, mood) = (
+            world.name(who),
+            world.mood_name(who, to).as_str().to_uppercase(),
+        );
+        let thread = self.threads.entry(who).or_default();
+        thread.has_turned = true;
+        let felt = std::mem::take(&mut thread.felt);
+        let Some(character) = world
+            .character(who)
+            .filter(|_| thread.last_felt == Some(world.stage.now))
+        else {
+            return format!("{name} drifts back to {mood}.");
+        };
+        // An emotion counts by how far it pushed the way that the mood went.
+        let temperament = character.archetype().profile().temperament();
+        let [now, rest]: [[f32; 3]; 2] = [
+            character.felt(world.stage.now).pad().into(),
+            temperament.resting_mood().into(),
+        ];
+        let along = |push: Pad| {
+            <[f32; 3]>::from(push)
+                .iter()
+                .enumerate()
+                .map(|(axis, push)| push * (now[axis] - rest[axis]))
+                .sum::<f32>()
+        };
+        let mut pushes: Vec<_> = felt
+            .into_iter()
+            .map(|(emotion, total, count)| {
+                (total * along(temperament.push_of(emotion)), emotion, count)
+            })
+            .collect();
+        pushes.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let strongest = pushes.first().map_or(0.0, |push| push.0);
+        let main = pushes
+            .iter()
+            .take(3)
+            .filter(|push| push.0 >= strongest / 3.0 || push.0 == strongest)
+            .map(|&(_, emotion, count)| {
+                let name = temperament
+                    .vocabulary()
+                    .name(emotion)
+                    .unwrap_or("?")
+                    .replace('_', "-");
+                if count > 1 {
+                    format!("{name} ×{count}")
+                } else {
+                    name
+                }
+            });
+        format!(
+            "{name} turns {mood}, from {}.",
+            listed(&main.collect::<Vec<_>>())
+        )
+    }
+
+    fn intention(
+        &mut self,
+        who: PieceId,
+        id: ActionId,
+        aim: Option<Aim>,
+        world: &World<'_>,
+    ) -> Option<String> {
+        let scene = world.stage.scene;
+        let intent = match (scene.actions[id].intent(), self.length) {
+            (Some(intent), _) => world.phrase(intent, Some(who), aim),
+            (None, Length::Whole) => format!("starts \"{}\"", scene.scope.actions[id]),
+            (None, Length::Short) => return None,
+        };
+        let thread = self.threads.entry(who).or_default();
+        let has_changed = thread.intention.replace((id, aim)) != Some((id, aim));
+        let has_turned = std::mem::take(&mut thread.has_turned) && has_changed;
+        let is_news = has_changed
+            && self
+                .intentions
+                .is_news((who, id, aim), (), world.stage.now, |()| has_turned);
+        let mood = world
+            .stage
+            .mood(who)
+            .filter(|_| has_turned)
+            .map(|mood| format!(", now {},", mood.name()))
+            .unwrap_or_default();
+        (is_news || has_changed && self.length == Length::Whole)
+            .then(|| format!("{}{mood} {intent}.", world.name(who)))
+    }
+
+    fn route(&mut self, who: PieceId, choice: &RouteChoice, world: &World<'_>) -> Option<String> {
+        let RouteChoice {
+            aim,
+            taken,
+            shortest,
+            ..
+        } = choice;
+        let saved = |(position, (_, share)): (usize, &(_, f64))| {
+            share - taken.layers.get(position).map_or(0.0, |layer| layer.1)
+        };
+        let (_, (reason, _)) = shortest
+            .layers
+            .iter()
+            .enumerate()
+            .max_by(|&a, &b| saved(a).total_cmp(&saved(b)))?;
+        let is_detour = taken.length > shortest.length * 1.1;
+        (self.length == Length::Whole || is_detour && self.routes.is_news((who, *aim), (), world.stage.now, |()| false)).then(|| {
+            format!(
+                "  {} walks {:.0} cells instead of {:.0}: with \"{}\" counted, the short way costs {:.0} and this one {:.0}.",
+                world.name(who), taken.length, shortest.length, reason.as_str().replace('_', " "), shortest.total(), taken.total(),
+            )
+        })
+    }
+}
+
+/// How everyone stands at the end.
+pub(crate) fn epilogue(world: &World<'_>) -> Vec<String> {
+    const NAMED_ONE_BY_ONE: usize = 8;
+    let (stage, scene) = (&world.stage, world.stage.scene);
+    let mut rows = Vec::new();
+    for (_, kind) in scene
+        .kinds
+        .iter()
+        .filter(|(_, kind)| kind.archetype.is_some())
+    {
+        let state = |who| {
+            stage
+                .mood(who)
+                .filter(|_| stage.pieces[who].is_present)
+                .map_or("gone", |mood| mood.name().as_str())
+        };
+        if kind.pieces().len() > NAMED_ONE_BY_ONE {
+            let states = kind
+                .moods()
+                .iter()
+                .map(|mood| mood.name().as_str())
+                .chain(["gone"]);
+            let counts = states
+                .map(|name| {
+                    (
+                        kind.pieces().filter(|&who| state(who) == name).count(),
+                        name,
+                    )
+                })
+                .filter(|&(count, _)| count > 0);
+            rows.push((
+                kind.name.to_string(),
+                counts
+                    .map(|(count, name)| format!("{count} {name}"))
+                    .collect::<Vec<_>>(),
+            ));
+            continue;
+        }
+        for who in kind.pieces() {
+            let changed = stage.pieces[who].stats.iter().filter(|&(stat, &value)| {
+                stage.pieces[who].is_present && value != kind.stats[stat]
+            });
+            let stats = changed.map(|(stat, value)| {
+                format!(
+                    "{} {}",
+                    scene.scope.stats[stat],
+                    (value * 100.0).round() / 100.0
+                )
+            });
+            rows.push((
+                world.name(who),
+                std::iter::once(state(who).to_owned())
+                    .chain(stats)
+                    .collect(),
+            ));
+        }
+    }
+    let width = rows
+        .iter()
+        .map(|(name, _)| name.chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(40);
+    rows.into_iter()
+        .map(|(name, facts)| format!("  {name:width$}  {}", facts.join(", ")))
+        .collect()
+}
+
+/// What has been told, and when.
+#[derive(Debug)]
+struct News<K, V>(HashMap<K, (Duration, V)>);
+
+impl<K: Eq + Hash, V: Copy> News<K, V> {
+    fn new() -> Self {
+        Self(HashMap::new())
+    }
+
+    /// Whether this was not told lately, or `outdoes` what was. If so, it now counts as told.
+    fn is_news(
+        &mut self,
+        key: K,
+        value: V,
+        now: Duration,
+        outdoes: impl FnOnce(V) -> bool,
+    ) -> bool {
+        let is_news = self
+            .0
+            .get(&key)
+            .is_none_or(|&(when, old)| now >= when + FRESH_AFTER || outdoes(old));
+        if is_news {
+            if self.0.len() == self.0.capacity() {
+                self.0.retain(|_, (when, _)| now < *when + FRESH_AFTER);
+                self.0.reserve(self.0.len());
+            }
+            self.0.insert(key, (now, value));
+        }
+        is_news
+    }
+}

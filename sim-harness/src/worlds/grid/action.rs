@@ -1,0 +1,263 @@
+//! The actions that designers declare, compiled, and the binding of a brain's leaves to them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use affect_core::{Intensity, KeyPath, Name, OutOfRange, Problems, Tag, seconds};
+use behavior_tree::{Argument, LeafKind, Value};
+
+use super::condition::Condition;
+use super::ids::{ActionId, ById, ConditionId};
+use super::outcome::{Outcome, phrase};
+use super::scope::{self, Scope, Target};
+use super::spec::{ActionSpec, Role, Verb};
+use crate::Leaf;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Action {
+    pub(super) verb: Verb,
+    pub(super) target: Option<Target>,
+    pub(super) range: Option<f32>,
+    pub(super) needs: Condition,
+    pub(super) duration: Option<Duration>,
+    pub(super) chance: Intensity,
+    pub(super) pace: f32,
+    intent: Option<Arc<str>>,
+    pub(super) success: Outcome,
+    pub(super) miss: Outcome,
+}
+
+/// Each verb is an action too, unless the scenario declares one of that name.
+pub(super) const VERBS: [(&str, Verb); 6] = [
+    ("wait", Verb::Wait),
+    ("go_to", Verb::GoTo),
+    ("follow", Verb::Follow),
+    ("flee", Verb::Flee),
+    ("wander", Verb::Wander),
+    ("say", Verb::Say),
+];
+
+impl Action {
+    pub(super) fn compile(
+        spec: &ActionSpec,
+        scope: &Scope,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Self {
+        let miss = spec
+            .miss
+            .as_ref()
+            .map(|miss| Outcome::compile(miss.outcome(), scope, &path.key("miss"), problems));
+        let target = spec
+            .target
+            .as_ref()
+            .map(|target| scope.target(target, &path.key("target"), problems));
+        Self {
+            verb: spec.verb,
+            // A misspelt target stands as some target, so that it is not also reported as missing.
+            target: target.map(|target| target.unwrap_or(Target::Anyone)),
+            range: spec
+                .range
+                .and_then(|range| problems.check(&path.key("range"), scope::distance(range))),
+            needs: Condition::optional(spec.needs.as_ref(), scope, &path.key("needs"), problems),
+            duration: spec
+                .duration
+                .and_then(|duration| problems.check(&path.key("duration"), seconds(duration))),
+            chance: problems
+                .check(
+                    &path.key("chance"),
+                    Intensity::new(spec.chance.unwrap_or(1.0)),
+                )
+                .unwrap_or_default(),
+            pace: problems
+                .check(
+                    &path.key("pace"),
+                    OutOfRange::check(spec.pace.unwrap_or(1.0), 0.01..=100.0),
+                )
+                .unwrap_or(1.0),
+            intent: spec
+                .intent
+                .as_ref()
+                .map(|intent| phrase(intent, &path.key("intent"), problems)),
+            success: Outcome::compile(spec.outcome(), scope, path, problems),
+            miss: miss.unwrap_or_default(),
+        }
+    }
+
+    /// How the story tells that someone sets about it. A verb alone speaks for itself.
+    pub(crate) fn intent(&self) -> Option<&str> {
+        self.intent.as_deref().or(match self.verb {
+            _ if self.success.text.is_some() => None,
+            Verb::GoTo => Some("heads for {target}"),
+            Verb::Follow => Some("follows {target}"),
+            Verb::Flee => Some("flees from {target}"),
+            Verb::Wander => Some("wanders"),
+            Verb::Wait | Verb::Say => None,
+        })
+    }
+
+    /// Whether nothing comes of it but the verb.
+    pub(super) fn is_bare(&self) -> bool {
+        self.success.is_empty() && self.chance == Intensity::FULL
+    }
+
+    fn needs_target(&self) -> bool {
+        matches!(self.verb, Verb::GoTo | Verb::Follow | Verb::Flee)
+            || self.success.touches(Role::Target)
+            || self.miss.touches(Role::Target)
+    }
+}
+
+/// What one leaf of a brain stands for.
+#[derive(Clone, Debug)]
+pub(super) enum Binding {
+    Condition(ConditionId),
+    Action(ActionId, Arguments),
+    /// It is faulty, and the scene is never played.
+    Unknown,
+}
+
+/// What a leaf gives its action in place of the action's own settings.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Arguments {
+    pub(super) target: Option<Given<Target>>,
+    pub(super) range: Option<Given<f32>>,
+    pub(super) duration: Option<Given<Duration>>,
+    pub(super) text: Option<Given<Arc<str>>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Given<T> {
+    Fixed(T),
+    /// Read from the blackboard when the action starts.
+    Key(Tag),
+}
+
+impl Binding {
+    /// Binds `leaf`, whose brain is at `brain`.
+    pub(super) fn of(
+        leaf: &Leaf,
+        brain: &KeyPath,
+        scope: &Scope,
+        actions: &ById<ActionId, Action>,
+        problems: &mut Problems,
+    ) -> Self {
+        let name = leaf.name();
+        let mut inner = Problems::new();
+        let here = KeyPath::root();
+        let binding = match (
+            leaf.kind(),
+            scope.actions.find(name),
+            scope.conditions.find(name),
+        ) {
+            (LeafKind::Action | LeafKind::Either, Some(action), _) => {
+                let arguments = arguments(leaf, scope, &mut inner);
+                if actions[action].needs_target()
+                    && actions[action].target.is_none()
+                    && leaf.args().get("target").is_none()
+                    && inner.is_empty()
+                {
+                    inner.add(
+                        &here,
+                        format_args!("`{name}` needs a `target`, in its declaration or in `args`"),
+                    );
+                }
+                Self::Action(action, arguments)
+            }
+            (LeafKind::Condition | LeafKind::Either, _, Some(condition)) => {
+                if !leaf.args().is_empty() {
+                    inner.add(
+                        &here.key("args"),
+                        format_args!("the condition `{name}` takes no arguments"),
+                    );
+                }
+                Self::Condition(condition)
+            }
+            (kind, action, condition) => {
+                let (actions, conditions) =
+                    (scope.actions.spellings(), scope.conditions.spellings());
+                match (kind, action, condition) {
+                    (_, Some(_), _) => inner.add(
+                        &here,
+                        format_args!("`{name}` is an action, and a condition is needed here"),
+                    ),
+                    (_, _, Some(_)) => inner.add(
+                        &here,
+                        format_args!("`{name}` is a condition, and an action is needed here"),
+                    ),
+                    (LeafKind::Action, ..) => {
+                        inner.unknown(&here.key("action"), "action", name.as_str(), actions)
+                    }
+                    (LeafKind::Condition, ..) => inner.unknown(
+                        &here.key("condition"),
+                        "condition",
+                        name.as_str(),
+                        conditions,
+                    ),
+                    (LeafKind::Either, ..) => inner.unknown(
+                        &here,
+                        "action or condition",
+                        name.as_str(),
+                        actions.chain(conditions),
+                    ),
+                }
+                Self::Unknown
+            }
+        };
+        // A leaf's path is costly to work out, so only a faulty one's is.
+        if !inner.is_empty() {
+            problems.nested(&brain.join(&leaf.path()), inner.finish(()));
+        }
+        binding
+    }
+}
+
+fn arguments(leaf: &Leaf, scope: &Scope, problems: &mut Problems) -> Arguments {
+    let mut arguments = Arguments::default();
+    for (key, argument) in leaf.args().iter() {
+        let path = KeyPath::root().key("args").key(key);
+        let name = |value: &Value, problems: &mut Problems| {
+            problems.check(
+                &path,
+                value.as_name().cloned().ok_or("expected text in quotes"),
+            )
+        };
+        let number = |value: &Value, problems: &mut Problems| {
+            problems.check(&path, value.as_number().ok_or("expected a number"))
+        };
+        if key == "target" {
+            arguments.target = given(argument, |value| {
+                scope.target(&name(value, problems)?, &path, problems)
+            });
+        } else if key == "range" {
+            arguments.range = given(argument, |value| {
+                number(value, problems)
+                    .and_then(|range| problems.check(&path, scope::distance(range as f32)))
+            });
+        } else if key == "duration" {
+            arguments.duration = given(argument, |value| {
+                number(value, problems)
+                    .and_then(|duration| problems.check(&path, seconds(duration)))
+            });
+        } else if key == "text" {
+            arguments.text = given(argument, |value| {
+                name(value, problems).map(|text: Name| phrase(text.as_str(), &path, problems))
+            });
+        } else {
+            problems.unknown(
+                &path,
+                "argument",
+                key.as_str(),
+                ["target", "range", "duration", "text"],
+            );
+        }
+    }
+    arguments
+}
+
+fn given<T>(argument: &Argument, fixed: impl FnOnce(&Value) -> Option<T>) -> Option<Given<T>> {
+    match argument {
+        Argument::Fixed(value) => fixed(value).map(Given::Fixed),
+        Argument::Key(key) => Some(Given::Key(key.tag())),
+    }
+}

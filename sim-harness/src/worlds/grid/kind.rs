@@ -1,0 +1,228 @@
+//! The kinds of character and thing that a scenario declares, and their stats.
+
+use std::ops::Range;
+use std::time::Duration;
+
+use affect_core::{Emotion, KeyPath, Mood, Name, OutOfRange, Problems, Table, Vocabulary, seconds};
+use appraisal::{Actor, Profile};
+use pathfind::Routing;
+
+use super::action::{Action, Binding};
+use super::area::Area;
+use super::ids::{ActionId, ById, Id, PieceId, StatId};
+use super::outcome::Outcome;
+use super::scope::{self, AMOUNT_LIMIT, Scope, Target};
+use super::script::Emitter;
+use super::spec::{CharacterSpec, ScenarioSpec, StatSpec};
+use crate::{Archetype, Brain};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Kind {
+    pub(crate) name: Name,
+    pub(super) groups: Vec<Name>,
+    pub(crate) stats: ById<StatId, f64>,
+    pub(super) start: Area,
+    /// The positions of its pieces among all.
+    pub(super) members: Range<usize>,
+    pub(super) sight: f32,
+    pub(super) speed: f32,
+    /// Whether it has costs of its own, so that its routes are worth explaining.
+    pub(super) has_routes: bool,
+    /// How often it looks for a better route.
+    pub(super) replan: Option<Duration>,
+    /// Whose whereabouts it notes.
+    pub(super) watches: Option<Target>,
+    pub(super) team: Option<Name>,
+    /// Whether it hurries and crouches where it is exposed.
+    pub(super) sneaks: bool,
+    /// A thing has none.
+    pub(crate) archetype: Option<Archetype>,
+    /// For each of the archetype's leaves.
+    pub(super) bindings: Vec<Binding>,
+    pub(super) emits: Option<Emitter>,
+}
+
+impl Kind {
+    /// Makes a character of what it has in common with a thing.
+    pub(super) fn character(
+        mut self,
+        spec: &CharacterSpec,
+        scope: &Scope,
+        actions: &ById<ActionId, Action>,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Self {
+        let leaves = self.archetype.iter().flat_map(Archetype::leaves);
+        self.bindings = leaves
+            .map(|leaf| Binding::of(leaf, &path.key("brain"), scope, actions, problems))
+            .collect();
+        self.sight = problems
+            .check(
+                &path.key("sight"),
+                scope::distance(spec.sight.unwrap_or(10.0)),
+            )
+            .unwrap_or(0.0);
+        self.speed = problems
+            .check(
+                &path.key("speed"),
+                OutOfRange::check(spec.speed.unwrap_or(2.0), 0.0..=10_000.0),
+            )
+            .unwrap_or(0.0);
+        self.has_routes = spec.routes.is_some();
+        self.replan = spec
+            .replan
+            .and_then(|every| problems.check(&path.key("replan"), seconds(every)));
+        self.watches = spec
+            .watches
+            .as_ref()
+            .and_then(|watched| scope.someone(watched, &path.key("watches"), problems));
+        self.team = spec.team.clone();
+        self.sneaks = spec.sneaks;
+        self
+    }
+
+    pub(crate) fn moods(&self) -> &[Mood] {
+        self.archetype
+            .as_ref()
+            .map_or(&[], |archetype| archetype.profile().temperament().moods())
+    }
+
+    pub(crate) fn pieces(&self) -> impl ExactSizeIterator<Item = PieceId> + use<> {
+        self.members.clone().map(PieceId::at)
+    }
+
+    pub(super) fn actor(&self, piece: PieceId) -> Actor {
+        self.groups
+            .iter()
+            .fold(Actor::new(piece.into()).named(&self.name), Actor::in_group)
+    }
+
+    /// `orc 2`, or just `orc` if there is only one.
+    pub(crate) fn name_of(&self, piece: PieceId) -> String {
+        match self.members.len() {
+            1 => self.name.to_string(),
+            _ => format!(
+                "{} {}",
+                self.name,
+                piece.position() - self.members.start + 1
+            ),
+        }
+    }
+}
+
+impl From<PieceId> for affect_core::ActorId {
+    fn from(piece: PieceId) -> Self {
+        Self(piece.position() as u64)
+    }
+}
+
+/// A character's archetype. A faulty profile or brain is noted, and the other is still checked.
+pub(super) fn archetype(
+    spec: &CharacterSpec,
+    scenario: &ScenarioSpec,
+    vocabulary: &Vocabulary,
+    path: &KeyPath,
+    problems: &mut Problems,
+) -> Option<Archetype> {
+    let mut profile = spec.profile.clone();
+    if scenario.appraisal == Some(false) {
+        profile.appraisal.enabled = Some(false);
+    }
+    let profile = problems.nested(&path.key("profile"), Profile::compile(&profile, vocabulary));
+    let brain = spec.brain.as_ref().map_or(Brain::None, |brain| {
+        brain.compile(vocabulary, &path.key("brain"), problems)
+    });
+    let routing = spec.routes.as_ref().and_then(|routes| {
+        let routing = Routing::compile(routes, vocabulary).and_then(|routing| {
+            routing
+                .check_shared(scenario.layers.names())
+                .map(|()| routing)
+        });
+        problems.nested(&path.key("routes"), routing)
+    });
+    let archetype = problems.nested(&path.key("brain"), Archetype::new(profile?, brain))?;
+    Some(archetype.with_routing(routing.unwrap_or_default()))
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Stat {
+    start: f64,
+    pub(super) min: f64,
+    pub(super) max: f64,
+    pub(super) per_second: f64,
+    pub(super) feels: Option<Emotion>,
+    pub(super) when_empty: Option<Outcome>,
+}
+
+impl Stat {
+    pub(super) fn compile(
+        spec: &StatSpec,
+        scope: &Scope,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Self {
+        let mut number = |key: &str, written: Option<f64>| {
+            problems.check(&path.key(key), scope::amount(written?))
+        };
+        let (min, max) = (
+            number("min", spec.min).unwrap_or(-AMOUNT_LIMIT),
+            number("max", spec.max).unwrap_or(AMOUNT_LIMIT),
+        );
+        let per_second = number("per_second", Some(spec.per_second)).unwrap_or(0.0);
+        let max = problems
+            .check(
+                &path.key("max"),
+                if min <= max {
+                    Ok(max)
+                } else {
+                    Err("`max` is below `min`")
+                },
+            )
+            .unwrap_or(AMOUNT_LIMIT);
+        if spec.when_empty.is_some() && spec.min.is_none() {
+            problems.add(
+                &path.key("when_empty"),
+                "`when_empty` needs a `min` to fall to",
+            );
+        }
+        let start = spec.start.and_then(|start| {
+            problems.check(&path.key("start"), OutOfRange::check(start, min..=max))
+        });
+        Self {
+            start: start.unwrap_or(0.0_f64.clamp(min, max)),
+            min,
+            max,
+            per_second,
+            feels: spec
+                .feels
+                .as_ref()
+                .and_then(|name| scope.vocabulary.resolve(name, &path.key("feels"), problems)),
+            when_empty: spec.when_empty.as_ref().map(|spec| {
+                Outcome::compile(spec.outcome(), scope, &path.key("when_empty"), problems)
+            }),
+        }
+    }
+
+    /// Every stat's value for a kind that gives those in `written`.
+    pub(super) fn starting(
+        stats: &ById<StatId, Self>,
+        written: &Table<f64>,
+        scope: &Scope,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> ById<StatId, f64> {
+        let mut values: ById<StatId, f64> = stats.iter().map(|(_, stat)| stat.start).collect();
+        for (name, &value, path) in written.checked(path, problems) {
+            let Some(id) = scope.stats.resolve(name, &path, problems) else {
+                continue;
+            };
+            values[id] = problems
+                .check(
+                    &path,
+                    OutOfRange::check(value, stats[id].min..=stats[id].max),
+                )
+                .unwrap_or(0.0);
+        }
+        values
+    }
+}

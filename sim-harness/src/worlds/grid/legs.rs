@@ -1,0 +1,225 @@
+//! Walking: following a route cell by cell, and finding one towards a goal or away from a threat.
+
+use std::time::Duration;
+
+use hashbrown::HashSet;
+use pathfind::{Blend, Cell, Query, Search, Terrain};
+use serde::Serialize;
+
+use super::ids::PieceId;
+use super::record::{Aim, Log, Record, RouteChoice};
+use super::stage::Stage;
+use crate::Outlook;
+
+/// Where one character is going.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(super) struct Legs {
+    /// Where it stands, which the stage learns once all have decided.
+    pub(super) cell: Cell,
+    /// The cells ahead, the next one last.
+    route: Vec<Cell>,
+    plan: Option<Plan>,
+    /// Length already walked towards the next cell.
+    stride: f32,
+    /// A tick's walking is spent once, however many actions ask for it.
+    has_walked: bool,
+    pub(super) is_crouching: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Plan {
+    aim: Aim,
+    /// Where the aim was.
+    towards: Cell,
+    made: Duration,
+}
+
+/// Working memory for finding routes.
+#[derive(Debug, Default)]
+pub(super) struct Wayfinder {
+    search: Search,
+    /// Each cell with the position of the one before it, and how many steps away it is.
+    flood: Vec<(Cell, usize, f32)>,
+    flooded: HashSet<Cell>,
+}
+
+/// One character's legs, and all that they need for one tick.
+pub(super) struct Walk<'a> {
+    pub(super) legs: &'a mut Legs,
+    pub(super) wayfinder: &'a mut Wayfinder,
+    pub(super) log: &'a mut Log,
+    pub(super) stage: &'a Stage<'a>,
+    pub(super) outlook: &'a Outlook<'a>,
+    pub(super) me: PieceId,
+    pub(super) pace: f32,
+}
+
+/// There is no way to go on.
+pub(super) struct Stuck;
+
+impl Legs {
+    pub(super) fn stop(&mut self) {
+        self.route.clear();
+        self.plan = None;
+    }
+
+    pub(super) fn end_tick(&mut self) {
+        if !std::mem::take(&mut self.has_walked) {
+            (self.stride, self.is_crouching) = (0.0, false);
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    /// Walks for this tick, or until it `has_arrived`.
+    pub(super) fn towards(
+        mut self,
+        aim: Aim,
+        has_arrived: impl Fn(Cell) -> bool,
+    ) -> Result<(), Stuck> {
+        let (stage, here) = (self.stage, self.legs.cell);
+        let is_stale = |plan: Plan| {
+            // A distant quarry has to move a good way before a new route pays.
+            let drift = aim.piece().map_or(0.0, |piece| {
+                stage.range(plan.towards, stage.pieces[piece].cell)
+            });
+            let is_old = stage
+                .kind(self.me)
+                .replan
+                .is_some_and(|every| stage.now >= plan.made + every);
+            plan.aim != aim || is_old || drift > self.legs.route.len() as f32 / 4.0
+        };
+        if self.legs.plan.is_none_or(is_stale) || self.next_step().is_none() {
+            let towards = match aim {
+                Aim::Piece(piece) => stage.pieces[piece].cell,
+                Aim::Zone(zone) => stage.scene.zones[zone].area.entrance(here, &stage.grid),
+                Aim::Cell(cell) => cell,
+            };
+            self.plan(aim, towards)?;
+        }
+        self.advance(has_arrived)
+    }
+
+    /// Runs from `threat` for this tick, or until it `is_safe`.
+    pub(super) fn away_from(
+        mut self,
+        threat: Cell,
+        is_safe: impl Fn(Cell) -> bool,
+    ) -> Result<(), Stuck> {
+        const LOOKS_AT: usize = 400;
+        /// In cells of distance from the threat: what a step costs, and what safety is worth.
+        const STEP: f32 = 0.2;
+        const SAFETY: f32 = 4.0;
+        let (stage, here) = (self.stage, self.legs.cell);
+        let Wayfinder { flood, flooded, .. } = &mut *self.wayfinder;
+        // It will not brush past the threat, and so can be cornered.
+        let berth = stage.range(here, threat).min(2.0);
+        flood.clear();
+        flooded.clear();
+        flood.push((here, 0, 0.0));
+        flooded.insert(here);
+        let (mut best, mut best_score, mut next) = (0, f32::NEG_INFINITY, 0);
+        while let Some(&(cell, _, steps)) = flood.get(next).filter(|_| next < LOOKS_AT) {
+            let score =
+                stage.range(cell, threat) - STEP * steps + if is_safe(cell) { SAFETY } else { 0.0 };
+            if score > best_score {
+                (best, best_score) = (next, score);
+            }
+            let onward = stage
+                .grid
+                .neighbours(cell)
+                .filter(|&onward| stage.range(onward, threat) >= berth && flooded.insert(onward));
+            flood.extend(onward.map(|onward| (onward, next, steps + 1.0)));
+            next += 1;
+        }
+        self.legs.stop();
+        while best != 0 {
+            self.legs.route.push(flood[best].0);
+            best = flood[best].1;
+        }
+        self.advance(is_safe)
+    }
+
+    fn plan(&mut self, aim: Aim, towards: Cell) -> Result<(), Stuck> {
+        let (grid, query) = (&*self.stage.grid, || Query::new(self.legs.cell, towards));
+        let costs = self.costs();
+        let search = &mut self.wayfinder.search;
+        let cells = search
+            .find(grid, &costs, query())
+            .map_err(|_| Stuck)?
+            .cells();
+        let start = self.legs.cell;
+        self.legs.route.clear();
+        self.legs.route.extend(cells.iter().skip(1).rev());
+        self.legs.plan = Some(Plan {
+            aim,
+            towards,
+            made: self.stage.now,
+        });
+        if self.log.is_listening() && self.stage.kind(self.me).has_routes {
+            let (cells, taken) = (cells.to_vec(), costs.explain(cells));
+            let shortest = costs.explain(
+                search
+                    .find(grid, &Terrain, Query::new(start, towards))
+                    .map_or(&[], |route| route.cells()),
+            );
+            self.log.note(|| Record::Routed {
+                who: self.me,
+                choice: Box::new(RouteChoice {
+                    aim,
+                    cells,
+                    taken,
+                    shortest,
+                }),
+            });
+        }
+        Ok(())
+    }
+
+    fn costs(&self) -> Blend<'a> {
+        self.stage.costs(self.me, self.outlook)
+    }
+
+    /// The next cell, unless the route has run out or been blocked.
+    fn next_step(&self) -> Option<Cell> {
+        self.legs.route.last().copied().filter(|&next| {
+            self.stage
+                .grid
+                .neighbours(self.legs.cell)
+                .any(|open| open == next)
+        })
+    }
+
+    fn advance(&mut self, is_done: impl Fn(Cell) -> bool) -> Result<(), Stuck> {
+        let (grid, kind) = (&self.stage.grid, self.stage.kind(self.me));
+        self.next_step().filter(|_| kind.speed > 0.0).ok_or(Stuck)?;
+        if !std::mem::replace(&mut self.legs.has_walked, true) {
+            let gait = kind.sneaks.then(|| self.costs().gait(self.legs.cell));
+            self.legs.is_crouching = gait.is_some_and(|gait| gait.crouch);
+            self.legs.stride += kind.speed
+                * self.pace
+                * gait.map_or(1.0, |gait| gait.speed)
+                * self.stage.scene.tick.as_secs_f32();
+        }
+        while let Some(next) = self.next_step() {
+            let slowness = grid
+                .ground(self.legs.cell)
+                .multiplier()
+                .midpoint(grid.ground(next).multiplier());
+            let length = grid.topology().distance(self.legs.cell, next) as f32 * slowness;
+            // Ten ticks of a tenth of a cell must make a cell.
+            if self.legs.stride < length - 1e-4 {
+                return Ok(());
+            }
+            self.legs.stride -= length;
+            self.legs.cell = next;
+            self.legs.route.pop();
+            if is_done(next) {
+                break;
+            }
+        }
+        // What is left of this tick is not saved up for a later dash.
+        self.legs.stride = self.legs.stride.min(0.5);
+        Ok(())
+    }
+}

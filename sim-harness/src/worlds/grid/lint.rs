@@ -1,0 +1,117 @@
+//! Likely mistakes in a scenario that can still be played.
+
+use affect_core::{KeyPath, Name, NameOr, Problems, nearest_spelling};
+use appraisal::{Dictionaries, Dictionary};
+
+use super::scene::Scene;
+use super::spec::ScenarioSpec;
+
+const RATED: [(Dictionary, &str, &str); 3] = [
+    (Dictionary::Consequences, "consequences", "consequence"),
+    (Dictionary::Actions, "actions", "action"),
+    (Dictionary::Objects, "objects", "object"),
+];
+
+pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Problems {
+    let mut warnings = Problems::new();
+    unrated_tags(spec, scene, &mut warnings);
+    for (name, character) in spec.characters.iter() {
+        let path = KeyPath::root().key("characters").key(name).key("profile");
+        let profile = &character.profile;
+        for (other, _) in profile.relations.iter() {
+            let groups = scene
+                .scope
+                .groups
+                .iter()
+                .map(|(written, _)| written.as_str());
+            let known: Vec<&str> = scene.scope.kinds.spellings().chain(groups).collect();
+            if !known.iter().any(|known| other == *known) {
+                warnings.unknown(
+                    &path.key("relations").key(other),
+                    "character or group",
+                    other.as_str(),
+                    known,
+                );
+            }
+        }
+        // A profile may serve other scenarios, so an idle rating counts only when it looks like a slip.
+        for ((dictionary, key, noun), ratings) in
+            RATED
+                .into_iter()
+                .zip([&profile.consequences, &profile.actions, &profile.objects])
+        {
+            let emitted = scene.events.dictionaries();
+            let is_idle = |tag: &&Name| {
+                emitted.name(dictionary, tag.tag()).is_none()
+                    && scene.scope.kinds.find(tag).is_none()
+            };
+            for tag in ratings.names().filter(is_idle) {
+                let unrated = emitted
+                    .names(dictionary)
+                    .filter(|&name| ratings.get(name).is_none());
+                if let Some(meant) = nearest_spelling(tag.as_str(), unrated.map(Name::as_str)) {
+                    warnings.add(
+                        &path.key(key).key(tag),
+                        format_args!("no event has the {noun} `{tag}`; did you mean `{meant}`?"),
+                    );
+                }
+            }
+        }
+    }
+    warnings
+}
+
+fn unrated_tags(spec: &ScenarioSpec, scene: &Scene, warnings: &mut Problems) {
+    let mut rated = Dictionaries::default();
+    for archetype in scene
+        .kinds
+        .iter()
+        .filter_map(|(_, kind)| kind.archetype.as_ref())
+    {
+        rated.merge(archetype.profile().dictionaries());
+    }
+    for (kind, parts) in spec.events.iter() {
+        for (part, path) in parts.located(&KeyPath::root().key("events").key(kind)) {
+            let mut check = |which: usize, tag: &Name, path: KeyPath| {
+                let (dictionary, _, noun) = RATED[which];
+                if let Some(message) = unrated(&rated, dictionary, noun, tag) {
+                    warnings.add(&path, message);
+                }
+            };
+            for (index, consequence) in part.consequences.iter().enumerate() {
+                let tag = match consequence {
+                    NameOr::Name(tag) => tag,
+                    NameOr::Table(full) => &full.tag,
+                };
+                check(0, tag, path.key("consequences").index(index));
+            }
+            part.action
+                .iter()
+                .for_each(|action| check(1, action, path.key("action")));
+            for (index, object) in part
+                .objects
+                .iter()
+                .enumerate()
+                .filter(|&(_, object)| object != "source" && object != "target")
+            {
+                check(2, object, path.key("objects").index(index));
+            }
+        }
+    }
+}
+
+/// A warning, if `tag` is not among the `rated` ones.
+pub(crate) fn unrated(
+    rated: &Dictionaries,
+    dictionary: Dictionary,
+    noun: &str,
+    tag: &Name,
+) -> Option<String> {
+    rated.name(dictionary, tag.tag()).is_none().then(|| {
+        let nearest = nearest_spelling(tag.as_str(), rated.names(dictionary).map(Name::as_str));
+        let advice = nearest
+            .map(|nearest| format!("; did you mean `{nearest}`?"))
+            .unwrap_or_default();
+        format!("no profile rates the {noun} `{tag}`{advice}")
+    })
+}

@@ -1,0 +1,35 @@
+//! The grid world, in which everything that happens is declared in a scenario file.
+//!
+//! `spec` is compiled into a `scene`, which never changes. A `world` plays it: the `stage` holds
+//! what all can see, each character's `performer` carries out its brain's leaves against that, and
+//! `resolve` applies what comes of them.
+
+mod action;
+mod area;
+mod condition;
+mod ids;
+mod judge;
+mod kind;
+mod layers;
+mod legs;
+mod lint;
+mod outcome;
+mod performer;
+mod record;
+mod resolve;
+mod scene;
+mod scope;
+mod script;
+mod spec;
+mod stage;
+mod viewpoint;
+mod world;
+
+pub(crate) use area::Site;
+pub(crate) use ids::{ActionId, PieceId};
+pub(crate) use judge::Verdict;
+pub(crate) use lint::{lint, unrated};
+pub(crate) use record::{Aim, Log, Record, RouteChoice, Voice};
+pub(crate) use scene::Scene;
+pub(crate) use spec::{MapSpec, ScenarioSpec};
+pub(crate) use world::World;

@@ -1,0 +1,198 @@
+//! What comes of an action, a cue or an emitter, compiled.
+
+use std::sync::Arc;
+
+use affect_core::{Emotion, Intensity, KeyPath, Problems, Valence};
+use rand::{Rng, RngExt};
+
+use super::ids::{EventKindId, StatId, ZoneId};
+use super::scope::{self, Scope, exactly_one};
+use super::spec::{AmountSpec, EffectSpec, OutcomeKeys, Role};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outcome {
+    pub(super) effects: Vec<Effect>,
+    pub(super) event: Option<EventKindId>,
+    pub(super) strength: Intensity,
+    pub(super) text: Option<Arc<str>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Effect {
+    Add(Role, StatId, Amount),
+    Set(Role, StatId, Amount),
+    Feel(Role, Emotion, Amount),
+    MoveTo(Role, ZoneId),
+    Remove(Role),
+    Block(ZoneId),
+    Open(ZoneId),
+}
+
+/// A number, or a range to draw one from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Amount {
+    low: f64,
+    high: f64,
+}
+
+impl Amount {
+    pub(super) fn draw(self, rng: &mut impl Rng) -> f64 {
+        match self {
+            Self { low, high } if low == high => low,
+            Self { low, high } if low.fract() == 0.0 && high.fract() == 0.0 => {
+                rng.random_range(low as i64..=high as i64) as f64
+            }
+            Self { low, high } => low + (high - low) * rng.random::<f64>(),
+        }
+    }
+}
+
+impl Outcome {
+    pub(super) fn compile(
+        keys: OutcomeKeys<'_>,
+        scope: &Scope,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Self {
+        let effects = keys.effects.iter().enumerate();
+        let effects = effects
+            .filter_map(|(index, spec)| {
+                effect(spec, scope, &path.key("effects").index(index), problems)
+            })
+            .collect();
+        Self {
+            effects,
+            event: keys
+                .event
+                .and_then(|event| scope.events.resolve(event, &path.key("event"), problems)),
+            strength: problems
+                .check(
+                    &path.key("strength"),
+                    Intensity::new(keys.strength.unwrap_or(1.0)),
+                )
+                .unwrap_or_default(),
+            text: keys
+                .text
+                .map(|text| phrase(text, &path.key("text"), problems)),
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.effects.is_empty() && self.event.is_none() && self.text.is_none()
+    }
+
+    /// Whether an effect befalls the one who plays `role`.
+    pub(super) fn touches(&self, role: Role) -> bool {
+        self.effects.iter().any(|effect| match *effect {
+            Effect::Add(on, ..)
+            | Effect::Set(on, ..)
+            | Effect::Feel(on, ..)
+            | Effect::MoveTo(on, _)
+            | Effect::Remove(on) => on == role,
+            Effect::Block(_) | Effect::Open(_) => false,
+        })
+    }
+}
+
+/// A line of the story, once its `{placeholders}` are checked.
+pub(super) fn phrase(text: &str, path: &KeyPath, problems: &mut Problems) -> Arc<str> {
+    const PLACEHOLDERS: [&str; 2] = ["self", "target"];
+    for (inside, _) in text
+        .split('{')
+        .skip(1)
+        .filter_map(|rest| rest.split_once('}'))
+    {
+        if !PLACEHOLDERS.contains(&inside) {
+            problems.unknown(path, "placeholder", inside, PLACEHOLDERS);
+        }
+    }
+    text.into()
+}
+
+fn effect(
+    spec: &EffectSpec,
+    scope: &Scope,
+    path: &KeyPath,
+    problems: &mut Problems,
+) -> Option<Effect> {
+    let keys = [
+        ("stat", spec.stat.is_some()),
+        ("feel", spec.feel.is_some()),
+        ("move_to", spec.move_to.is_some()),
+        ("remove", spec.remove.is_some()),
+        ("block", spec.block.is_some()),
+        ("open", spec.open.is_some()),
+    ];
+    exactly_one(&keys, "an effect", path, problems);
+    let strays = [
+        (
+            "add",
+            spec.add.is_some() && spec.stat.is_none() && spec.feel.is_none(),
+            "`stat` or `feel`",
+        ),
+        ("set", spec.set.is_some() && spec.stat.is_none(), "`stat`"),
+        (
+            "on",
+            spec.on.is_some()
+                && (spec.remove.is_some() || spec.block.is_some() || spec.open.is_some()),
+            "`stat`, `feel` or `move_to`",
+        ),
+    ];
+    for (key, _, partners) in strays.into_iter().filter(|&(_, is_stray, _)| is_stray) {
+        problems.add(&path.key(key), format_args!("`{key}` goes with {partners}"));
+    }
+
+    let on = spec.on.unwrap_or_default();
+    if let Some(name) = &spec.stat {
+        let stat = scope.stats.resolve(name, &path.key("stat"), problems);
+        exactly_one(
+            &[("add", spec.add.is_some()), ("set", spec.set.is_some())],
+            "a change to a stat",
+            path,
+            problems,
+        );
+        return Some(match spec.add {
+            Some(add) => Effect::Add(on, stat?, amount(add, &path.key("add"), problems)?),
+            None => Effect::Set(on, stat?, amount(spec.set?, &path.key("set"), problems)?),
+        });
+    }
+    if let Some(name) = &spec.feel {
+        let emotion = scope.vocabulary.resolve(name, &path.key("feel"), problems);
+        let add = problems.check(path, spec.add.ok_or("`feel` needs `add`, from -1 to 1"))?;
+        problems.check(
+            &path.key("add"),
+            add.0
+                .into_iter()
+                .try_for_each(|end| Valence::new(end as f32).map(drop)),
+        )?;
+        return Some(Effect::Feel(on, emotion?, amount(add, path, problems)?));
+    }
+    let mut zone = |key: &str, name: &Option<_>| {
+        scope
+            .zones
+            .resolve(name.as_ref()?, &path.key(key), problems)
+    };
+    let on_zone = [
+        zone("move_to", &spec.move_to).map(|zone| Effect::MoveTo(on, zone)),
+        zone("block", &spec.block).map(Effect::Block),
+        zone("open", &spec.open).map(Effect::Open),
+    ];
+    on_zone
+        .into_iter()
+        .flatten()
+        .next()
+        .or(spec.remove.map(Effect::Remove))
+}
+
+fn amount(
+    AmountSpec([a, b]): AmountSpec,
+    path: &KeyPath,
+    problems: &mut Problems,
+) -> Option<Amount> {
+    problems
+        .check(path, scope::amount(a).and(scope::amount(b)))
+        .map(|_| Amount {
+            low: a.min(b),
+            high: a.max(b),
+        })
+}

@@ -1,0 +1,138 @@
+//! What happened in a tick, as data for whoever tells of it.
+
+use std::sync::Arc;
+
+use affect_core::{Emotion, Valence};
+use appraisal::Appraised;
+use behavior_tree::Status;
+use pathfind::{Cell, Explanation};
+use serde::Serialize;
+
+use super::ids::{ActionId, EventKindId, PieceId, StatId, ZoneId};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Record {
+    Began {
+        who: PieceId,
+        action: ActionId,
+        aim: Option<Aim>,
+    },
+    /// A halted action ends as [`Status::Running`].
+    Ended {
+        who: PieceId,
+        action: ActionId,
+        status: Status,
+    },
+    Routed {
+        who: PieceId,
+        choice: Box<RouteChoice>,
+    },
+    Moved {
+        who: PieceId,
+        to: Cell,
+        is_crouching: bool,
+    },
+    Told {
+        source: Option<PieceId>,
+        target: Option<Aim>,
+        text: Arc<str>,
+        voice: Voice,
+    },
+    Happened {
+        event: EventKindId,
+        source: Option<PieceId>,
+        target: Option<PieceId>,
+    },
+    Felt {
+        who: PieceId,
+        emotion: Appraised,
+    },
+    /// An effect raised or lowered an emotion directly.
+    Stirred {
+        who: PieceId,
+        emotion: Emotion,
+        amount: Valence,
+    },
+    /// The moods are positions among the profile's.
+    Turned {
+        who: PieceId,
+        from: usize,
+        to: usize,
+    },
+    Changed {
+        who: PieceId,
+        stat: StatId,
+        to: f64,
+    },
+    Left {
+        who: PieceId,
+    },
+}
+
+/// What an action is directed at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub(crate) enum Aim {
+    Piece(PieceId),
+    Zone(ZoneId),
+    Cell(Cell),
+}
+
+impl Aim {
+    pub(crate) fn piece(self) -> Option<PieceId> {
+        match self {
+            Self::Piece(piece) => Some(piece),
+            Self::Zone(_) | Self::Cell(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Voice {
+    Narrator,
+    /// The source says it aloud.
+    Speaker,
+}
+
+/// A route planned under a character's own costs, beside the shortest one under the same costs.
+#[derive(Clone, Debug)]
+pub(crate) struct RouteChoice {
+    pub(crate) aim: Aim,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) taken: Explanation,
+    pub(crate) shortest: Explanation,
+}
+
+/// Collects records, or is deaf and costs nothing. Keeping one never changes what happens.
+#[derive(Debug, Default)]
+pub(crate) struct Log(Option<Vec<Record>>);
+
+impl Log {
+    pub(crate) fn listening() -> Self {
+        Self(Some(Vec::new()))
+    }
+
+    pub(super) fn note(&mut self, record: impl FnOnce() -> Record) {
+        if let Some(records) = &mut self.0 {
+            records.push(record());
+        }
+    }
+
+    /// Puts `record` before those noted since the log had this `length`.
+    pub(super) fn note_before(&mut self, length: usize, record: Record) {
+        if let Some(records) = &mut self.0 {
+            records.insert(length, record);
+        }
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, Vec::len)
+    }
+
+    pub(super) fn is_listening(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Record> {
+        self.0.iter_mut().flat_map(|records| records.drain(..))
+    }
+}

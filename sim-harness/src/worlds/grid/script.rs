@@ -1,0 +1,271 @@
+//! What a scenario lays down in advance: emitters, the timeline, endings and expectations.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use affect_core::{KeyPath, OutOfRange, Problems, seconds};
+
+use super::condition::{Asker, Condition};
+use super::ids::{ById, ConditionId, KindId};
+use super::outcome::{Outcome, phrase};
+use super::scope::{self, Scope, Target, exactly_one};
+use super::spec::{ConditionRef, CueSpec, EmitSpec, EndingSpec, ExpectSpec, Role};
+
+/// The moments at which something happens.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Schedule {
+    first: Duration,
+    every: Option<Duration>,
+    until: Duration,
+}
+
+impl Schedule {
+    /// Whether one of the moments falls in the tick that begins at `now`. It acts once, however many do.
+    pub(super) fn is_due(self, now: Duration, tick: Duration) -> bool {
+        let wait = match (now.checked_sub(self.first), self.every) {
+            (None, _) => self.first - now,
+            (Some(Duration::ZERO), _) => Duration::ZERO,
+            (Some(_), None) => return false,
+            (Some(elapsed), Some(every)) => {
+                let every = every.as_nanos();
+                Duration::from_nanos(((every - elapsed.as_nanos() % every) % every) as u64)
+            }
+        };
+        wait < tick && now + wait <= self.until
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Emitter {
+    pub(super) schedule: Schedule,
+    pub(super) within: Option<f32>,
+    pub(super) outcome: Outcome,
+}
+
+impl Emitter {
+    pub(super) fn compile(
+        spec: &EmitSpec,
+        scope: &Scope,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Self {
+        Self {
+            schedule: Schedule {
+                first: Duration::ZERO,
+                every: period(spec.every.or(Some(1.0)), path, problems),
+                until: Duration::MAX,
+            },
+            within: spec
+                .within
+                .and_then(|within| problems.check(&path.key("within"), scope::distance(within))),
+            outcome: Outcome::compile(spec.outcome(), scope, path, problems),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Cue {
+    pub(super) schedule: Schedule,
+    pub(super) source: Option<KindId>,
+    /// Its `who` is the cue's target.
+    pub(super) targets: Question,
+    pub(super) outcome: Outcome,
+}
+
+/// A condition, asked of each that `who` names, or of the scene as a whole.
+#[derive(Clone, Debug)]
+pub(super) struct Question {
+    pub(super) who: Option<Target>,
+    pub(super) condition: Condition,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ending {
+    pub(super) question: Question,
+    pub(crate) text: Option<Arc<str>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Expectation {
+    pub(super) question: Question,
+    pub(super) mode: Mode,
+    pub(super) from: Duration,
+    pub(super) by: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    Sometime,
+    Always,
+    Never,
+    Finally,
+}
+
+pub(super) struct ScriptCompiler<'a> {
+    pub(super) scope: &'a Scope,
+    pub(super) conditions: &'a ById<ConditionId, Condition>,
+    pub(super) problems: &'a mut Problems,
+}
+
+impl ScriptCompiler<'_> {
+    pub(super) fn cue(&mut self, spec: &CueSpec, path: &KeyPath) -> Cue {
+        let outcome = Outcome::compile(spec.outcome(), self.scope, path, self.problems);
+        if outcome.touches(Role::Source) && spec.source.is_none() {
+            self.problems.add(&path.key("effects"), "an effect befalls `self`, but there is no `source`; add one, or say `on = \"target\"`");
+        }
+        if outcome.touches(Role::Target) && spec.target.is_none() {
+            self.problems.add(
+                &path.key("effects"),
+                "an effect befalls the target, but there is no `target`",
+            );
+        }
+        let first = self.time(Some(spec.at), path, "at").unwrap_or_default();
+        let until = self
+            .time(spec.until, path, "until")
+            .unwrap_or(Duration::MAX);
+        if until < first {
+            self.problems
+                .add(&path.key("until"), "`until` is before `at`");
+        }
+        Cue {
+            schedule: Schedule {
+                first,
+                every: period(spec.every, path, self.problems),
+                until,
+            },
+            source: spec.source.as_ref().and_then(|source| {
+                self.scope
+                    .kinds
+                    .resolve(source, &path.key("source"), self.problems)
+            }),
+            targets: self.question(
+                spec.target.as_ref(),
+                &path.key("target"),
+                spec.needs.as_ref(),
+                &path.key("needs"),
+            ),
+            outcome,
+        }
+    }
+
+    pub(super) fn ending(&mut self, spec: &EndingSpec, path: &KeyPath) -> Ending {
+        if spec.when.is_none() {
+            self.problems.add(path, "an ending needs `when`");
+        }
+        Ending {
+            question: self.question(
+                spec.who.as_ref(),
+                &path.key("who"),
+                spec.when.as_ref(),
+                &path.key("when"),
+            ),
+            text: spec
+                .text
+                .as_ref()
+                .map(|text| phrase(text, &path.key("text"), self.problems)),
+        }
+    }
+
+    pub(super) fn expectation(&mut self, spec: &ExpectSpec, path: &KeyPath) -> Expectation {
+        let modes = [
+            ("sometime", Mode::Sometime, spec.sometime.as_ref()),
+            ("always", Mode::Always, spec.always.as_ref()),
+            ("never", Mode::Never, spec.never.as_ref()),
+            ("finally", Mode::Finally, spec.finally.as_ref()),
+        ];
+        exactly_one(
+            &modes.map(|(key, _, condition)| (key, condition.is_some())),
+            "an expectation",
+            path,
+            self.problems,
+        );
+        let (key, mode, condition) = modes
+            .into_iter()
+            .find(|(.., condition)| condition.is_some())
+            .unwrap_or(modes[0]);
+        let (from, by) = (
+            self.time(spec.from, path, "from").unwrap_or_default(),
+            self.time(spec.by, path, "by"),
+        );
+        if by.is_some_and(|by| by < from) {
+            self.problems.add(&path.key("by"), "`by` is before `from`");
+        }
+        Expectation {
+            question: self.question(
+                spec.who.as_ref(),
+                &path.key("who"),
+                condition,
+                &path.key(key),
+            ),
+            mode,
+            from,
+            by,
+        }
+    }
+
+    fn question(
+        &mut self,
+        who: Option<&affect_core::Name>,
+        who_path: &KeyPath,
+        spec: Option<&ConditionRef>,
+        path: &KeyPath,
+    ) -> Question {
+        let condition = Condition::optional(spec, self.scope, path, self.problems);
+        condition.vet(
+            if who.is_some() {
+                Asker::Own
+            } else {
+                Asker::Nobody
+            },
+            self.conditions,
+            path,
+            self.problems,
+        );
+        Question {
+            who: who.and_then(|who| self.scope.members(who, who_path, self.problems)),
+            condition,
+        }
+    }
+
+    fn time(&mut self, written: Option<f64>, path: &KeyPath, key: &str) -> Option<Duration> {
+        self.problems.check(&path.key(key), seconds(written?))
+    }
+}
+
+fn period(every: Option<f64>, path: &KeyPath, problems: &mut Problems) -> Option<Duration> {
+    problems.check(
+        &path.key("every"),
+        OutOfRange::check(every?, 0.001..=1e9).and_then(seconds),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_moment_falls_in_exactly_one_tick() {
+        let millis = Duration::from_millis;
+        let due = |schedule: Schedule| {
+            (0..20)
+                .filter(|&tick| schedule.is_due(millis(400) * tick, millis(400)))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(
+            due(Schedule {
+                first: millis(1000),
+                every: Some(millis(1500)),
+                until: millis(5500)
+            }),
+            [2, 6, 10, 13]
+        );
+        assert_eq!(
+            due(Schedule {
+                first: millis(800),
+                every: None,
+                until: Duration::MAX
+            }),
+            [2]
+        );
+    }
+}

@@ -1,0 +1,201 @@
+//! The stage as one piece sees it: whom a target means, and how true a condition is.
+
+use affect_core::EmotionView;
+use pathfind::Cell;
+
+use super::condition::{Condition, Measure};
+use super::ids::PieceId;
+use super::record::Aim;
+use super::scope::Target;
+use super::stage::Stage;
+use crate::Outlook;
+
+/// Diagonal neighbours are this close, and nobody else is.
+pub(super) const NEXT_TO: f32 = 1.5;
+
+#[derive(Clone, Copy)]
+pub(super) struct Viewpoint<'a> {
+    pub(super) stage: &'a Stage<'a>,
+    /// `None` for the scene as a whole.
+    pub(super) me: Option<PieceId>,
+    /// Only a character's own viewpoint has one.
+    pub(super) outlook: Option<&'a Outlook<'a>>,
+}
+
+impl Viewpoint<'_> {
+    pub(super) fn holds(self, condition: &Condition) -> bool {
+        self.truth(condition) >= 0.5
+    }
+
+    /// From 0 to 1. Conjunction is a product, as in behavior networks.
+    pub(super) fn truth(self, condition: &Condition) -> f32 {
+        let unless_zero = |product: f32| (product > 0.0).then_some(product);
+        match condition {
+            Condition::Named(id) => self.truth(&self.stage.scene.conditions[*id]),
+            Condition::Not(inner) => 1.0 - self.truth(inner),
+            Condition::All(parts) => parts
+                .iter()
+                .try_fold(1.0, |all, part| unless_zero(all * self.truth(part)))
+                .unwrap_or(0.0),
+            Condition::Any(parts) => {
+                1.0 - parts
+                    .iter()
+                    .try_fold(1.0, |none, part| {
+                        unless_zero(none * (1.0 - self.truth(part)))
+                    })
+                    .unwrap_or(0.0)
+            }
+            Condition::Of(target, inner) => match self.find(*target).and_then(Aim::piece) {
+                Some(other) if Some(other) == self.me => self.truth(inner),
+                Some(other) => Self {
+                    me: Some(other),
+                    outlook: None,
+                    ..self
+                }
+                .truth(inner),
+                None => 0.0,
+            },
+            Condition::Measured(measure, test) => test.truth(self.measure(*measure).unwrap_or(0.0)),
+        }
+    }
+
+    pub(super) fn find(self, target: Target) -> Option<Aim> {
+        let Some(me) = self.me else {
+            return self.stage.members(target).next().map(Aim::Piece);
+        };
+        let here = self.stage.pieces[me].cell;
+        let piece = match target {
+            Target::Zone(zone) => return Some(Aim::Zone(zone)),
+            Target::Me => Some(me),
+            Target::Attacker => self.stage.pieces[me]
+                .attacker
+                .filter(|&attacker| self.stage.pieces[attacker].is_present),
+            Target::Kind(_) => self.nearest(here, self.seen(me, target, None)).or_else(|| {
+                self.nearest(
+                    here,
+                    self.stage.members(target).filter(|&other| other != me),
+                )
+            }),
+            Target::Foe | Target::Friend | Target::Anyone | Target::Group(_) => {
+                self.nearest(here, self.seen(me, target, None))
+            }
+        };
+        piece.map(Aim::Piece)
+    }
+
+    /// The cell of `aim` that is nearest to `from`.
+    pub(super) fn cell_of(self, aim: Aim, from: Cell) -> Cell {
+        match aim {
+            Aim::Piece(piece) => self.stage.pieces[piece].cell,
+            Aim::Zone(zone) => self.stage.scene.zones[zone]
+                .area
+                .nearest(from, &self.stage.grid),
+            Aim::Cell(cell) => cell,
+        }
+    }
+
+    /// The others in sight of `me` that `target` could mean.
+    pub(super) fn seen(
+        self,
+        me: PieceId,
+        target: Target,
+        within: Option<f32>,
+    ) -> impl Iterator<Item = PieceId> {
+        let (stage, here) = (self.stage, self.stage.pieces[me].cell);
+        let range = stage.kind(me).sight.min(within.unwrap_or(f32::INFINITY));
+        stage.near(here, range).filter(move |&other| {
+            self.matches(me, other, target) && stage.grid.sees(here, stage.pieces[other].cell)
+        })
+    }
+
+    fn matches(self, me: PieceId, other: PieceId, target: Target) -> bool {
+        let relation = || {
+            let outlook = self
+                .outlook
+                .filter(|_| self.stage.is_member(other, Target::Anyone));
+            outlook.map_or(0.0, |outlook| {
+                outlook.relation(&self.stage.pieces[other].actor).get()
+            })
+        };
+        other != me
+            && match target {
+                Target::Foe => relation() < 0.0,
+                Target::Friend => relation() > 0.0,
+                Target::Attacker => self.stage.pieces[me].attacker == Some(other),
+                _ => self.stage.is_member(other, target),
+            }
+    }
+
+    fn nearest(self, here: Cell, pieces: impl Iterator<Item = PieceId>) -> Option<PieceId> {
+        let range = |piece: PieceId| self.stage.range(here, self.stage.pieces[piece].cell);
+        pieces.min_by(|&a, &b| range(a).total_cmp(&range(b)).then(a.cmp(&b)))
+    }
+
+    /// `None` where there is nothing to measure.
+    fn measure(self, measure: Measure) -> Option<f64> {
+        let stage = self.stage;
+        let me = match measure {
+            Measure::Clock => return Some(stage.now.as_secs_f64()),
+            Measure::Count(target) => return Some(stage.members(target).count() as f64),
+            _ => self.me?,
+        };
+        let piece = &stage.pieces[me];
+        let distance = |aim| stage.range(piece.cell, self.cell_of(aim, piece.cell));
+        Some(match measure {
+            Measure::Sees(Target::Zone(zone), within) => {
+                let range = stage.kind(me).sight.min(within.unwrap_or(f32::INFINITY));
+                stage
+                    .in_view(piece.cell, self.cell_of(Aim::Zone(zone), piece.cell), range)
+                    .into()
+            }
+            Measure::Sees(target, within) => self.seen(me, target, within).count() as f64,
+            Measure::SeenBy(target, within) => {
+                let near = stage.near(
+                    piece.cell,
+                    stage
+                        .scene
+                        .longest_sight
+                        .min(within.unwrap_or(f32::INFINITY)),
+                );
+                let sees_me = |other| {
+                    stage.in_view(
+                        stage.pieces[other].cell,
+                        piece.cell,
+                        stage.kind(other).sight,
+                    )
+                };
+                near.filter(|&other| {
+                    self.matches(me, other, target)
+                        && stage.is_member(other, Target::Anyone)
+                        && sees_me(other)
+                })
+                .count() as f64
+            }
+            Measure::Distance(target) => self
+                .find(target)
+                .map_or(f64::INFINITY, |aim| distance(aim).into()),
+            Measure::At(target, within) => {
+                let aim = self.find(target)?;
+                (distance(aim)
+                    <= within.unwrap_or(if aim.piece().is_some() { NEXT_TO } else { 0.0 }))
+                .into()
+            }
+            Measure::Stat(stat) => piece.stats[stat],
+            Measure::Mood(mood) => stage.mood(me)?.is_a(mood).into(),
+            Measure::Feels(emotion) => as_written(self.outlook?.felt().level(emotion).get()),
+            Measure::Relation(target) => as_written(
+                self.outlook?
+                    .relation(&stage.pieces[self.find(target)?.piece()?].actor)
+                    .get(),
+            ),
+            Measure::Doing(action) => piece.doing.contains(&action).into(),
+            Measure::Did(action) => piece.did[action].into(),
+            Measure::Clock | Measure::Count(_) => return None,
+        })
+    }
+}
+
+/// Widens a level so that 0.6 is not above the bound 0.6.
+fn as_written(level: f32) -> f64 {
+    (f64::from(level) * 1e6).round() / 1e6
+}

@@ -1,0 +1,3 @@
+//! The worlds that scenarios play in. They know nothing of files or printing.
+
+pub(crate) mod grid;

@@ -1,0 +1,288 @@
+//! `Character` in someone else's game: a plain loop with its own world, and none of ours.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use sim_harness::affect_core::{ActorId, Emotion, EmotionView, Name, Table, Valence, Vocabulary};
+use sim_harness::appraisal::{Actor, Event, EventId, Profile, Subject};
+use sim_harness::behavior_tree::{Status, Tree};
+use sim_harness::{Archetype, Body, Brain, Call, Character, Dropped, SavedCharacter};
+
+const PROFILE: &str = r#"
+emotions = ["hunger"]
+groups = ["guards"]
+consequences = { be_bitten = -0.8 }
+relations = { "@guards" = 0.9 }
+moods = { calm = [[0, 0, 0]], shaken = [[-0.5, -0.3, -0.6]] }
+mood.half_life = 20
+"#;
+const ROUNDS: &str =
+    "root.sequence = [{ action = 'walk' }, { condition = 'is_clear' }, { action = 'look' }]";
+const HIDE: &str = "root.action = 'hide'";
+
+fn archetype(profile: &str, calm: &str, shaken: &str) -> Archetype {
+    let words = Vocabulary::default();
+    let brain = |tree| Brain::from(Tree::compile(&toml::from_str(tree).unwrap(), &words).unwrap());
+    let profile = Profile::compile(&toml::from_str(profile).unwrap(), &words).unwrap();
+    Archetype::new(
+        profile,
+        Table::from([("calm", brain(calm)), ("shaken", brain(shaken))]),
+    )
+    .unwrap()
+}
+
+fn guard() -> Archetype {
+    archetype(PROFILE, ROUNDS, HIDE)
+}
+
+/// Every action takes three ticks, but hiding goes on.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Puppet {
+    ticks: u32,
+    deeds: Vec<String>,
+}
+
+impl Body for Puppet {
+    fn act(&mut self, call: Call<'_>) -> Status {
+        if call.is_starting() {
+            self.ticks = 0;
+            self.deeds.push(call.leaf().name().to_string());
+        }
+        self.ticks += 1;
+        if self.ticks < 3 || call.leaf().name() == "hide" {
+            Status::Running
+        } else {
+            Status::Success
+        }
+    }
+
+    fn check(&mut self, _: Call<'_>) -> bool {
+        true
+    }
+
+    fn halt(&mut self, call: Call<'_>) {
+        self.deeds.push(format!("halt {}", call.leaf().name()));
+    }
+}
+
+fn rng() -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(1)
+}
+
+fn bite(second: u64, victim: &Actor) -> Event {
+    Event::new(EventId(second))
+        .with_target(victim)
+        .with_consequence("be_bitten", Subject::Target)
+}
+
+fn through_bytes(character: &Character) -> SavedCharacter {
+    postcard::from_bytes(&postcard::to_stdvec(&character.save()).unwrap()).unwrap()
+}
+
+/// Guard 1 is there from the start. Guard 2 comes at 5 s, is bitten at 7 s and 8 s, and leaves at 9 s.
+fn play(saves_at: Option<u64>) -> (SavedCharacter, Puppet) {
+    let (guard, mut rng) = (guard(), rng());
+    let mut world: BTreeMap<u64, (Character, Puppet)> = BTreeMap::new();
+    for second in 0..70 {
+        let now = Duration::from_secs(second);
+        match second {
+            0 | 5 => {
+                let id = world.len() as u64 + 1;
+                world.insert(
+                    id,
+                    (
+                        Character::new(&guard, Actor::new(ActorId(id))),
+                        Puppet::default(),
+                    ),
+                );
+            }
+            7 | 8 => {
+                let event = bite(second, world[&2].0.actor());
+                world
+                    .values_mut()
+                    .for_each(|(character, _)| character.perceive(&event, now, &mut ()));
+            }
+            9 => {
+                world.remove(&2);
+                world
+                    .values_mut()
+                    .for_each(|(character, _)| character.forget_actor(ActorId(2)));
+            }
+            _ => {}
+        }
+        if saves_at == Some(second) {
+            let first = &mut world.get_mut(&1).unwrap().0;
+            // The definition is loaded anew, as it would be.
+            let (restored, dropped) = Character::restore(&self::guard(), through_bytes(first));
+            assert_eq!(dropped, []);
+            *first = restored;
+        }
+        for (character, puppet) in world.values_mut() {
+            character.think(now, puppet, &mut rng);
+        }
+    }
+    let (first, puppet) = world.remove(&1).unwrap();
+    (first.save(), puppet)
+}
+
+#[test]
+fn a_guard_hides_when_a_newly_spawned_comrade_is_bitten_and_later_recovers() {
+    let (_, puppet) = play(None);
+    assert_eq!(
+        puppet.deeds[..8],
+        [
+            "walk",
+            "look",
+            "walk",
+            "halt walk",
+            "hide",
+            "halt hide",
+            "walk",
+            "look"
+        ]
+    );
+}
+
+#[test]
+fn saving_through_a_binary_format_at_any_tick_changes_nothing() {
+    let unbroken = play(None);
+    for second in 0..70 {
+        assert_eq!(play(Some(second)), unbroken, "saved at {second} s");
+    }
+}
+
+#[test]
+fn a_character_fits_in_a_component() {
+    fn component<T: Clone + Send + Sync + 'static>() -> usize {
+        size_of::<T>()
+    }
+    assert!(component::<Character>() <= 1024);
+}
+
+#[test]
+fn feelings_are_the_same_at_60_hz_at_1_hz_and_in_one_jump() {
+    let at_ten_seconds = |steps: u32| {
+        let mut otto = Character::new(&guard(), Actor::new(ActorId(1)));
+        otto.perceive(&bite(0, &otto.actor().clone()), Duration::ZERO, &mut ());
+        for step in 1..=steps {
+            otto.think(
+                Duration::from_secs(8) * step / steps,
+                &mut Puppet::default(),
+                &mut rng(),
+            );
+        }
+        let felt = otto.felt(Duration::from_secs(8));
+        (
+            felt.pad(),
+            felt.mood().name().clone(),
+            felt.level(Emotion::DISTRESS),
+        )
+    };
+    assert!(at_ten_seconds(1).2.get() > 0.0);
+    assert_eq!(
+        [at_ten_seconds(480), at_ten_seconds(8)],
+        [at_ten_seconds(1), at_ten_seconds(1)]
+    );
+}
+
+/// A guard who is hungry, bitten, holds a grudge, and has begun to hide.
+fn veteran(puppet: &mut Puppet) -> Character {
+    let mut otto = Character::new(&guard(), Actor::new(ActorId(1)));
+    otto.feel(Emotion::named("hunger"), Valence::FULL, Duration::ZERO);
+    otto.perceive(&bite(0, &otto.actor().clone()), Duration::ZERO, &mut ());
+    otto.mind_mut()
+        .set_relation(ActorId(7), Valence::clamped(-0.5));
+    otto.blackboard_mut().set(&Name::new("post"), 3);
+    otto.think(Duration::ZERO, puppet, &mut rng());
+    otto
+}
+
+#[test]
+fn a_patch_keeps_all_that_still_fits_and_names_the_rest() {
+    let (mut puppet, now) = (Puppet::default(), Duration::from_secs(1));
+    let before = veteran(&mut puppet);
+    let patched = PROFILE
+        .replace("[\"hunger\"]", "[\"thirst\"]")
+        .replace("[\"guards\"]", "[\"watch\"]")
+        .replace("{ calm", "{ CALM");
+    let (mut after, dropped) = Character::restore(
+        &archetype(&patched, "root.action = 'stroll'", HIDE),
+        through_bytes(&before),
+    );
+    assert_eq!(
+        dropped,
+        [
+            Dropped::Emotion("hunger".into()),
+            Dropped::Brain("calm".into())
+        ]
+    );
+    assert_eq!(after.felt(now).pad(), before.felt(now).pad());
+    assert_eq!(after.felt(now).level(Emotion::DISTRESS).get(), 0.8);
+    assert_eq!(
+        after.outlook(now).relation(&Actor::new(ActorId(7))).get(),
+        -0.5
+    );
+    assert_eq!(after.blackboard(), before.blackboard());
+    assert_eq!(*after.actor(), Actor::new(ActorId(1)).in_group("watch"));
+    after.think(now, &mut puppet, &mut rng());
+    assert_eq!(puppet.deeds, ["hide"], "the unchanged brain goes on");
+}
+
+#[test]
+fn swapping_a_running_brain_or_halting_it_stops_its_action_once() {
+    let (mut puppet, now) = (Puppet::default(), Duration::from_secs(1));
+    let mut otto = veteran(&mut puppet);
+    let dropped = otto.adopt(
+        &archetype(PROFILE, ROUNDS, "root.action = 'pray'"),
+        now,
+        &mut puppet,
+        &mut rng(),
+    );
+    otto.think(now, &mut puppet, &mut rng());
+    otto.halt(now, &mut puppet, &mut rng());
+    otto.halt(now, &mut puppet, &mut rng());
+    assert_eq!(
+        (dropped, puppet.deeds),
+        (
+            vec![Dropped::Brain("shaken".into())],
+            ["hide", "halt hide", "pray", "halt pray"]
+                .map(String::from)
+                .to_vec()
+        )
+    );
+}
+
+#[test]
+fn a_steady_tick_allocates_nothing() {
+    struct Idle;
+    impl Body for Idle {
+        fn act(&mut self, call: Call<'_>) -> Status {
+            if call.is_starting() {
+                Status::Running
+            } else {
+                Status::Success
+            }
+        }
+
+        fn check(&mut self, _: Call<'_>) -> bool {
+            true
+        }
+    }
+    let (mut otto, mut rng) = (Character::new(&guard(), Actor::new(ActorId(1))), rng());
+    let me = otto.actor().clone();
+    let mut live = |seconds: std::ops::Range<u64>| {
+        for second in seconds {
+            if second % 60 == 0 {
+                otto.perceive(&bite(second, &me), Duration::from_secs(second), &mut ());
+            }
+            otto.think(Duration::from_secs(second), &mut Idle, &mut rng);
+        }
+    };
+    live(0..6000);
+    assert_eq!(
+        allocation_counter::measure(|| live(6000..9000)).count_total,
+        0
+    );
+}

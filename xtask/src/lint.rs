@@ -1,0 +1,33 @@
+//! The checks that need no test to run.
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+pub(crate) const PEERS: &str = "xtask/peers/Cargo.toml";
+
+pub(crate) fn run(shell: &Shell) -> Result<()> {
+    crate::layering::check(shell)?;
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo fmt --check --manifest-path {PEERS}").run()?;
+    cmd!(shell, "cargo check --workspace --all-features --locked").run()?;
+    let variants: [&[&str]; 4] = [
+        &["--workspace", "--all-features", "--all-targets"],
+        &["--package", "sim-harness", "--no-default-features"],
+        &[
+            "--package",
+            "sim-harness",
+            "--no-default-features",
+            "--features",
+            "load",
+        ],
+        &["--manifest-path", PEERS, "--all-targets"],
+    ];
+    for variant in variants {
+        cmd!(shell, "cargo clippy {variant...} -- -D warnings").run()?;
+    }
+    Ok(
+        cmd!(shell, "cargo doc --workspace --all-features --no-deps")
+            .env("RUSTDOCFLAGS", "-D warnings")
+            .run()?,
+    )
+}

@@ -1,0 +1,76 @@
+//! Contributor workflows. `cargo xtask --help` lists them.
+
+mod bench;
+mod corpus;
+mod layering;
+mod lint;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+#[derive(Debug, Parser)]
+#[command(name = "cargo xtask", about = "Contributor workflows")]
+enum Task {
+    /// Run `lint`, then `test`
+    Ci,
+    /// Run every test and doctest
+    Test,
+    /// Run cargo check, rustfmt, clippy and rustdoc with warnings denied, and check the layering
+    Lint,
+    /// Check the snapshot files against what the code gives now
+    Snapshots {
+        /// Rewrite those that differ; read them with `git diff` before committing
+        #[arg(long)]
+        update: bool,
+    },
+    /// Run the benchmarks, and print each speed-up over its peer or baseline
+    Bench {
+        /// Only those whose name holds this, such as `tree` or `path/uniform`
+        filter: Option<String>,
+        /// Print JSON Lines
+        #[arg(long)]
+        json: bool,
+    },
+    /// Check the command line against outside data: the folders movingai, eep, btcpp and editors in DIR
+    Corpus { dir: PathBuf },
+}
+
+fn main() -> Result<()> {
+    let task = Task::parse();
+    let shell = Shell::new()?;
+    let started_in = shell.current_dir();
+    shell.change_dir(root());
+    match task {
+        Task::Ci => lint::run(&shell).and_then(|()| test(&shell)),
+        Task::Test => test(&shell),
+        Task::Lint => lint::run(&shell),
+        Task::Snapshots { update } => snapshots(&shell, update),
+        Task::Bench { filter, json } => bench::run(&shell, filter.as_deref(), json),
+        Task::Corpus { dir } => corpus::run(&shell, &started_in.join(dir)),
+    }
+}
+
+fn root() -> &'static Path {
+    let xtask = Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().unwrap_or(xtask)
+}
+
+fn test(shell: &Shell) -> Result<()> {
+    Ok(cmd!(shell, "cargo test --workspace --all-features")
+        .env("INSTA_UPDATE", "no")
+        .run()?)
+}
+
+/// Tests that take snapshots have `snapshot` in their path.
+fn snapshots(shell: &Shell, update: bool) -> Result<()> {
+    let mode = if update { "always" } else { "no" };
+    Ok(cmd!(
+        shell,
+        "cargo test --workspace --all-features --tests snapshot"
+    )
+    .env("INSTA_UPDATE", mode)
+    .run()?)
+}
