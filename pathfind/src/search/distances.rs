@@ -4,6 +4,7 @@ use affect_core::OutOfRange;
 
 use super::Search;
 use super::aim::Everywhere;
+use super::frontier::Descent;
 use crate::costs::{least_of, value_at};
 use crate::topology::STEPS;
 use crate::{Cell, Costs, Error, Grid};
@@ -96,9 +97,10 @@ impl DistanceMap {
             costs,
             least_of(costs),
             seeds.peek().map_or(Cell::new(0, 0), |seed| seed.0),
+            Descent::Gentle,
         );
         seeds.for_each(|(cell, height)| frontier.seed(grid, costs, cell, height, 0.0));
-        frontier.advance(grid, costs, &Everywhere, u64::MAX);
+        frontier.advance(grid, costs, &Everywhere, 1.0, u64::MAX);
         let (values, arrivals) = grid
             .cells()
             .map(|cell| frontier.board.settled(cell))

@@ -2,7 +2,7 @@
 
 use super::aim::Aim;
 use super::board::{Board, NO_STEP};
-use super::queue::Queue;
+use super::queue::{NARROW, Queue};
 use crate::topology::{STEPS, STRAIGHT_STEPS, each_bit};
 use crate::{Cell, Costs, Grid};
 
@@ -14,6 +14,18 @@ pub(super) struct Frontier {
     pub(super) expansions: u64,
     /// The expanded cell with the least estimate, and that estimate.
     pub(super) closest: (Cell, f64),
+    /// Any step into or out of a cell this dear raises the key by a bucket's width or more. Nothing
+    /// else in its bucket can then improve it or be improved by it, so it need not wait its turn.
+    loose_price: f32,
+}
+
+/// What is known of how fast estimates fall along a route.
+#[derive(Clone, Copy)]
+pub(super) enum Descent {
+    /// Before haste, by no more than the least multiplier per unit of length.
+    Gentle,
+    /// Perhaps by all that a step costs, or there are goals to compare: cells must be taken in strict order.
+    Any,
 }
 
 /// Why a search stopped.
@@ -35,11 +47,28 @@ impl Stop {
 
 impl Frontier {
     /// Starts afresh, with steps likely to cost what they do at `start`.
-    pub(super) fn reset(&mut self, grid: &Grid, costs: &dyn Costs, least: f32, start: Cell) {
+    pub(super) fn reset(
+        &mut self,
+        grid: &Grid,
+        costs: &dyn Costs,
+        least: f32,
+        start: Cell,
+        descent: Descent,
+    ) {
         self.board.reset(grid, least);
         self.board.prepare(start, grid, costs);
-        self.queue
-            .reset(self.board.prices[self.board.index(start)].into());
+        let (price, floor) = (
+            self.board.prices[self.board.index(start)],
+            least * grid.least_terrain(),
+        );
+        let narrow = price * NARROW as f32;
+        let wide = ((price - floor) / 4.0).min(floor / 8.0);
+        let (width, loose_price) = match descent {
+            Descent::Gentle if wide > 2.0 * narrow => (wide, floor + 2.01 * wide),
+            _ => (narrow, f32::INFINITY),
+        };
+        self.queue.reset(width.into());
+        self.loose_price = loose_price;
         (self.expansions, self.closest) = (0, (start, f64::INFINITY));
     }
 
@@ -66,7 +95,8 @@ impl Frontier {
         }
         let board = &mut self.board;
         let is_open = |item| board.spent[board.index(Cell::unpack(item))].is_sign_positive();
-        let (key, item) = self.queue.pop(is_open).ok_or(Stop::Exhausted)?;
+        let is_loose = |item| board.prices[board.index(Cell::unpack(item))] >= self.loose_price;
+        let (key, item) = self.queue.pop(is_open, is_loose).ok_or(Stop::Exhausted)?;
         let cell = Cell::unpack(item);
         if aim.is_goal(cell) {
             return Err(Stop::Goal(cell));
@@ -95,17 +125,19 @@ impl Frontier {
             .guided()
             .and_then(|guided| guided.aim(grid, goal, plain, haste))
         {
-            Some(guided) => self.advance(grid, costs, &guided, limit),
-            None => self.advance(grid, costs, &plain, limit),
+            Some(guided) => self.advance(grid, costs, &guided, haste, limit),
+            None => self.advance(grid, costs, &plain, haste, limit),
         }
     }
 
     /// Expands cells until a goal comes up or there have been `limit` expansions in all.
+    /// `haste` is what the aim multiplies its estimates by.
     pub(super) fn advance(
         &mut self,
         grid: &Grid,
         costs: &dyn Costs,
         aim: &impl Aim,
+        haste: f64,
         limit: u64,
     ) -> Stop {
         let half_diagonal = grid.topology().diagonal() / 2.0;
@@ -136,7 +168,18 @@ impl Frontier {
             let better = (0..8).fold(0, |mask, step| {
                 mask | u8::from(offers[step] < known[step]) << step
             });
-            for step in each_bit(better & grid.moves.mask(cell)) {
+            // Most diagonal offers would soon be beaten from a cell beside the step, and leave a stale
+            // entry in the queue. Charging that rival step with haste keeps the bound on excess cost.
+            let rival = |side: usize, corner: usize| {
+                known[side].abs()
+                    + (f64::from(prices[side]) + f64::from(prices[corner])) * (0.5 * haste)
+            };
+            let beaten = |corner: usize, a: usize, b: usize| {
+                u8::from((rival(a, corner) < offers[corner]) | (rival(b, corner) < offers[corner]))
+                    << corner
+            };
+            let beaten = beaten(0, 1, 3) | beaten(2, 1, 4) | beaten(5, 3, 6) | beaten(7, 4, 6);
+            for step in each_bit(better & !beaten & grid.moves.mask(cell)) {
                 let next = cell.offset(STEPS[step].0, STEPS[step].1);
                 let index = board.index(next);
                 (board.spent[index], board.arrivals[index]) = (offers[step], step as u8);

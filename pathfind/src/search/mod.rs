@@ -17,7 +17,7 @@ use affect_core::OutOfRange;
 use aim::{Aim, Several, Square};
 use coarse::Coarse;
 pub use distances::DistanceMap;
-use frontier::{Frontier, Stop};
+use frontier::{Descent, Frontier, Stop};
 use jumps::Jumps;
 pub use landmarks::{Guided, Landmarks};
 pub use query::{Expansions, Query};
@@ -160,12 +160,17 @@ impl Search {
                     .reset(grid, costs, least, start, fine_radius, estimate())
             }
             Method::Steps => {
-                self.frontier.reset(grid, costs, least, start);
                 let (goals, plain) = (&self.goals, task.aim(grid, &self.goals));
                 let guided = costs
                     .guided()
                     .filter(|_| goals.len() == 1)
                     .and_then(|guided| guided.aim(grid, goals[0], plain, task.haste));
+                let descent = if guided.is_none() && goals.len() == 1 {
+                    Descent::Gentle
+                } else {
+                    Descent::Any
+                };
+                self.frontier.reset(grid, costs, least, start, descent);
                 self.frontier.seed(
                     grid,
                     costs,
@@ -201,7 +206,7 @@ impl Search {
                 task.haste,
                 limit,
             ),
-            _ => frontier.advance(grid, costs, &task.aim(grid, goals), limit),
+            _ => frontier.advance(grid, costs, &task.aim(grid, goals), task.haste, limit),
         };
         let board = &frontier.board;
         board.trace(stop.goal().unwrap_or(frontier.closest.0), &mut route.cells);

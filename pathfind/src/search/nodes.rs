@@ -1,7 +1,7 @@
 //! A* bookkeeping for methods that visit few and scattered cells.
 
 use super::frontier::Stop;
-use super::queue::Queue;
+use super::queue::{NARROW, Queue};
 use crate::{Cell, Grid};
 
 /// The nodes found so far, each with whatever its method needs to know of how it was reached.
@@ -36,7 +36,7 @@ impl<T: Copy> Nodes<T> {
             self.slots = vec![0; cells];
         }
         self.nodes.clear();
-        self.queue.reset(step);
+        self.queue.reset(step * NARROW);
         (self.expansions, self.closest) = (0, (start, estimate));
         self.offer(
             grid,
@@ -61,7 +61,7 @@ impl<T: Copy> Nodes<T> {
             return Err(Stop::Budget);
         }
         let is_open = |slot| self.nodes[slot as usize].spent.is_sign_positive();
-        let (key, slot) = self.queue.pop(is_open).ok_or(Stop::Exhausted)?;
+        let (key, slot) = self.queue.pop(is_open, |_| false).ok_or(Stop::Exhausted)?;
         let node = self.nodes[slot as usize];
         if is_goal(&node) {
             return Err(Stop::Goal(node.cell));

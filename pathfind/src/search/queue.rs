@@ -1,19 +1,21 @@
-//! The open list: a priority queue that is exact, and takes constant time when keys rise slowly.
+//! The open list: a priority queue that takes constant time when keys rise slowly.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const BUCKETS: usize = 4096;
-/// Narrow enough that most buckets hold one entry, which then needs no sorting.
-const BUCKETS_PER_STEP: f64 = 256.0;
+/// A bucket width, in typical steps, so narrow that most buckets hold one entry and need no sorting.
+pub(super) const NARROW: f64 = 1.0 / 256.0;
 const END: u32 = u32::MAX;
 
-/// A ring of narrow buckets for the keys just ahead, with one heap for the bucket being
+/// A ring of buckets for the keys just ahead, with one heap for the bucket being
 /// emptied and another for keys beyond the ring. Equal keys come out in order of their items.
 #[derive(Clone, Default)]
 pub(super) struct Queue {
     near: BinaryHeap<Reverse<Entry>>,
     far: BinaryHeap<Reverse<Entry>>,
+    /// The entries of the bucket being emptied that need no order.
+    loose: Vec<Entry>,
     ring: Box<Ring>,
     links: Vec<Link>,
     free: u32,
@@ -39,15 +41,16 @@ struct Link {
 }
 
 impl Queue {
-    /// Empties the queue, for keys that rise by about `step` at a time. That affects only speed.
-    pub(super) fn reset(&mut self, step: f64) {
+    /// Empties the queue, and makes its buckets `width` wide.
+    pub(super) fn reset(&mut self, width: f64) {
         while let Some(slot) = self.ring.next_from(0) {
             self.ring.take(slot);
         }
         self.near.clear();
         self.far.clear();
+        self.loose.clear();
         self.links.clear();
-        (self.free, self.current, self.buckets_per_key) = (END, 0, BUCKETS_PER_STEP / step);
+        (self.free, self.current, self.buckets_per_key) = (END, 0, 1.0 / width);
     }
 
     #[inline(always)]
@@ -79,12 +82,22 @@ impl Queue {
     }
 
     /// The least key whose item is still `wanted`. An item once unwanted must stay so.
+    /// Items that are `loose` come out after the rest of their bucket, unsorted.
     #[inline(always)]
-    pub(super) fn pop(&mut self, wanted: impl Fn(u32) -> bool) -> Option<(f64, u32)> {
+    pub(super) fn pop(
+        &mut self,
+        wanted: impl Fn(u32) -> bool,
+        loose: impl Fn(u32) -> bool,
+    ) -> Option<(f64, u32)> {
         loop {
             // Peeking first spares a call in the usual case, that the heap is empty.
             while let Some(&Reverse((key, item))) = self.near.peek() {
                 self.near.pop();
+                if wanted(item) {
+                    return Some((f64::from_bits(key), item));
+                }
+            }
+            while let Some((key, item)) = self.loose.pop() {
                 if wanted(item) {
                     return Some((f64::from_bits(key), item));
                 }
@@ -104,7 +117,12 @@ impl Queue {
                 let Link { key, item, next } = *link;
                 link.next = std::mem::replace(&mut self.free, at);
                 at = next;
-                if wanted(item) {
+                if loose(item) {
+                    // Whether it is wanted cannot be predicted, so this does not branch on it.
+                    self.loose.push((key.to_bits(), item));
+                    self.loose
+                        .truncate(self.loose.len() - usize::from(!wanted(item)));
+                } else if wanted(item) {
                     if next == END && self.near.is_empty() {
                         return Some((key, item));
                     }

@@ -42,6 +42,26 @@ fn routes_cost_what_dijkstra_says_or_end_nearest_the_goal() {
 }
 
 #[test]
+fn taking_dear_cells_out_of_turn_keeps_routes_exact_and_excess_bounded() {
+    let mut search = Search::new();
+    for (grid, mut rng) in random_grids(90, 60) {
+        let spread = rng.random_range(0.1..4.0);
+        let costs = CostMap::from_fn(&grid, |_| 1.0 + rng.random_range(0.0..spread)).unwrap();
+        let start = open_cell(&grid, &mut rng);
+        for (goal, least) in dijkstra(&grid, &costs, start).into_iter().step_by(17) {
+            let mut cost = |excess| {
+                search
+                    .find(&grid, &costs, Query::new(start, goal).with_excess(excess))
+                    .unwrap()
+                    .cost()
+            };
+            assert_close(cost(0.0), least);
+            assert!(cost(0.02) <= least * 1.02 && cost(1.0) <= least * 2.0);
+        }
+    }
+}
+
+#[test]
 fn of_several_goals_the_cheapest_is_reached() {
     let mut search = Search::new();
     for (grid, mut rng) in random_grids(90, 40) {
