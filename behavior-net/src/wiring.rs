@@ -258,6 +258,15 @@ impl<T> Lists<T> {
         self.spans.iter().map(|span| &self.items[span.clone()])
     }
 
+    /// The lists two at a time.
+    #[inline]
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = [&[T]; 2]> {
+        let (pairs, _) = self.spans.as_chunks();
+        pairs
+            .iter()
+            .map(|[first, second]| [&self.items[first.clone()], &self.items[second.clone()]])
+    }
+
     fn push(&mut self, list: impl IntoIterator<Item = T>) {
         self.items.extend(list);
         self.close();

@@ -104,27 +104,38 @@ impl Step<'_> {
     ) {
         let situation = self.situation;
         let (weights, truths) = (&situation.weights[..], &situation.truths[..]);
-        let strongest = |wires: &[Wire], share: f32| {
-            wires.iter().fold([0.0; WIDTH], |best, wire| {
-                let factor = share * weights[wire.effect as usize] * truths[wire.gate.index()];
-                let row = &rows[wire.row as usize];
-                array::from_fn(|lane| higher(best[lane], factor * row[lane]))
-            })
-        };
         let (gamma, delta) = (situation.parameters.gamma, situation.parameters.delta);
-        for (behavior, (shares, total)) in block.iter_mut().zip(totals).enumerate() {
-            let help = strongest(self.wiring.wires.get(2 * behavior), gamma);
-            let harm = strongest(self.wiring.wires.get(2 * behavior + 1), delta);
+        let wires = self.wiring.wires.pairs();
+        for ((shares, total), [helpful, harmful]) in block.iter_mut().zip(totals).zip(wires) {
+            let help = strongest(helpful, rows, weights, truths);
+            let harm = strongest(harmful, rows, weights, truths);
             *shares = array::from_fn(|lane| {
-                if harm[lane] > help[lane] {
-                    -harm[lane]
-                } else {
-                    help[lane]
-                }
+                let (help, harm) = (gamma * help[lane], -delta * harm[lane]);
+                // Their sum has the sign of the larger.
+                if help + harm < 0.0 { harm } else { help }
             });
             *total += sum(shares);
         }
     }
+}
+
+/// For each goal, the most that any of `wires` offers.
+#[inline(always)]
+fn strongest<const WIDTH: usize>(
+    wires: &[Wire],
+    rows: &[[f32; WIDTH]],
+    weights: &[f32],
+    truths: &[f32],
+) -> [f32; WIDTH] {
+    // A loop, because a fold is not inlined and then keeps `best` in memory.
+    let mut best = [0.0; WIDTH];
+    for wire in wires {
+        let factor = weights[wire.effect as usize] * truths[wire.gate.index()];
+        for (best, offer) in best.iter_mut().zip(&rows[wire.row as usize]) {
+            *best = higher(*best, factor * offer);
+        }
+    }
+    best
 }
 
 /// One instruction, unlike `f32::max`, which must look out for NaN.
