@@ -163,7 +163,7 @@ fn a_character_fits_in_a_component() {
 
 #[test]
 fn feelings_are_the_same_at_60_hz_at_1_hz_and_in_one_jump() {
-    let at_ten_seconds = |steps: u32| {
+    let after_eight_seconds = |steps: u32| {
         let mut otto = Character::new(&guard(), Actor::new(ActorId(1)));
         otto.perceive(&bite(0, &otto.actor().clone()), Duration::ZERO, &mut ());
         for step in 1..=steps {
@@ -180,10 +180,10 @@ fn feelings_are_the_same_at_60_hz_at_1_hz_and_in_one_jump() {
             felt.level(Emotion::DISTRESS),
         )
     };
-    assert!(at_ten_seconds(1).2.get() > 0.0);
+    assert!(after_eight_seconds(1).2.get() > 0.0);
     assert_eq!(
-        [at_ten_seconds(480), at_ten_seconds(8)],
-        [at_ten_seconds(1), at_ten_seconds(1)]
+        [after_eight_seconds(480), after_eight_seconds(8)],
+        [after_eight_seconds(1), after_eight_seconds(1)]
     );
 }
 

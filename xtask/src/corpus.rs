@@ -254,8 +254,47 @@ fn btcpp(corpus: &Corpus<'_>, folder: &Path) -> Result<String> {
 fn editors(corpus: &Corpus<'_>, folder: &Path) -> Result<String> {
     let maps = corpus.files(folder, &["tmx", "ldtk"])?;
     maps.iter().try_for_each(|map| corpus.plays_ambush(map))?;
+    // Each pair has a wall between, so the route must be longer than the straight line.
+    let crossings = [
+        ("desert.tmx", "--solid-tiles=Brick", "5,12", "5,18", 6.0),
+        (
+            "orthogonal-outside.tmx",
+            "--solid-layers=Fringe",
+            "12,10",
+            "21,10",
+            9.0,
+        ),
+        (
+            "Typical_TopDown_example.ldtk",
+            "--level=World_Level_0",
+            "24,7",
+            "28,7",
+            4.0,
+        ),
+    ];
+    for (name, setting, from, to, straight) in crossings
+        .into_iter()
+        .filter(|(name, ..)| folder.join(name).exists())
+    {
+        let route = corpus
+            .ask(&[
+                &"path",
+                &folder.join(name),
+                &setting,
+                &"--from",
+                &from,
+                &"--to",
+                &to,
+            ])?
+            .pop()
+            .context("no answer")?;
+        ensure!(
+            route["reached"] == true && route["length"].as_f64() > Some(straight),
+            "{name}: {route} does not go round the wall"
+        );
+    }
     Ok(format!(
-        "{} levels load, and ambush plays on each",
+        "{} levels load, routes go round their walls, and ambush plays on each",
         maps.len()
     ))
 }

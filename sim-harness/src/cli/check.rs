@@ -160,12 +160,10 @@ fn check(path: &Path, sort: Sort) -> Result<Diagnostics, Diagnostics> {
             drop(load::brain(path, &read(path)?, &Everywhere, &vocabulary)?)
         }
         Sort::Routing => drop(load::routing(path, &read(path)?, &Everywhere, &vocabulary)?),
-        Sort::Map => drop(load::map(
-            path,
-            &read(path)?,
-            &Everywhere,
-            &MapSettings::default(),
-        )?),
+        Sort::Map => {
+            return load::map(path, &read(path)?, &Everywhere, &MapSettings::default())
+                .map(|level| level.warnings);
+        }
         Sort::Queries => drop(moving_ai::trials(&Source::decode(
             path,
             &read(path)?,

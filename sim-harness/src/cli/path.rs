@@ -2,21 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
+use affect_core::Name;
 use clap::Args;
-use pathfind::{Cell, Costs, Grid, Query, Route, Search, Terrain};
+use pathfind::{Blend, Cell, Costs, Expansions, Grid, Query, Route, Search, Terrain, Topology};
 use serde_json::{Value, json};
 
 use super::failure::{Ending, Failure};
 use super::files::{self, Disk};
-use super::output::Output;
+use super::output::{self, Output};
+use super::scenario::{self, Changes, Scenario};
+use super::settings::Setting;
 use crate::load::map::moving_ai::{self, Trial};
 use crate::load::source::{Limit, Source};
-use crate::load::{self, Diagnostics, MapSettings};
-use crate::report::{counted, rounded};
+use crate::load::{self, Diagnostics, MapSettings, TileSpec};
+use crate::report::picture::{Panel, Picture};
+use crate::report::{counted, lines, rounded};
+use crate::worlds::grid::{Log, World};
 
 #[derive(Debug, Args)]
 pub(super) struct FindPath {
-    /// A map: Moving AI, or rows of text
+    /// A map (Moving AI, Tiled, LDtk or rows of text), or with --who a scenario
     map: PathBuf,
     /// The column and row to start at
     #[arg(long, value_name = "X,Y", value_parser = cell, requires = "to", required_unless_present = "scen", allow_hyphen_values = true)]
@@ -27,9 +32,51 @@ pub(super) struct FindPath {
     /// A Moving AI file of queries
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     scen: Option<PathBuf>,
+    /// Draw the map, the layers and the route
+    #[arg(long, value_name = "FILE.svg")]
+    svg: Option<PathBuf>,
+    #[command(flatten)]
+    on_map: OnMap,
+    #[command(flatten)]
+    in_scenario: InScenario,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "On a map")]
+#[group(multiple = true, conflicts_with = "who")]
+struct OnMap {
     /// A positive multiplier for each cell
     #[arg(long, value_name = "FILE.csv")]
     costs: Option<PathBuf>,
+    /// The shape of the cells: eight, four or hex [default: the map's, or eight]
+    #[arg(long, value_name = "SHAPE", value_parser = topology)]
+    neighbours: Option<Topology>,
+    /// Tiled and LDtk: the layers on which anything blocks
+    #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
+    solid_layers: Option<Vec<String>>,
+    /// Tiled and LDtk: the tiles that block, by id, class, terrain or IntGrid value
+    #[arg(long, value_name = "TILE,…", value_delimiter = ',')]
+    solid_tiles: Option<Vec<String>>,
+    /// LDtk: which level [default: the first]
+    #[arg(long, value_name = "NAME")]
+    level: Option<String>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "In a scenario")]
+struct InScenario {
+    /// Route as this character would, by all that it has learned and feels
+    #[arg(long, value_name = "NAME")]
+    who: Option<String>,
+    /// How many ticks to play first [default: all]
+    #[arg(long, value_name = "N", requires = "who")]
+    ticks: Option<u64>,
+    /// The source of all chance [default: the scenario's]
+    #[arg(long, value_name = "N", requires = "who")]
+    seed: Option<u64>,
+    /// Change one value of the scenario
+    #[arg(long = "set", value_name = "KEY=VALUE", requires = "who")]
+    settings: Vec<Setting>,
 }
 
 fn cell(written: &str) -> Result<Cell, &'static str> {
@@ -39,101 +86,264 @@ fn cell(written: &str) -> Result<Cell, &'static str> {
     cell.ok_or("write the column and the row as whole numbers, as in 3,4")
 }
 
+fn topology(written: &str) -> Result<Topology, &'static str> {
+    serde_json::from_value(written.to_lowercase().into()).map_err(|_| "use eight, four or hex")
+}
+
+/// Where routes are sought, and at what cost.
+#[derive(Clone, Copy)]
+struct Field<'a, 'b> {
+    grid: &'a Grid,
+    costs: &'a dyn Costs,
+    /// The same costs, when they have layers to tell of.
+    blend: Option<&'a Blend<'b>>,
+}
+
 impl FindPath {
     pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
-        let grid = load::map(
-            &self.map,
-            &files::read(&self.map)?,
-            &Disk,
-            &MapSettings::default(),
-        )?
-        .grid;
-        let map = self
-            .costs
-            .as_deref()
-            .map(|path| load::costs(path, &files::read(path)?, &grid))
-            .transpose()?;
-        let costs: &dyn Costs = map.as_ref().map_or(&Terrain, |map| map);
-        match (self.from.zip(self.to), &self.scen) {
-            (Some((from, to)), _) => self.one(&grid, costs, from, to, output)?,
-            (None, Some(path)) => self.many(&grid, costs, path, output)?,
-            (None, None) => return Err(Failure::new("give `--from` and `--to`, or `--scen`")),
+        match &self.in_scenario.who {
+            Some(who) => self.run_in_scenario(who, output)?,
+            None => self.run_on_map(output)?,
         }
         Ok(Ending::Success)
     }
 
-    fn one(
-        &self,
-        grid: &Grid,
-        costs: &dyn Costs,
-        from: Cell,
-        to: Cell,
-        output: &mut Output,
-    ) -> Result<(), Failure> {
-        let mut search = Search::new();
-        let route = search
-            .find(grid, costs, Query::new(from, to))
-            .map_err(Failure::new)?;
-        output.say(words(from, to, route))?;
-        output.say(
-            route
-                .cells()
-                .iter()
-                .map(|cell| format!("{},{}", cell.x, cell.y))
-                .collect::<Vec<_>>()
-                .join(" "),
-        )?;
-        output.emit(|| {
-            let mut line = data(route);
-            line["cells"] = json!(route.cells());
-            line
-        })
+    fn run_on_map(&self, output: &mut Output) -> Result<(), Failure> {
+        let OnMap {
+            costs,
+            neighbours,
+            solid_layers,
+            solid_tiles,
+            level,
+        } = &self.on_map;
+        let tile = |written: &String| {
+            written
+                .trim()
+                .parse()
+                .map_or_else(|_| TileSpec::Name(written.as_str().into()), TileSpec::Id)
+        };
+        let settings = MapSettings {
+            neighbours: *neighbours,
+            solid_layers: solid_layers
+                .as_ref()
+                .map(|names| names.iter().map(|name| Name::new(name)).collect()),
+            solid_tiles: solid_tiles
+                .as_ref()
+                .map(|tiles| tiles.iter().map(tile).collect()),
+            level: level.as_deref().map(Name::new),
+            ..MapSettings::default()
+        };
+        let level = load::map(&self.map, &files::read(&self.map)?, &Disk, &settings)?;
+        level
+            .warnings
+            .iter()
+            .for_each(|warning| output::complain("warning", warning));
+        let costs = costs
+            .as_deref()
+            .map(|path| load::costs(path, &files::read(path)?, &level.grid))
+            .transpose()?;
+        self.answer(
+            Field {
+                grid: &level.grid,
+                costs: costs.as_ref().map_or(&Terrain, |costs| costs),
+                blend: None,
+            },
+            output,
+        )
     }
 
-    fn many(
-        &self,
-        grid: &Grid,
-        costs: &dyn Costs,
-        path: &Path,
-        output: &mut Output,
-    ) -> Result<(), Failure> {
-        let source = Source::decode(path, &files::read(path)?, Limit::Map)?;
-        let trials = moving_ai::trials(&source)?;
-        let (mut search, mut faults) = (Search::new(), Diagnostics::default());
-        // A search with no budget only checks its query, so no answer is printed from a faulty file.
-        for trial in &trials {
-            let query = Query::new(trial.from, trial.to)
-                .all_or_nothing()
-                .with_budget(pathfind::Expansions(0));
-            faults.check(
-                search
-                    .find(grid, costs, query)
-                    .map_err(|error| source.fault(trial.line, error)),
-            );
+    fn run_in_scenario(&self, who: &str, output: &mut Output) -> Result<(), Failure> {
+        let InScenario {
+            ticks,
+            seed,
+            settings,
+            ..
+        } = &self.in_scenario;
+        let Scenario { scene, .. } = Scenario::load(
+            &scenario::locate(&self.map)?,
+            Changes {
+                settings,
+                map: None,
+            },
+        )?;
+        let mut world = World::new(&scene, seed.unwrap_or(scene.seed));
+        let piece = world.character_named(who).map_err(|known| {
+            Failure::unknown("character", who, known.iter().map(String::as_str))
+        })?;
+        while world.goes_on(*ticks) {
+            world.tick(&mut Log::default());
         }
-        faults.finish(Some(()))?;
-        let mut matching = 0;
-        for &Trial {
+        let Some(outlook) = world
+            .character(piece)
+            .map(|character| character.outlook(world.stage.now))
+        else {
+            return Ok(());
+        };
+        let blend = world.stage.costs(piece, &outlook);
+        self.answer(
+            Field {
+                grid: &world.stage.grid,
+                costs: &blend,
+                blend: Some(&blend),
+            },
+            output,
+        )
+    }
+
+    fn answer(&self, field: Field<'_, '_>, output: &mut Output) -> Result<(), Failure> {
+        let mut picture = Picture {
+            grid: field.grid,
+            caption: String::new(),
+            panels: panels(field),
+            routes: Vec::new(),
+            shortest: None,
+        };
+        match (self.from.zip(self.to), &self.scen) {
+            (Some((from, to)), _) => one(field, from, to, &mut picture, output)?,
+            (None, Some(path)) => many(
+                field,
+                path,
+                self.svg.is_some().then_some(&mut picture),
+                output,
+            )?,
+            (None, None) => return Err(Failure::new("give `--from` and `--to`, or `--scen`")),
+        }
+        self.svg.as_ref().map_or(Ok(()), |path| {
+            files::write(path, picture.to_svg().as_bytes())
+        })
+    }
+}
+
+fn one(
+    field: Field<'_, '_>,
+    from: Cell,
+    to: Cell,
+    picture: &mut Picture<'_>,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let mut search = Search::new();
+    let shortest = field.blend.map(|_| {
+        search
+            .find(field.grid, &Terrain, Query::new(from, to))
+            .map(|route| route.cells().to_vec())
+    });
+    let shortest = shortest.transpose().map_err(Failure::new)?;
+    let route = search
+        .find(field.grid, field.costs, Query::new(from, to))
+        .map_err(Failure::new)?;
+    let explained = field
+        .blend
+        .zip(shortest.as_ref())
+        .map(|(blend, shortest)| [route.cells(), shortest].map(|cells| blend.explain(cells)));
+    output.say(words(from, to, route))?;
+    if let Some([taken, shortest]) = &explained {
+        output.say(format_args!("this route:   {taken}"))?;
+        output.say(format_args!("the shortest: {shortest}"))?;
+    }
+    output.say(
+        route
+            .cells()
+            .iter()
+            .map(|cell| format!("{},{}", cell.x, cell.y))
+            .collect::<Vec<_>>()
+            .join(" "),
+    )?;
+    picture.shortest = shortest.filter(|shortest| shortest != route.cells());
+    picture.caption = words(from, to, route)
+        + if picture.shortest.is_some() {
+            " (dotted: the shortest route)"
+        } else {
+            ""
+        };
+    picture.routes.push(route.cells().to_vec());
+    output.emit(|| {
+        let mut line = data(route);
+        line["cells"] = json!(route.cells());
+        if let Some([taken, shortest]) = &explained {
+            (line["parts"], line["shortest"]) = (lines::cost(taken), lines::cost(shortest));
+        }
+        line
+    })
+}
+
+fn many(
+    field: Field<'_, '_>,
+    path: &Path,
+    mut picture: Option<&mut Picture<'_>>,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    const MOST_DRAWN: usize = 50;
+    let source = Source::decode(path, &files::read(path)?, Limit::Map)?;
+    let trials = moving_ai::trials(&source)?;
+    let (mut search, mut faults) = (Search::new(), Diagnostics::default());
+    // A search with no budget only checks its query, so no answer is printed from a faulty file.
+    for trial in &trials {
+        let query = Query::new(trial.from, trial.to)
+            .all_or_nothing()
+            .with_budget(Expansions(0));
+        faults.check(
+            search
+                .find(field.grid, field.costs, query)
+                .map_err(|error| source.fault(trial.line, error)),
+        );
+    }
+    faults.finish(Some(()))?;
+    let mut matching = 0;
+    for (
+        position,
+        &Trial {
             line,
             from,
             to,
             optimal_length,
-        } in &trials
+        },
+    ) in trials.iter().enumerate()
+    {
+        let route = search
+            .find(field.grid, field.costs, Query::new(from, to))
+            .map_err(|error| source.fault(line, error))?;
+        // Some files give two decimals.
+        matching += usize::from(route.reached() && (route.length() - optimal_length).abs() <= 0.01);
+        output.say(words(from, to, route))?;
+        output.emit(|| data(route))?;
+        if let Some(picture) = picture
+            .as_mut()
+            .filter(|_| position % trials.len().div_ceil(MOST_DRAWN) == 0)
         {
-            let route = search
-                .find(grid, costs, Query::new(from, to))
-                .map_err(|error| source.fault(line, error))?;
-            // Some files give two decimals.
-            matching +=
-                usize::from(route.reached() && (route.length() - optimal_length).abs() <= 0.01);
-            output.say(words(from, to, route))?;
-            output.emit(|| data(route))?;
+            picture.routes.push(route.cells().to_vec());
+            picture.caption = format!(
+                "{} of {}",
+                picture.routes.len(),
+                counted(trials.len(), "route")
+            );
         }
-        output.say(format_args!(
-            "{matching} of {} have the length that the file gives.",
-            counted(trials.len(), "route")
-        ))
     }
+    output.say(format_args!(
+        "{matching} of {} have the length that the file gives.",
+        counted(trials.len(), "route")
+    ))
+}
+
+fn panels<'a>(Field { grid, costs, blend }: Field<'a, '_>) -> Vec<Panel<'a>> {
+    let whole = Panel {
+        title: "Cost of a step".to_owned(),
+        added: Box::new(move |cell| grid.ground(cell).multiplier() * costs.multiplier(cell) - 1.0),
+    };
+    let layers = blend.into_iter().flat_map(|blend| {
+        blend
+            .shares(Cell::default())
+            .enumerate()
+            .map(move |(position, (name, _))| Panel {
+                title: format!("Layer \"{name}\""),
+                added: Box::new(move |cell| {
+                    blend
+                        .shares(cell)
+                        .nth(position)
+                        .map_or(0.0, |(_, share)| share)
+                }),
+            })
+    });
+    std::iter::once(whole).chain(layers).collect()
 }
 
 fn words(from: Cell, to: Cell, route: &Route) -> String {

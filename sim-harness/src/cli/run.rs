@@ -96,7 +96,7 @@ impl Run {
             Length::Short
         });
         let progress = output.progress(ticks, self.quiet);
-        while world.ticks < ticks && world.ending.is_none() {
+        while world.goes_on(self.ticks) {
             world.tick(&mut log);
             if output.is_json() {
                 log.drain()

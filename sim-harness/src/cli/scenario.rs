@@ -58,9 +58,15 @@ impl Scenario {
         let mut diagnostics = splicer.diagnostics;
         let scenario = document.and_then(|mut document| {
             let spec: ScenarioSpec = document.salvage(&mut diagnostics)?;
-            let site = site(&spec.map, &document, changes.map, &mut diagnostics);
-            let scene = document.check(Scene::compile(&spec, site), &mut diagnostics)?;
             let mut warnings = Diagnostics::default();
+            let site = site(
+                &spec.map,
+                &document,
+                changes.map,
+                &mut diagnostics,
+                &mut warnings,
+            );
+            let scene = document.check(Scene::compile(&spec, site), &mut diagnostics)?;
             document.locate(&lint(&spec, &scene), &mut warnings);
             Some(Self {
                 title: spec.title,
@@ -111,6 +117,7 @@ fn site(
     document: &Node,
     other: Option<&Path>,
     diagnostics: &mut Diagnostics,
+    warnings: &mut Diagnostics,
 ) -> Option<Site> {
     let Some(table) = document.get("map") else {
         // If a `map` was cut out for being faulty, that has been said.
@@ -120,18 +127,19 @@ fn site(
         return None;
     };
     let settings = spec.settings();
-    let Level { grid, marks } = own_level(spec, &settings, table, diagnostics)?;
+    let own = own_level(spec, &settings, table, diagnostics)?;
     let Some(other) = other else {
+        *warnings = own.warnings;
         return Some(Site {
-            grid,
-            marks,
+            grid: own.grid,
+            marks: own.marks,
             is_foreign: false,
         });
     };
     let bytes = diagnostics.check(files::read(other))?;
-    let grid = diagnostics
-        .check(load::map(other, &bytes, &Everywhere, &settings))?
-        .grid;
+    let played = diagnostics.check(load::map(other, &bytes, &Everywhere, &settings))?;
+    let (grid, marks) = (played.grid, own.marks);
+    *warnings = played.warnings;
     let has_room = grid
         .nearest_open(Default::default())
         .ok_or_else(|| load::Diagnostic::new(other, None, "the map has no open cell"));

@@ -36,7 +36,7 @@ pub(crate) use brain::BrainSpec;
 pub use costs::costs;
 pub use diagnostic::{Diagnostic, Diagnostics};
 use document::Node;
-pub use map::{GroundSpec, Level, MapSettings, map};
+pub use map::{GroundSpec, Level, MapSettings, TileSpec, map};
 pub use source::Resolver;
 use splice::{Content, Splicer};
 

@@ -95,7 +95,7 @@ pub(crate) fn standing(who: PieceId, world: &World<'_>) -> Value {
     })
 }
 
-fn cost(explanation: &Explanation) -> Value {
+pub(crate) fn cost(explanation: &Explanation) -> Value {
     let layers: Map<_, _> = explanation
         .layers
         .iter()

@@ -3,6 +3,7 @@
 pub(crate) mod feeling;
 pub(crate) mod lines;
 mod names;
+pub(crate) mod picture;
 pub(crate) mod story;
 
 /// A number for JSON, without the noise that widening an `f32` adds.

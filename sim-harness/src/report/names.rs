@@ -10,6 +10,25 @@ impl World<'_> {
         self.stage.kind(piece).name_of(piece)
     }
 
+    /// The character called `name`, or else the names of all.
+    pub(crate) fn character_named(&self, name: &str) -> Result<PieceId, Vec<String>> {
+        let characters = || {
+            self.stage
+                .pieces
+                .ids()
+                .filter(|&piece| self.character(piece).is_some())
+        };
+        let wanted = Name::new(name);
+        let found = characters()
+            .find(|&piece| wanted == *self.name(piece) || wanted == self.stage.kind(piece).name);
+        found.ok_or_else(|| {
+            characters()
+                .take(100)
+                .map(|piece| self.name(piece))
+                .collect()
+        })
+    }
+
     pub(super) fn aim_name(&self, aim: Aim) -> String {
         match aim {
             Aim::Piece(piece) => self.name(piece),

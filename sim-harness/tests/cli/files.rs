@@ -138,7 +138,6 @@ fn a_faulty_profile_does_not_hide_the_faults_of_its_tree() {
 #[test]
 fn every_mood_needs_a_brain_and_a_general_mood_serves() {
     let here = my_scene();
-    let digest = here.digest("run s -q");
     here.edit(
         "s/scenario.toml",
         "afraid = \"trees/run.toml\"",
@@ -157,7 +156,7 @@ fn every_mood_needs_a_brain_and_a_general_mood_serves() {
             .0
             .to_owned()
     };
-    assert_eq!(story("run s"), story("run ambush"), "{digest}");
+    assert_eq!(story("run s"), story("run ambush"));
     here.edit("s/scenario.toml", ", anxious = \"trees/run.toml\"", "");
     assert_holds(
         &here.run("check s").refused(),

@@ -2,8 +2,10 @@
 
 mod ambush;
 mod appraise;
+mod editors;
 mod files;
 mod path;
+mod routes;
 mod snapshots;
 mod tree;
 mod world;

@@ -86,3 +86,50 @@ fn an_xml_tree_with_an_include_is_a_brain_and_its_faults_have_their_own_lines() 
         "error: trees/more/talk.xml:3: unknown action or condition `Sey`; did you mean `say`?\n"
     );
 }
+
+#[test]
+fn the_fighters_leading_option_has_the_published_weight() {
+    let here = Folder::new();
+    here.run("new f --from fighter").ok();
+    for (feelings, option, weight) in [
+        ("", "knife", 0.511),
+        ("--feel fear=1", "knife", 0.687),
+        ("--feel distress=1 --feel fatigue=1", "grenade", 0.460),
+    ] {
+        let line = &here.json(&format!("tree f/attack.toml {feelings}"))[0];
+        let leader = matching(line["options"].as_array().unwrap(), &json!({ "odds": 0.7 }))[0];
+        assert!(
+            leader["option"] == option
+                && (leader["weight"].as_f64().unwrap() - weight).abs() < 5e-4,
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn a_weary_fighter_draws_by_rank_in_a_scenario() {
+    let lines = Folder::new().json("run fighter --ticks 12000 --set stats.grenades.start=10000 --set characters.calm.count=0 --set characters.frightened.count=0 --set expect=[]");
+    let count =
+        |action| matching(&lines, &json!({ "kind": "ended", "action": action })).len() as f64;
+    let mut draws = [
+        count("grenade"),
+        count("sword"),
+        count("cut") / 3.0,
+        count("musket"),
+    ];
+    let total: f64 = draws.iter().sum();
+    draws[1..].sort_by(|a, b| b.total_cmp(a));
+    for (drawn, odds) in draws.into_iter().zip([0.7, 0.21, 0.063, 0.027]) {
+        assert!(
+            (drawn - total * odds).abs() < 4.0 * (total * odds * (1.0 - odds)).sqrt(),
+            "{draws:?}"
+        );
+    }
+}
+
+#[test]
+fn a_tree_is_drawn_as_text_and_for_graphviz() {
+    let here = Folder::with(&[("t.toml", "root.sequence = [{ action = 'say \"hi\"' }]")]);
+    assert_holds(&here.run("tree t.toml --draw --dot t.dot").ok(), "sequence");
+    assert_holds(&here.read("t.dot"), "say \\\"hi\\\"");
+}

@@ -1,31 +1,47 @@
 //! Maps, in whichever format they come.
 
+mod editor;
+mod ldtk;
 pub(crate) mod moving_ai;
 pub(crate) mod rows;
+mod tiled;
+mod tiled_guard;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use affect_core::OutOfRange;
+use affect_core::{Name, OutOfRange};
 use pathfind::{Cell, Grid, Ground, Topology};
 use serde::Deserialize;
 
 use super::source::{Limit, Source};
 use super::{Diagnostics, Resolver};
+pub use editor::TileSpec;
 
-/// Loads a map from the `bytes` of the file at `path`: rows of text, or a Moving AI map.
+/// Loads a map from the `bytes` of the file at `path`: rows of text, or a Moving AI, Tiled or LDtk file.
 pub fn map(
     path: &Path,
     bytes: &[u8],
-    _resolver: &dyn Resolver,
+    resolver: &dyn Resolver,
     settings: &MapSettings,
 ) -> Result<Level, Diagnostics> {
     let source = Source::decode(path, bytes, Limit::Map)?;
+    let is_named = |extension| {
+        path.extension()
+            .is_some_and(|found| found.eq_ignore_ascii_case(extension))
+    };
+    if is_named("tmx") || source.is_xml() && source.text.contains("<map") {
+        return Ok(tiled::level(&source, resolver, settings)?);
+    }
+    if is_named("ldtk") || source.text.trim_start().starts_with('{') && source.text.contains('"') {
+        return Ok(ldtk::level(&source, resolver, settings)?);
+    }
     if moving_ai::recognises(&source) {
         let grid = moving_ai::grid(&source, settings.neighbours.unwrap_or(Topology::Eight))?;
         return Ok(Level {
             grid,
             marks: Vec::new(),
+            warnings: Diagnostics::default(),
         });
     }
     let legend = rows::legend(settings).map_err(|problems| source.fault(None, problems))?;
@@ -41,6 +57,8 @@ pub struct Level {
     pub grid: Grid,
     /// The cells that its author labelled, with their labels.
     pub marks: Vec<(String, Cell)>,
+    /// Likely mistakes, such as that nothing on it blocks.
+    pub warnings: Diagnostics,
 }
 
 /// How to read a map.
@@ -51,6 +69,13 @@ pub struct MapSettings {
     pub neighbours: Option<Topology>,
     /// For rows of text, what symbols other than `#` and `.` stand for.
     pub legend: BTreeMap<String, GroundSpec>,
+    /// For Tiled and LDtk, the layers on which anything blocks. When neither this nor `solid_tiles` is
+    /// given, names such as `Collisions` or `Walls` decide, and so do tiles' collision shapes.
+    pub solid_layers: Option<Vec<Name>>,
+    /// For Tiled and LDtk, the tiles that block on any layer.
+    pub solid_tiles: Option<Vec<TileSpec>>,
+    /// For LDtk, which level to take. The default is the first.
+    pub level: Option<Name>,
 }
 
 /// A kind of cell as written: `{ solid = true, opaque = false }` or `{ cost = 3 }`.

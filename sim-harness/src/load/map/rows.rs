@@ -97,5 +97,6 @@ pub(crate) fn level(
     Ok(Level {
         grid: grid.map_err(|error| (None, error.to_string()))?,
         marks,
+        warnings: Default::default(),
     })
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use affect_core::{Emotion, KeyPath, Mood, Name, OutOfRange, Problems, Table, Vocabulary, seconds};
-use appraisal::{Actor, Profile};
+use appraisal::{Actor, Profile, ProfileSpec};
 use pathfind::Routing;
 
 use super::action::{Action, Binding};
@@ -116,14 +116,14 @@ impl From<PieceId> for affect_core::ActorId {
     }
 }
 
-/// A character's archetype. A faulty profile or brain is noted, and the other is still checked.
+/// A character's archetype, or after noting its faults perhaps a [stand-in](stand_in).
 pub(super) fn archetype(
     spec: &CharacterSpec,
     scenario: &ScenarioSpec,
     vocabulary: &Vocabulary,
     path: &KeyPath,
     problems: &mut Problems,
-) -> Option<Archetype> {
+) -> Result<Archetype, Option<Archetype>> {
     let mut profile = spec.profile.clone();
     if scenario.appraisal == Some(false) {
         profile.appraisal.enabled = Some(false);
@@ -140,8 +140,23 @@ pub(super) fn archetype(
         });
         problems.nested(&path.key("routes"), routing)
     });
-    let archetype = problems.nested(&path.key("brain"), Archetype::new(profile?, brain))?;
-    Some(archetype.with_routing(routing.unwrap_or_default()))
+    let archetype = profile.and_then(|profile| {
+        problems.nested(&path.key("brain"), Archetype::new(profile, brain.clone()))
+    });
+    archetype
+        .map(|archetype| archetype.with_routing(routing.unwrap_or_default()))
+        .ok_or_else(|| stand_in(brain))
+}
+
+/// An archetype with whatever moods `brain` lists, so that its leaves can still be checked.
+fn stand_in(brain: Brain) -> Option<Archetype> {
+    let mut spec = ProfileSpec::default();
+    if let Brain::ByMood(table) = &brain {
+        table
+            .names()
+            .for_each(|mood| spec.moods.insert(mood.clone(), vec![[0.0; 3]]));
+    }
+    Archetype::new(Profile::compile(&spec, &Vocabulary::default()).ok()?, brain).ok()
 }
 
 #[derive(Clone, Debug)]

@@ -14,7 +14,15 @@ const RATED: [(Dictionary, &str, &str); 3] = [
 
 pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Problems {
     let mut warnings = Problems::new();
-    unrated_tags(spec, scene, &mut warnings);
+    let mut rated = Dictionaries::default();
+    for archetype in scene
+        .kinds
+        .iter()
+        .filter_map(|(_, kind)| kind.archetype.as_ref())
+    {
+        rated.merge(archetype.profile().dictionaries());
+    }
+    unrated_tags(spec, &rated, &mut warnings);
     for (name, character) in spec.characters.iter() {
         let path = KeyPath::root().key("characters").key(name).key("profile");
         let profile = &character.profile;
@@ -46,10 +54,11 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Problems {
                     && scene.scope.kinds.find(tag).is_none()
             };
             for tag in ratings.names().filter(is_idle) {
-                let unrated = emitted
+                // If nobody rates the near tag either, the slip is more likely in the event, and is reported there.
+                let sound = emitted
                     .names(dictionary)
-                    .filter(|&name| ratings.get(name).is_none());
-                if let Some(meant) = nearest_spelling(tag.as_str(), unrated.map(Name::as_str)) {
+                    .filter(|name| rated.name(dictionary, name.tag()).is_some());
+                if let Some(meant) = nearest_spelling(tag.as_str(), sound.map(Name::as_str)) {
                     warnings.add(
                         &path.key(key).key(tag),
                         format_args!("no event has the {noun} `{tag}`; did you mean `{meant}`?"),
@@ -61,20 +70,12 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Problems {
     warnings
 }
 
-fn unrated_tags(spec: &ScenarioSpec, scene: &Scene, warnings: &mut Problems) {
-    let mut rated = Dictionaries::default();
-    for archetype in scene
-        .kinds
-        .iter()
-        .filter_map(|(_, kind)| kind.archetype.as_ref())
-    {
-        rated.merge(archetype.profile().dictionaries());
-    }
+fn unrated_tags(spec: &ScenarioSpec, rated: &Dictionaries, warnings: &mut Problems) {
     for (kind, parts) in spec.events.iter() {
         for (part, path) in parts.located(&KeyPath::root().key("events").key(kind)) {
             let mut check = |which: usize, tag: &Name, path: KeyPath| {
                 let (dictionary, _, noun) = RATED[which];
-                if let Some(message) = unrated(&rated, dictionary, noun, tag) {
+                if let Some(message) = unrated(rated, dictionary, noun, tag) {
                     warnings.add(&path, message);
                 }
             };

@@ -147,13 +147,13 @@ impl Scene {
                 spec.count,
                 path,
             );
-            kinds.push(Kind { archetype, ..plain }.character(
-                spec,
-                &scope,
-                &actions,
-                path,
-                roster.problems,
-            ));
+            kinds.push(
+                Kind {
+                    archetype: archetype.map_or_else(|stand_in| stand_in, Some),
+                    ..plain
+                }
+                .character(spec, &scope, &actions, path, roster.problems),
+            );
         }
         for (name, spec, path) in &things {
             let plain = roster.kind(
@@ -418,12 +418,13 @@ fn group(written: &Name) -> Name {
     written.as_str().trim_start().trim_start_matches('@').into()
 }
 
-fn moods(archetypes: &[Option<Archetype>]) -> Option<Vec<Name>> {
+fn moods(archetypes: &[Result<Archetype, Option<Archetype>>]) -> Option<Vec<Name>> {
     let mut seen = hashbrown::HashSet::new();
     let mut moods = Vec::new();
     for archetype in archetypes {
         let names = archetype
-            .as_ref()?
+            .as_ref()
+            .ok()?
             .profile()
             .temperament()
             .moods()

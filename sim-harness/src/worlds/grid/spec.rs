@@ -10,7 +10,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::load::{BrainSpec, GroundSpec, MapSettings};
+use crate::load::{BrainSpec, GroundSpec, MapSettings, TileSpec};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -45,6 +45,9 @@ pub(crate) struct MapSpec {
     pub(crate) file: Option<String>,
     pub(crate) legend: BTreeMap<String, GroundSpec>,
     pub(crate) neighbours: Option<Topology>,
+    solid_layers: Option<OneOrMany<Name>>,
+    solid_tiles: Option<Vec<TileSpec>>,
+    level: Option<Name>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -347,6 +350,12 @@ impl MapSpec {
         MapSettings {
             neighbours: self.neighbours,
             legend: self.legend.clone(),
+            solid_layers: self
+                .solid_layers
+                .as_ref()
+                .map(|layers| layers.as_slice().to_vec()),
+            solid_tiles: self.solid_tiles.clone(),
+            level: self.level.clone(),
         }
     }
 }

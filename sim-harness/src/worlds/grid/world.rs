@@ -128,6 +128,11 @@ impl<'s> World<'s> {
         self.judge(log);
     }
 
+    /// Whether a run of so many `ticks`, or else of the scenario's own, has more to play.
+    pub(crate) fn goes_on(&self, ticks: Option<u64>) -> bool {
+        self.ticks < ticks.unwrap_or(self.stage.scene.ticks) && self.ending.is_none()
+    }
+
     /// A thing has none.
     pub(crate) fn character(&self, piece: PieceId) -> Option<&Character> {
         self.agents[piece].as_ref().map(|agent| &agent.character)
