@@ -8,7 +8,7 @@
 //! use sim_harness::affect_core::{ActorId, Table, Vocabulary};
 //! use sim_harness::appraisal::{Actor, Event, EventId, Profile, ProfileSpec, Subject};
 //! use sim_harness::behavior_tree::{NodeSpec, Status, Tree, TreeSpec};
-//! use sim_harness::{Archetype, Body, Brain, Call, Character};
+//! use sim_harness::{Archetype, Body, Brain, Call, Character, Scratch};
 //!
 //! struct Puppet(String);
 //!
@@ -34,12 +34,13 @@
 //!
 //! let mut otto = Character::new(&guard, Actor::new(ActorId(1)));
 //! let (mut puppet, mut rng) = (Puppet(String::new()), Xoshiro256PlusPlus::seed_from_u64(1));
-//! otto.think(Duration::ZERO, &mut puppet, &mut rng);
+//! let mut scratch = Scratch::default();
+//! otto.think(Duration::ZERO, &mut puppet, &mut rng, &mut scratch);
 //! assert_eq!(puppet.0, "patrol");
 //!
 //! let arrow = Event::new(EventId(1)).with_target(otto.actor()).with_consequence("be_hit", Subject::Target);
 //! otto.perceive(&arrow, Duration::from_secs(1), &mut ());
-//! otto.think(Duration::from_secs(1), &mut puppet, &mut rng);
+//! otto.think(Duration::from_secs(1), &mut puppet, &mut rng, &mut scratch);
 //! assert_eq!(puppet.0, "hide");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -58,9 +59,10 @@ mod report;
 mod worlds;
 
 pub use character::{
-    Archetype, Body, Brain, Call, Character, Dropped, Leaf, Observer, Outlook, SavedCharacter,
+    Archetype, Body, Brain, Call, Character, Dropped, Leaf, NetworkSettings, Observer, Outlook,
+    SavedCharacter, Scratch,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
-pub use {affect_core, appraisal, behavior_tree, pathfind};
+pub use {affect_core, appraisal, behavior_net, behavior_tree, pathfind};

@@ -8,7 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use sim_harness::affect_core::{ActorId, Emotion, EmotionView, Name, Table, Valence, Vocabulary};
 use sim_harness::appraisal::{Actor, Event, EventId, Profile, Subject};
 use sim_harness::behavior_tree::{Status, Tree};
-use sim_harness::{Archetype, Body, Brain, Call, Character, Dropped, SavedCharacter};
+use sim_harness::{Archetype, Body, Brain, Call, Character, Dropped, SavedCharacter, Scratch};
 
 const PROFILE: &str = r#"
 emotions = ["hunger"]
@@ -120,7 +120,7 @@ fn play(saves_at: Option<u64>) -> (SavedCharacter, Puppet) {
             *first = restored;
         }
         for (character, puppet) in world.values_mut() {
-            character.think(now, puppet, &mut rng);
+            character.think(now, puppet, &mut rng, &mut Scratch::default());
         }
     }
     let (first, puppet) = world.remove(&1).unwrap();
@@ -171,6 +171,7 @@ fn feelings_are_the_same_at_60_hz_at_1_hz_and_in_one_jump() {
                 Duration::from_secs(8) * step / steps,
                 &mut Puppet::default(),
                 &mut rng(),
+                &mut Scratch::default(),
             );
         }
         let felt = otto.felt(Duration::from_secs(8));
@@ -195,7 +196,7 @@ fn veteran(puppet: &mut Puppet) -> Character {
     otto.mind_mut()
         .set_relation(ActorId(7), Valence::clamped(-0.5));
     otto.blackboard_mut().set(&Name::new("post"), 3);
-    otto.think(Duration::ZERO, puppet, &mut rng());
+    otto.think(Duration::ZERO, puppet, &mut rng(), &mut Scratch::default());
     otto
 }
 
@@ -226,7 +227,7 @@ fn a_patch_keeps_all_that_still_fits_and_names_the_rest() {
     );
     assert_eq!(after.blackboard(), before.blackboard());
     assert_eq!(*after.actor(), Actor::new(ActorId(1)).in_group("watch"));
-    after.think(now, &mut puppet, &mut rng());
+    after.think(now, &mut puppet, &mut rng(), &mut Scratch::default());
     assert_eq!(puppet.deeds, ["hide"], "the unchanged brain goes on");
 }
 
@@ -240,7 +241,7 @@ fn swapping_a_running_brain_or_halting_it_stops_its_action_once() {
         &mut puppet,
         &mut rng(),
     );
-    otto.think(now, &mut puppet, &mut rng());
+    otto.think(now, &mut puppet, &mut rng(), &mut Scratch::default());
     otto.halt(now, &mut puppet, &mut rng());
     otto.halt(now, &mut puppet, &mut rng());
     assert_eq!(
@@ -277,7 +278,12 @@ fn a_steady_tick_allocates_nothing() {
             if second % 60 == 0 {
                 otto.perceive(&bite(second, &me), Duration::from_secs(second), &mut ());
             }
-            otto.think(Duration::from_secs(second), &mut Idle, &mut rng);
+            otto.think(
+                Duration::from_secs(second),
+                &mut Idle,
+                &mut rng,
+                &mut Scratch::default(),
+            );
         }
     };
     live(0..6000);

@@ -6,8 +6,9 @@ use affect_core::{KeyPath, Mood, Name, Problems, Table};
 use appraisal::Profile;
 use pathfind::Routing;
 
-use super::body::Leaf;
 use super::brain::{Brain, Decider, Method};
+use super::leaf::Leaf;
+use super::network::NetworkBrain;
 
 /// A kind of character: a profile, and a brain for each of its moods. Cloning shares it.
 #[derive(Clone, Debug)]
@@ -83,6 +84,10 @@ impl Parts {
             Brain::None => return,
             Brain::ByMood(table) => return self.share_out(table, moods, path, problems),
             Brain::Tree(tree) => Method::Tree(tree.clone()),
+            Brain::Network(network, settings) => Method::Network(NetworkBrain {
+                network: network.clone(),
+                settings: *settings,
+            }),
         };
         // Moods with equal brains share one, so that passing between them halts nothing.
         let position = self

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use affect_core::{KeyPath, Name, Table, Tag};
-use behavior_tree::{Argument, Blackboard, LeafKind, Status, Value};
+use affect_core::{Intensity, Tag};
+use behavior_tree::{Blackboard, Status, Value};
 use rand::Rng;
 
+use super::leaf::Leaf;
 use super::outlook::Outlook;
 
 /// The game, as one character's brain sees it. Every action that starts either finishes or is halted, exactly once.
@@ -16,51 +17,17 @@ pub trait Body {
     /// Whether a condition holds.
     fn check(&mut self, call: Call<'_>) -> bool;
 
-    /// Stops an action whose last answer was [`Status::Running`].
-    fn halt(&mut self, _call: Call<'_>) {}
-}
-
-/// One use of an action or a condition in an [`Archetype`](crate::Archetype)'s brains.
-#[derive(Clone, Debug)]
-pub struct Leaf {
-    index: usize,
-    brain: KeyPath,
-    inner: behavior_tree::Leaf,
-}
-
-impl Leaf {
-    pub(super) fn of_tree(first_leaf: usize, leaf: &behavior_tree::Leaf, brain: &KeyPath) -> Self {
-        Self {
-            index: first_leaf + leaf.index(),
-            brain: brain.clone(),
-            inner: leaf.clone(),
+    /// How far a condition holds, for a network. By default it holds wholly or not at all.
+    fn truth(&mut self, call: Call<'_>) -> Intensity {
+        if self.check(call) {
+            Intensity::FULL
+        } else {
+            Intensity::ZERO
         }
     }
 
-    /// Its position in [`Archetype::leaves`](crate::Archetype::leaves): the fast way to tell which it is.
-    pub fn index(&self) -> usize {
-        self.index
-    }
-
-    /// What the brain calls it.
-    pub fn name(&self) -> &Name {
-        self.inner.name()
-    }
-
-    /// Whether it acts or only checks.
-    pub fn kind(&self) -> LeafKind {
-        self.inner.kind()
-    }
-
-    /// Its arguments as written.
-    pub fn args(&self) -> &Table<Argument> {
-        self.inner.args()
-    }
-
-    /// Where it is written: under its mood, if there is a table of brains, and then within its brain.
-    pub fn path(&self) -> KeyPath {
-        self.brain.join(&self.inner.path())
-    }
+    /// Stops an action whose last answer was [`Status::Running`].
+    fn halt(&mut self, _call: Call<'_>) {}
 }
 
 /// The blackboard and the generator, which a tree lends only one at a time.
@@ -81,6 +48,25 @@ impl Tools for behavior_tree::Call<'_> {
 
     fn rng(&mut self) -> &mut dyn Rng {
         self.rng()
+    }
+}
+
+pub(super) struct Lent<'a, R> {
+    pub(super) blackboard: &'a mut Blackboard,
+    pub(super) rng: &'a mut R,
+}
+
+impl<R: Rng> Tools for Lent<'_, R> {
+    fn blackboard(&self) -> &Blackboard {
+        self.blackboard
+    }
+
+    fn blackboard_mut(&mut self) -> &mut Blackboard {
+        self.blackboard
+    }
+
+    fn rng(&mut self) -> &mut dyn Rng {
+        self.rng
     }
 }
 

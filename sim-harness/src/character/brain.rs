@@ -3,13 +3,17 @@
 use std::sync::Arc;
 
 use affect_core::{EmotionView, KeyPath, Name, Table};
+use behavior_net::Network;
 use behavior_tree::{Blackboard, Host, LeafKind, Status, Tree, TreeState};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::body::{Body, Call, Leaf};
+use super::body::{Body, Call};
+use super::leaf::Leaf;
+use super::network::{NetworkBrain, NetworkProgress, NetworkSettings, Scratch};
 use super::observer::{Observer, TreeObserver};
 use super::outlook::Outlook;
+use super::turn::Turn;
 
 /// How a character decides what to do.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +24,8 @@ pub enum Brain {
     None,
     /// A behavior tree.
     Tree(Arc<Tree>),
+    /// A behavior network. It never finishes.
+    Network(Arc<Network>, NetworkSettings),
     /// A brain for each mood. A mood with no entry takes that of a more general one, up to `any`.
     ByMood(Table<Brain>),
 }
@@ -27,6 +33,12 @@ pub enum Brain {
 impl From<Tree> for Brain {
     fn from(tree: Tree) -> Self {
         Self::Tree(Arc::new(tree))
+    }
+}
+
+impl From<Network> for Brain {
+    fn from(network: Network) -> Self {
+        Self::Network(Arc::new(network), NetworkSettings::default())
     }
 }
 
@@ -39,6 +51,7 @@ impl From<Table<Brain>> for Brain {
 #[derive(Clone, Debug)]
 pub(super) enum Method {
     Tree(Arc<Tree>),
+    Network(NetworkBrain),
 }
 
 impl Method {
@@ -47,6 +60,11 @@ impl Method {
             (Self::Tree(a), Self::Tree(b)) => {
                 a.fits(&b.new_state()) && a.new_blackboard() == b.new_blackboard()
             }
+            // Two networks with other numbers take each other's state, so that cannot tell them apart.
+            (Self::Network(a), Self::Network(b)) => {
+                Arc::ptr_eq(&a.network, &b.network) && a.settings == b.settings
+            }
+            _ => false,
         }
     }
 }
@@ -55,6 +73,7 @@ impl Method {
 #[serde(rename_all = "snake_case")]
 pub(super) enum BrainState {
     Tree(TreeState),
+    Network(NetworkProgress),
 }
 
 /// One brain of an archetype.
@@ -66,25 +85,24 @@ pub(super) struct Decider {
     first_leaf: usize,
 }
 
-/// What a brain works with for one tick.
-pub(super) struct Turn<'a, B, R, O> {
-    pub(super) outlook: Outlook<'a>,
-    pub(super) blackboard: &'a mut Blackboard,
-    pub(super) body: &'a mut B,
-    pub(super) rng: &'a mut R,
-    pub(super) observer: &'a mut O,
-}
-
 impl Decider {
     /// The brain at `path`, whose leaves it adds to `leaves`.
     pub(super) fn new(method: Method, path: &KeyPath, leaves: &mut Vec<Leaf>) -> Self {
         let first_leaf = leaves.len();
         match &method {
-            Method::Tree(tree) => leaves.extend(
-                tree.leaves()
+            Method::Tree(tree) => tree
+                .leaves()
+                .iter()
+                .for_each(|leaf| leaves.push(Leaf::of_tree(leaves.len(), leaf, path))),
+            Method::Network(NetworkBrain { network, .. }) => {
+                network.behaviors().iter().for_each(|behavior| {
+                    leaves.push(Leaf::of_behavior(leaves.len(), behavior, path))
+                });
+                network
+                    .states()
                     .iter()
-                    .map(|leaf| Leaf::of_tree(first_leaf, leaf, path)),
-            ),
+                    .for_each(|state| leaves.push(Leaf::of_state(leaves.len(), state, path)));
+            }
         }
         let mood = if path.steps().is_empty() {
             Name::new("any")
@@ -105,12 +123,15 @@ impl Decider {
                 tree.prepare(blackboard);
                 BrainState::Tree(tree.new_state())
             }
+            Method::Network(network) => BrainState::Network(network.new_state()),
         }
     }
 
     pub(super) fn fits(&self, state: &BrainState) -> bool {
         match (&self.method, state) {
             (Method::Tree(tree), BrainState::Tree(state)) => tree.fits(state),
+            (Method::Network(network), BrainState::Network(progress)) => network.fits(progress),
+            _ => false,
         }
     }
 
@@ -118,6 +139,7 @@ impl Decider {
         &self,
         state: &mut BrainState,
         turn: &mut Turn<'_, impl Body, impl Rng, impl Observer>,
+        scratch: &mut Scratch,
     ) -> Status {
         match (&self.method, state) {
             (Method::Tree(tree), BrainState::Tree(state)) => {
@@ -139,6 +161,12 @@ impl Decider {
                     &mut observer,
                 )
             }
+            (Method::Network(network), BrainState::Network(progress)) => {
+                network.think(self.first_leaf, progress, turn, scratch);
+                Status::Running
+            }
+            // A character only ever holds states that fit.
+            _ => Status::Failure,
         }
     }
 
@@ -167,6 +195,10 @@ impl Decider {
                     &mut observer,
                 );
             }
+            (Method::Network(_), BrainState::Network(progress)) => {
+                NetworkBrain::halt(self.first_leaf, progress, turn)
+            }
+            _ => {}
         }
     }
 }

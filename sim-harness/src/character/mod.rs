@@ -3,9 +3,12 @@
 mod archetype;
 mod body;
 mod brain;
+mod leaf;
+mod network;
 mod observer;
 mod outlook;
 mod saved;
+mod turn;
 
 use std::time::Duration;
 
@@ -16,12 +19,15 @@ use pathfind::{Cell, Grid, Impressions};
 use rand::Rng;
 
 pub use archetype::Archetype;
-pub use body::{Body, Call, Leaf};
+pub use body::{Body, Call};
 pub use brain::Brain;
-use brain::{BrainState, Turn};
+use brain::BrainState;
+pub use leaf::Leaf;
+pub use network::{NetworkSettings, Scratch};
 pub use observer::Observer;
 pub use outlook::Outlook;
 pub use saved::{Dropped, SavedCharacter};
+use turn::Turn;
 
 /// One character of a game. It owns its state and shares its [`Archetype`], so it fits in an ECS component.
 ///
@@ -98,8 +104,14 @@ impl Character {
 
     /// Ticks the brain for the present mood, which acts through `body`. If the mood has changed to
     /// one with another brain, the old one's actions are halted first. Without a brain it succeeds at once.
-    pub fn think(&mut self, now: Duration, body: &mut impl Body, rng: &mut impl Rng) -> Status {
-        self.think_observed(now, body, rng, &mut ())
+    pub fn think(
+        &mut self,
+        now: Duration,
+        body: &mut impl Body,
+        rng: &mut impl Rng,
+        scratch: &mut Scratch,
+    ) -> Status {
+        self.think_observed(now, body, rng, scratch, &mut ())
     }
 
     /// Like [`think`](Self::think), and tells `observer` why.
@@ -108,6 +120,7 @@ impl Character {
         now: Duration,
         body: &mut impl Body,
         rng: &mut impl Rng,
+        scratch: &mut Scratch,
         observer: &mut impl Observer,
     ) -> Status {
         let outlook = Outlook::new(&self.archetype, &self.mind, &self.impressions, now);
@@ -124,7 +137,7 @@ impl Character {
             self.archetype.deciders()[old].halt(&mut self.brains[old], &mut turn);
         }
         due.map_or(Status::Success, |due| {
-            self.archetype.deciders()[due].think(&mut self.brains[due], &mut turn)
+            self.archetype.deciders()[due].think(&mut self.brains[due], &mut turn, scratch)
         })
     }
 

@@ -1,5 +1,6 @@
 //! Hearing why a character decides as it does.
 
+use behavior_net::{BehaviorId, Network, Record};
 use behavior_tree::{NodeId, NodeInfo, Status, Tree, Weighing};
 
 /// Hears the reasons of whichever brain is thinking. `()` hears nothing and costs nothing.
@@ -12,6 +13,9 @@ pub trait Observer {
 
     /// A selector weighed one of its options. All are reported before any is ticked.
     fn weighed(&mut self, _option: &NodeInfo, _weighing: Weighing) {}
+
+    /// A network ran its cycles for this tick. `record` explains the last, and these behaviors are about to start.
+    fn cycled(&mut self, _network: &Network, _record: &Record, _started: &[BehaviorId]) {}
 
     /// Whether to report at all. While this is false a brain skips the work of explaining itself.
     fn is_listening(&self) -> bool {

@@ -130,10 +130,15 @@ impl Character {
         let (mut brains, mut active) = (Vec::new(), None);
         for decider in archetype.deciders() {
             let fresh = decider.new_state(&mut blackboard);
+            // Two moods' networks may differ only in their numbers, and so fit each other's state.
             let fitting = unclaimed
                 .iter()
-                .position(|(_, (_, state))| decider.fits(state))
-                .map(|position| unclaimed.remove(position));
+                .enumerate()
+                .filter(|(_, (_, (_, state)))| decider.fits(state));
+            let fitting = fitting
+                .min_by_key(|(_, (_, (mood, _)))| *mood != decider.mood)
+                .map(|(position, _)| position);
+            let fitting = fitting.map(|position| unclaimed.remove(position));
             if fitting
                 .as_ref()
                 .is_some_and(|&(position, _)| Some(position) == saved.active)

@@ -15,6 +15,7 @@ use super::scenario::{self, Changes, Scenario};
 use crate::load::document::Node;
 use crate::load::map::moving_ai;
 use crate::load::source::{Limit, Source};
+use crate::load::splice::{Content, Splicer};
 use crate::load::{self, Diagnostic, Diagnostics, MapSettings, Resolver};
 use crate::report::counted;
 
@@ -30,6 +31,7 @@ enum Sort {
     Scenario,
     Profile,
     Tree,
+    Network,
     Brains,
     Routing,
     Map,
@@ -38,11 +40,10 @@ enum Sort {
 }
 
 /// The top-level keys that give a TOML or JSON file away.
-const TELLTALES: [(Sort, &[&str]); 4] = [
+const TELLTALES: &[(Sort, &[&str])] = &[
     (
         Sort::Profile,
         &[
-            "extends",
             "preset",
             "groups",
             "personality",
@@ -79,7 +80,8 @@ const TELLTALES: [(Sort, &[&str]); 4] = [
             "expect",
         ],
     ),
-    (Sort::Tree, &["root", "subtrees", "blackboard", "emotional"]),
+    (Sort::Tree, &load::brain::TREE_KEYS),
+    (Sort::Network, &load::brain::NETWORK_KEYS),
     (
         Sort::Routing,
         &[
@@ -140,6 +142,7 @@ fn noun(sort: Sort) -> &'static str {
         Sort::Scenario => "scenario",
         Sort::Profile => "profile",
         Sort::Tree => "tree",
+        Sort::Network => "network",
         Sort::Brains => "table of brains",
         Sort::Routing => "routing",
         Sort::Map => "map",
@@ -159,6 +162,7 @@ fn check(path: &Path, sort: Sort) -> Result<Diagnostics, Diagnostics> {
         Sort::Tree | Sort::Brains => {
             drop(load::brain(path, &read(path)?, &Everywhere, &vocabulary)?)
         }
+        Sort::Network => return super::net::load(path, &read(path)?).map(|loaded| loaded.warnings),
         Sort::Routing => drop(load::routing(path, &read(path)?, &Everywhere, &vocabulary)?),
         Sort::Map => {
             return load::map(path, &read(path)?, &Everywhere, &MapSettings::default())
@@ -215,7 +219,9 @@ fn sort_of(path: &Path) -> Result<Sort, Diagnostics> {
             .any(|tag| source.text.contains(tag));
         return Ok(if is_tree { Sort::Tree } else { Sort::Profile });
     }
-    let document = Node::parse(&source)?;
+    // What a file extends tells as much as the file itself. Faults in that are found again later.
+    let merged = Splicer::new(&Everywhere).read(path, source.text.as_bytes(), Content::Settings);
+    let document = merged.map_or_else(|| Node::parse(&source), Ok)?;
     let votes = |keys: &[&str]| {
         let vote = |(key, _): &(String, Node)| {
             usize::from(keys.contains(&key.as_str()))

@@ -6,6 +6,7 @@ mod check;
 mod events;
 mod failure;
 mod files;
+mod net;
 mod new;
 mod output;
 mod path;
@@ -50,6 +51,8 @@ enum Command {
     Appraise(appraise::Appraise),
     /// Try a behavior tree on scripted leaves
     Tree(tree::TryTree),
+    /// Try a behavior network on fixed states
+    Net(net::TryNetwork),
     /// Find routes on a map
     Path(path::FindPath),
 }
@@ -65,6 +68,7 @@ pub fn command_line() -> ExitCode {
         Command::Check(command) => command.run(&mut output),
         Command::Appraise(command) => command.run(&mut output),
         Command::Tree(command) => command.run(&mut output),
+        Command::Net(command) => command.run(&mut output),
         Command::Path(command) => command.run(&mut output),
     };
     let flushed = output.flush();

@@ -97,7 +97,7 @@ fn assemble(mut document: Node, settings: &[Setting], splicer: &mut Splicer<'_>)
     {
         splicer.splice(character, "profile", Content::Profile);
         splicer.splice(character, "brain", Content::Brain);
-        splicer.splice(character, "routes", Content::Plain);
+        splicer.splice(character, "routes", Content::Settings);
     }
     for setting in later {
         splicer.diagnostics.check(setting.apply(&mut document));

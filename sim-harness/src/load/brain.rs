@@ -1,8 +1,10 @@
-//! Brains as written: a tree, or a table from mood to brain, told apart by their keys.
+//! Brains as written: a tree, a network, or a table from mood to brain, told apart by their keys.
 
 use std::fmt;
+use std::sync::Arc;
 
 use affect_core::{KeyPath, Name, Problems, Table, Vocabulary};
+use behavior_net::{Network, NetworkSpec};
 use behavior_tree::{Tree, TreeSpec};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
@@ -10,15 +12,24 @@ use serde::{Deserialize, Deserializer};
 
 use super::Diagnostic;
 use super::document::{Node, TOO_DEEP, Value};
-use crate::Brain;
+use crate::{Brain, NetworkSettings};
 
 #[derive(Debug)]
 pub(crate) enum BrainSpec {
     Tree(Box<TreeSpec>),
+    Network(Box<NetworkSpec>),
     ByMood(Table<BrainSpec>),
 }
 
-const TREE_KEYS: [&str; 4] = ["root", "subtrees", "blackboard", "emotional"];
+pub(crate) const TREE_KEYS: [&str; 4] = ["root", "subtrees", "blackboard", "emotional"];
+pub(crate) const NETWORK_KEYS: [&str; 6] = [
+    "goals",
+    "behaviors",
+    "params",
+    "resources",
+    "implications",
+    "internal",
+];
 
 /// The key of the entry that [`label`] puts first. It is blank, so no mood has it.
 const LABEL: &str = "";
@@ -27,6 +38,7 @@ const LABEL: &str = "";
 #[serde(rename_all = "snake_case")]
 enum Sort {
     Tree,
+    Network,
     ByMood,
 }
 
@@ -37,7 +49,11 @@ fn sort_of(node: &Node) -> Sort {
             && value.as_text().is_none()
             && value.get("root").is_none()
     };
-    if TREE_KEYS.iter().any(|key| node.get(key).is_some()) || node.entries().iter().any(is_root) {
+    if NETWORK_KEYS.iter().any(|key| node.get(key).is_some()) {
+        Sort::Network
+    } else if TREE_KEYS.iter().any(|key| node.get(key).is_some())
+        || node.entries().iter().any(is_root)
+    {
         Sort::Tree
     } else {
         Sort::ByMood
@@ -52,6 +68,7 @@ pub(super) fn is_mood_table(node: &Node) -> bool {
 pub(crate) fn label(node: &mut Node) {
     let sort = match sort_of(node) {
         Sort::Tree => "tree",
+        Sort::Network => "network",
         Sort::ByMood => {
             node.take("format");
             node.children_mut().for_each(label);
@@ -95,9 +112,10 @@ pub(super) fn check_nesting(tree: &Node) -> Result<(), Diagnostic> {
 }
 
 impl BrainSpec {
-    /// A faulty tree is noted, and stands as no brain.
+    /// A faulty tree or network is noted, and stands as no brain.
     pub(crate) fn compile(
         &self,
+        settings: NetworkSettings,
         vocabulary: &Vocabulary,
         path: &KeyPath,
         problems: &mut Problems,
@@ -106,29 +124,62 @@ impl BrainSpec {
             Self::Tree(spec) => problems
                 .nested(path, Tree::compile(spec, vocabulary))
                 .map_or(Brain::None, Brain::from),
-            Self::ByMood(table) => {
-                if table.is_empty() {
-                    problems.add(path, "a brain needs a `root`, or an entry for each mood");
-                    return Brain::None;
-                }
-                Brain::ByMood(
-                    table
-                        .iter()
-                        .map(|(mood, brain)| {
-                            (
-                                mood.clone(),
-                                brain.compile(vocabulary, &path.key(mood), problems),
-                            )
-                        })
-                        .collect(),
-                )
+            Self::Network(spec) => {
+                let network = problems.nested(path, Network::compile(spec, vocabulary));
+                network.map_or(Brain::None, |network| {
+                    Brain::Network(Arc::new(network), settings)
+                })
             }
+            Self::ByMood(table) if table.is_empty() => {
+                problems.add(
+                    path,
+                    "a brain needs a `root`, `goals` and `behaviors`, or an entry for each mood",
+                );
+                Brain::None
+            }
+            Self::ByMood(table) => {
+                let mut brains: Vec<(Name, Brain)> = Vec::new();
+                for (mood, spec) in table.iter() {
+                    // Moods that name one network share it, so that passing between them halts nothing.
+                    let is_same = |(_, earlier): (_, &Self)| matches!((earlier, spec), (Self::Network(a), Self::Network(b)) if a == b);
+                    let shared = table
+                        .iter()
+                        .take(brains.len())
+                        .position(is_same)
+                        .map(|earlier| brains[earlier].1.clone());
+                    brains.push((
+                        mood.clone(),
+                        shared.unwrap_or_else(|| {
+                            spec.compile(settings, vocabulary, &path.key(mood), problems)
+                        }),
+                    ));
+                }
+                Brain::ByMood(brains.into_iter().collect())
+            }
+        }
+    }
+
+    /// Notes the likely mistakes in a brain that compiles.
+    pub(crate) fn lint(&self, vocabulary: &Vocabulary, path: &KeyPath, warnings: &mut Problems) {
+        match self {
+            Self::Tree(_) => {}
+            Self::Network(spec) => drop(
+                warnings.nested(
+                    path,
+                    Network::compile(spec, vocabulary)
+                        .and_then(|network| network.warnings().finish(())),
+                ),
+            ),
+            Self::ByMood(table) => table
+                .iter()
+                .for_each(|(mood, brain)| brain.lint(vocabulary, &path.key(mood), warnings)),
         }
     }
 
     pub(crate) fn each_emotion_list(&self, visit: &mut impl FnMut(&[Name])) {
         match self {
             Self::Tree(spec) => visit(&spec.emotions),
+            Self::Network(spec) => visit(&spec.emotions),
             Self::ByMood(table) => table
                 .iter()
                 .for_each(|(_, brain)| brain.each_emotion_list(visit)),
@@ -144,7 +195,7 @@ impl<'de> Deserialize<'de> for BrainSpec {
             type Value = BrainSpec;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a brain: a path, a tree, or a table from mood to brain")
+                f.write_str("a brain: a path, a tree, a network, or a table from mood to brain")
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<BrainSpec, A::Error> {
@@ -154,6 +205,7 @@ impl<'de> Deserialize<'de> for BrainSpec {
                 let rest = MapAccessDeserializer::new(map);
                 match sort {
                     Sort::Tree => Deserialize::deserialize(rest).map(BrainSpec::Tree),
+                    Sort::Network => Deserialize::deserialize(rest).map(BrainSpec::Network),
                     Sort::ByMood => Deserialize::deserialize(rest).map(BrainSpec::ByMood),
                 }
             }

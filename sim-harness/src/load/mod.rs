@@ -40,7 +40,7 @@ pub use map::{GroundSpec, Level, MapSettings, TileSpec, map};
 pub use source::Resolver;
 use splice::{Content, Splicer};
 
-use crate::Brain;
+use crate::{Brain, NetworkSettings};
 
 /// Loads a profile from the `bytes` of the file at `path`: TOML, JSON, or the XML of Peña's thesis.
 pub fn profile(
@@ -56,7 +56,7 @@ pub fn profile(
 }
 
 /// Loads a brain from the `bytes` of the file at `path`: a tree in TOML, JSON or BehaviorTree.CPP XML,
-/// or a table from mood to brain.
+/// a network, or a table from mood to brain.
 pub fn brain(
     path: &Path,
     bytes: &[u8],
@@ -65,7 +65,12 @@ pub fn brain(
 ) -> Result<Brain, Diagnostics> {
     let compile = |spec: BrainSpec| {
         let mut problems = Problems::new();
-        let brain = spec.compile(vocabulary, &KeyPath::root(), &mut problems);
+        let brain = spec.compile(
+            NetworkSettings::default(),
+            vocabulary,
+            &KeyPath::root(),
+            &mut problems,
+        );
         problems.finish(brain)
     };
     spec(path, bytes, resolver, Content::Brain, compile).map(|(brain, _)| brain)
@@ -78,7 +83,7 @@ pub fn routing(
     resolver: &dyn Resolver,
     vocabulary: &Vocabulary,
 ) -> Result<Routing, Diagnostics> {
-    spec(path, bytes, resolver, Content::Plain, |spec| {
+    spec(path, bytes, resolver, Content::Settings, |spec| {
         Routing::compile(&spec, vocabulary)
     })
     .map(|(routing, _)| routing)

@@ -10,10 +10,12 @@ use super::{Diagnostics, Resolver, eep_xml, tree_xml};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Content {
     Profile,
-    /// A tree, or a table from mood to brain.
+    /// A tree, a network, or a table from mood to brain.
     Brain,
     Tree,
-    /// TOML or JSON that names no further file.
+    /// TOML or JSON that may extend another file of its kind.
+    Settings,
+    /// TOML or JSON whose reader sees to any files that it names.
     Plain,
 }
 
@@ -75,30 +77,35 @@ impl<'a> Splicer<'a> {
     }
 
     fn expand(&mut self, mut node: Node, content: Content) -> Option<Node> {
-        match (&node.value, content) {
-            (Value::Text(written), _) => return self.include(&node, written, content),
-            (Value::Table(_), Content::Profile) => {
-                if let Some(base) = node.take("extends") {
-                    let written = self.diagnostics.check(base.as_text().ok_or_else(|| {
-                        base.origin.fault("`extends` needs the path of a profile")
-                    }))?;
-                    node.inherit(self.include(&base, written, content)?);
-                }
-            }
-            (Value::Table(_), Content::Brain) if super::brain::is_mood_table(&node) => {
-                let moods: Vec<String> = node
-                    .entries()
-                    .iter()
-                    .map(|(mood, _)| mood.clone())
-                    .collect();
-                moods
-                    .iter()
-                    .for_each(|mood| self.splice(&mut node, mood, content));
-            }
-            (Value::Table(_), Content::Brain | Content::Tree) => {
-                self.diagnostics.check(super::brain::check_nesting(&node))?
-            }
-            _ => {}
+        if let Value::Text(written) = &node.value {
+            return self.include(&node, written, content);
+        }
+        let base = if content == Content::Plain {
+            None
+        } else {
+            node.take("extends")
+        };
+        if content == Content::Brain && super::brain::is_mood_table(&node) {
+            // With `extends`, what stands here may be only a few settings of a tree or a network.
+            let is_brain = |value: &Node| base.is_none() || value.as_text().is_some();
+            let moods: Vec<String> = node
+                .entries()
+                .iter()
+                .filter(|(_, value)| is_brain(value))
+                .map(|(mood, _)| mood.clone())
+                .collect();
+            moods
+                .iter()
+                .for_each(|mood| self.splice(&mut node, mood, content));
+        } else if matches!(content, Content::Brain | Content::Tree) {
+            self.diagnostics.check(super::brain::check_nesting(&node))?;
+        }
+        if let Some(base) = base {
+            let written = base
+                .as_text()
+                .ok_or_else(|| base.origin.fault("`extends` needs the path of a file"));
+            let written = self.diagnostics.check(written)?;
+            node.inherit(self.include(&base, written, content)?);
         }
         Some(node)
     }

@@ -27,6 +27,10 @@ pub(crate) fn line(record: &Record, world: &World<'_>) -> Value {
             };
             json!({ "kind": "ended", "who": name(who), "action": scope.actions[*action], "result": result })
         }
+        Record::Chose { who, why, rival } => json!({
+            "kind": "chose", "who": name(who), "why": case(why),
+            "rival": rival.as_ref().map(|rival| json!({ "behavior": rival.name, "value": rounded(rival.execution_value) })),
+        }),
         Record::Routed { who, choice } => json!({
             "kind": "route", "who": name(who), "target": world.aim_name(choice.aim),
             "cost": cost(&choice.taken), "shortest": cost(&choice.shortest), "cells": choice.cells,
@@ -104,5 +108,23 @@ pub(crate) fn cost(explanation: &Explanation) -> Value {
     json!({
         "total": rounded(explanation.total()), "length": rounded(explanation.length), "terrain": rounded(explanation.terrain),
         "layers": layers, "floor": rounded(explanation.floor),
+    })
+}
+
+/// The case for and against one behavior of a network.
+pub(crate) fn case(why: &behavior_net::Explanation) -> Value {
+    let link = |link: &behavior_net::Link| {
+        json!({
+            "effect": link.effect.to_string(), "share": rounded(link.share), "strength": rounded(link.source.strength()),
+            "probability": rounded(link.probability), "delay": rounded(link.delay), "discount": rounded(link.discount),
+        })
+    };
+    let goals = why.chains.iter().map(|chain| {
+        json!({ "goal": chain.goal_name, "activation": rounded(chain.activation), "links": chain.links.iter().map(link).collect::<Value>() })
+    });
+    let weighing = &why.weighing;
+    json!({
+        "behavior": weighing.name, "value": rounded(weighing.execution_value), "threshold": rounded(weighing.threshold),
+        "verdict": weighing.to_string(), "goals": goals.collect::<Value>(),
     })
 }

@@ -6,8 +6,9 @@
 use std::hash::Hash;
 use std::time::Duration;
 
-use affect_core::{Emotion, Pad};
+use affect_core::{Emotion, Name, Pad};
 use appraisal::Appraised;
+use behavior_net::{Explanation, Weighing};
 use hashbrown::HashMap;
 
 use super::{counted, listed};
@@ -33,6 +34,7 @@ pub(crate) struct Story {
     deeds: News<String, ()>,
     feelings: News<(PieceId, Emotion), f32>,
     intentions: News<(PieceId, ActionId, Option<Aim>), ()>,
+    choices: News<(PieceId, Name), ()>,
     routes: News<(PieceId, Aim), ()>,
     threads: HashMap<PieceId, Thread>,
 }
@@ -64,6 +66,7 @@ impl Story {
             deeds: News::new(),
             feelings: News::new(),
             intentions: News::new(),
+            choices: News::new(),
             routes: News::new(),
             threads: HashMap::new(),
         }
@@ -80,7 +83,10 @@ impl Story {
         let (mut passage, mut has_event) = (Passage::default(), false);
         for record in records {
             let starts_passage = match record {
-                Record::Told { .. } | Record::Began { .. } | Record::Ended { .. } => true,
+                Record::Told { .. }
+                | Record::Chose { .. }
+                | Record::Began { .. }
+                | Record::Ended { .. } => true,
                 Record::Happened { .. } => has_event,
                 _ => false,
             };
@@ -136,6 +142,9 @@ impl Story {
                 Record::Turned { who, to, .. } => passage.turns.push(self.turn(who, to, world)),
                 Record::Began { who, action, aim } => {
                     lines.extend(self.intention(who, action, aim, world))
+                }
+                Record::Chose { who, why, rival } => {
+                    lines.extend(self.choice(who, &why, rival.as_deref(), world))
                 }
                 Record::Routed { who, choice } => lines.extend(self.route(who, &choice, world)),
                 Record::Ended { .. }
@@ -290,6 +299,47 @@ impl Story {
             .unwrap_or_default();
         (is_news || has_changed && self.length == Length::Whole)
             .then(|| format!("{}{mood} {intent}.", world.name(who)))
+    }
+
+    fn choice(
+        &mut self,
+        who: PieceId,
+        why: &Explanation,
+        rival: Option<&Weighing>,
+        world: &World<'_>,
+    ) -> Option<String> {
+        let weighed = |option: &Weighing| {
+            format!(
+                "\"{}\" ({:.2})",
+                option.name.as_str().replace('_', " "),
+                option.execution_value
+            )
+        };
+        let is_news = self.choices.is_news(
+            (who, why.weighing.name.clone()),
+            (),
+            world.stage.now,
+            |()| false,
+        );
+        (is_news || self.length == Length::Whole).then(|| {
+            let goal = why.chains.iter().find(|chain| chain.activation > 0.0);
+            let goal = goal
+                .map(|chain| {
+                    format!(
+                        ", for the goal \"{}\"",
+                        chain.goal_name.as_str().replace('_', " ")
+                    )
+                })
+                .unwrap_or_default();
+            let rival = rival
+                .map(|rival| format!(" over {}", weighed(rival)))
+                .unwrap_or_default();
+            format!(
+                "{} chooses {}{rival}{goal}.",
+                world.name(who),
+                weighed(&why.weighing)
+            )
+        })
     }
 
     fn route(&mut self, who: PieceId, choice: &RouteChoice, world: &World<'_>) -> Option<String> {

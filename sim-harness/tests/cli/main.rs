@@ -4,6 +4,7 @@ mod ambush;
 mod appraise;
 mod editors;
 mod files;
+mod net;
 mod path;
 mod routes;
 mod snapshots;

@@ -157,10 +157,14 @@ impl Node {
             // Each is overridden once, so two colliding names of this table's own stay to be reported.
             match inherited.remove(&Tag::new(&key)) {
                 Some(position) => {
-                    node.inherit(std::mem::replace(
+                    let old = std::mem::replace(
                         &mut merged[position].1,
                         node.origin.holding(Value::Flag(false)),
-                    ));
+                    );
+                    // Two nodes of a tree do not mix.
+                    if key != "root" {
+                        node.inherit(old);
+                    }
                     merged[position] = (key, node);
                 }
                 None => merged.push((key, node)),

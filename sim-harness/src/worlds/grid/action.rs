@@ -7,7 +7,7 @@ use affect_core::{Intensity, KeyPath, Name, OutOfRange, Problems, Tag, seconds};
 use behavior_tree::{Argument, LeafKind, Value};
 
 use super::condition::Condition;
-use super::ids::{ActionId, ById, ConditionId};
+use super::ids::{ActionId, ById};
 use super::outcome::{Outcome, phrase};
 use super::scope::{self, Scope, Target};
 use super::spec::{ActionSpec, Role, Verb};
@@ -111,9 +111,9 @@ impl Action {
 /// What one leaf of a brain stands for.
 #[derive(Clone, Debug)]
 pub(super) enum Binding {
-    Condition(ConditionId),
+    Condition(Condition),
     Action(ActionId, Arguments),
-    /// It is faulty, and the scene is never played.
+    /// It never holds. Unless it is optional it is also a fault, and the scene is never played.
     Unknown,
 }
 
@@ -148,7 +148,7 @@ impl Binding {
         let binding = match (
             leaf.kind(),
             scope.actions.find(name),
-            scope.conditions.find(name),
+            Condition::called(name, scope),
         ) {
             (LeafKind::Action | LeafKind::Either, Some(action), _) => {
                 let arguments = arguments(leaf, scope, &mut inner);
@@ -173,9 +173,12 @@ impl Binding {
                 }
                 Self::Condition(condition)
             }
+            _ if leaf.is_optional() => Self::Unknown,
             (kind, action, condition) => {
-                let (actions, conditions) =
-                    (scope.actions.spellings(), scope.conditions.spellings());
+                let (actions, conditions) = (
+                    scope.actions.spellings(),
+                    scope.conditions.spellings().chain(scope.stats.spellings()),
+                );
                 match (kind, action, condition) {
                     (_, Some(_), _) => inner.add(
                         &here,

@@ -87,17 +87,38 @@ impl Condition {
                     path,
                     problems,
                 )))),
-                None => scope
-                    .conditions
-                    .resolve(name, path, problems)
-                    .map(Self::Named),
+                None => Self::called(name, scope).or_else(|| {
+                    problems.unknown(
+                        path,
+                        "condition",
+                        name.as_str(),
+                        scope.conditions.spellings().chain(scope.stats.spellings()),
+                    );
+                    None
+                }),
             },
             NameOr::Table(spec) => Self::written_out(spec, scope, path, problems),
         };
         compiled.unwrap_or(Self::ALWAYS)
     }
 
-    /// The condition under `key`, or one that always holds.
+    /// The condition of this name. A stat serves as one too, as true as its value from 0 to 1.
+    pub(super) fn called(name: &Name, scope: &Scope) -> Option<Self> {
+        let stat = || {
+            scope.stats.find(name).map(|stat| {
+                Self::Measured(
+                    Measure::Stat(stat),
+                    Test::Ramp {
+                        untrue: 0.0,
+                        wholly: 1.0,
+                    },
+                )
+            })
+        };
+        scope.conditions.find(name).map(Self::Named).or_else(stat)
+    }
+
+    /// The condition of an optional key, or one that always holds.
     pub(super) fn optional(
         spec: Option<&ConditionRef>,
         scope: &Scope,

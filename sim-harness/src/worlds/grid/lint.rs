@@ -24,7 +24,22 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Problems {
     }
     unrated_tags(spec, &rated, &mut warnings);
     for (name, character) in spec.characters.iter() {
-        let path = KeyPath::root().key("characters").key(name).key("profile");
+        let path = KeyPath::root().key("characters").key(name);
+        character.brain.iter().for_each(|brain| {
+            brain.lint(&scene.scope.vocabulary, &path.key("brain"), &mut warnings)
+        });
+        if character
+            .routes
+            .as_ref()
+            .and_then(|routes| routes.emotion_maps.as_ref())
+            .is_some_and(|maps| maps.longest_gap < scene.tick.as_secs_f64())
+        {
+            warnings.add(
+                &path.key("routes").key("emotion_maps"),
+                "a tick is longer than `longest_gap`, so these maps are never painted; raise it",
+            );
+        }
+        let path = path.key("profile");
         let profile = &character.profile;
         for (other, _) in profile.relations.iter() {
             let groups = scene

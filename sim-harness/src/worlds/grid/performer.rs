@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use affect_core::seconds;
+use affect_core::{Intensity, seconds};
 use behavior_tree::{Blackboard, Status, Value};
 use pathfind::Cell;
 use rand::RngExt;
@@ -141,11 +141,15 @@ impl Body for Performer<'_> {
     }
 
     fn check(&mut self, call: Call<'_>) -> bool {
-        let Binding::Condition(id) = self.stage.kind(self.me).bindings[call.leaf().index()] else {
-            return false;
+        self.truth(call).get() >= 0.5
+    }
+
+    fn truth(&mut self, call: Call<'_>) -> Intensity {
+        let Binding::Condition(condition) = &self.stage.kind(self.me).bindings[call.leaf().index()]
+        else {
+            return Intensity::ZERO;
         };
-        self.viewpoint(call.outlook())
-            .holds(&self.stage.scene.conditions[id])
+        Intensity::clamped(self.viewpoint(call.outlook()).truth(condition))
     }
 
     fn halt(&mut self, call: Call<'_>) {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use affect_core::{Emotion, Valence};
 use appraisal::Appraised;
+use behavior_net::{BehaviorId, Network, Weighing};
 use behavior_tree::Status;
 use pathfind::{Cell, Explanation};
 use serde::Serialize;
@@ -22,6 +23,12 @@ pub(crate) enum Record {
         who: PieceId,
         action: ActionId,
         status: Status,
+    },
+    /// A network chose a behavior, over the strongest other one that could have run.
+    Chose {
+        who: PieceId,
+        why: Box<behavior_net::Explanation>,
+        rival: Option<Box<Weighing>>,
     },
     Routed {
         who: PieceId,
@@ -134,5 +141,56 @@ impl Log {
 
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = Record> {
         self.0.iter_mut().flat_map(|records| records.drain(..))
+    }
+}
+
+/// Hears one character's reasons for the log.
+pub(super) struct Reasons {
+    who: PieceId,
+    records: Log,
+    /// They belong before whatever the character then does.
+    position: usize,
+}
+
+impl Reasons {
+    pub(super) fn new(who: PieceId, log: &Log) -> Self {
+        Self {
+            who,
+            records: Log(log.is_listening().then(Vec::new)),
+            position: log.len(),
+        }
+    }
+
+    pub(super) fn add_to(mut self, log: &mut Log) {
+        (self.position..)
+            .zip(self.records.drain())
+            .for_each(|(position, record)| log.note_before(position, record));
+    }
+}
+
+impl crate::Observer for Reasons {
+    fn cycled(&mut self, network: &Network, record: &behavior_net::Record, started: &[BehaviorId]) {
+        for why in started.iter().filter_map(|&id| record.explain(id)) {
+            let chosen = why.weighing.behavior;
+            let rivals = network.behaviors().iter().filter(|other| {
+                other.id() != chosen && !network.can_run_together(&[chosen, other.id()])
+            });
+            let rivals = rivals
+                .filter_map(|other| record.weighing(other.id()))
+                .filter(|rival| rival.execution_value > 0.0);
+            let rival = rivals
+                .max_by(|a, b| a.execution_value.total_cmp(&b.execution_value))
+                .cloned()
+                .map(Box::new);
+            self.records.note(|| Record::Chose {
+                who: self.who,
+                why: Box::new(why),
+                rival,
+            });
+        }
+    }
+
+    fn is_listening(&self) -> bool {
+        self.records.is_listening()
     }
 }

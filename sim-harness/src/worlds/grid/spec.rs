@@ -10,6 +10,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use crate::NetworkSettings;
 use crate::load::{BrainSpec, GroundSpec, MapSettings, TileSpec};
 
 #[derive(Debug, Default, Deserialize)]
@@ -82,6 +83,7 @@ pub(crate) struct StatSpec {
 pub(crate) struct CharacterSpec {
     pub(crate) profile: ProfileSpec,
     pub(crate) brain: Option<BrainSpec>,
+    pub(crate) network: NetworkSettings,
     pub(crate) groups: Vec<Name>,
     pub(crate) stats: Table<f64>,
     pub(crate) start: Option<CellsSpec>,

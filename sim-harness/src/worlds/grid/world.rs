@@ -12,7 +12,7 @@ use super::judge::{Judge, Verdict};
 use super::legs::Wayfinder;
 use super::outcome::Outcome;
 use super::performer::{Deed, Performer, Work};
-use super::record::{Aim, Log, Record, Voice};
+use super::record::{Aim, Log, Reasons, Record, Voice};
 use super::resolve::{Agent, Cast, Fate, Resolver};
 use super::scene::Scene;
 use super::scope::Target;
@@ -38,6 +38,7 @@ pub(crate) struct World<'s> {
 
 #[derive(Debug, Default)]
 struct Scratch {
+    thought: crate::Scratch,
     wayfinder: Wayfinder,
     deeds: Vec<Deed>,
     onlookers: Vec<PieceId>,
@@ -333,7 +334,10 @@ impl<'s> World<'s> {
         let (
             stage,
             Scratch {
-                wayfinder, deeds, ..
+                thought,
+                wayfinder,
+                deeds,
+                ..
             },
         ) = (&self.stage, &mut self.scratch);
         for (me, agent) in self
@@ -349,6 +353,7 @@ impl<'s> World<'s> {
             else {
                 continue;
             };
+            let mut reasons = Reasons::new(me, log);
             let mut performer = Performer {
                 stage,
                 me,
@@ -359,11 +364,13 @@ impl<'s> World<'s> {
                 has_reported: false,
             };
             // A brain that only learned that it has finished would otherwise lose this tick.
-            if character.think(stage.now, &mut performer, rng) != Status::Running
+            if character.think_observed(stage.now, &mut performer, rng, thought, &mut reasons)
+                != Status::Running
                 && performer.has_reported
             {
-                character.think(stage.now, &mut performer, rng);
+                character.think_observed(stage.now, &mut performer, rng, thought, &mut reasons);
             }
+            reasons.add_to(log);
         }
     }
 
