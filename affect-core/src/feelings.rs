@@ -16,7 +16,7 @@ use crate::{Emotion, Format, GameTime, Intensity, Tag};
 #[serde(try_from = "Saved", into = "Saved")]
 pub struct Feelings {
     pub(crate) signals: Signals,
-    pub(crate) held: SmallVec<[(Emotion, Intensity); 2]>,
+    pub(crate) held: SmallVec<[Held; 2]>,
     pub(crate) mood: MoodState,
 }
 
@@ -24,27 +24,49 @@ impl Feelings {
     /// Gives `emotion` a steady base level, which signals add to, until it is held at another.
     /// This suits needs such as hunger, which the game itself keeps count of.
     pub fn hold(&mut self, emotion: Emotion, level: Intensity) {
-        match self.held.iter_mut().find(|(known, _)| *known == emotion) {
-            Some((_, held)) => *held = level,
-            None => self.held.push((emotion, level)),
+        self.hold_for(None, emotion, level);
+    }
+
+    /// Like [`hold`](Self::hold), for one of several reasons whose levels add up.
+    pub fn hold_for(&mut self, reason: impl Into<Option<Tag>>, emotion: Emotion, level: Intensity) {
+        let reason = reason.into();
+        match (
+            self.held
+                .iter()
+                .position(|held| held.emotion == emotion && held.reason == reason),
+            level > Intensity::ZERO,
+        ) {
+            (Some(position), true) => self.held[position].level = level,
+            (Some(position), false) => drop(self.held.remove(position)),
+            (None, true) => self.held.push(Held {
+                emotion,
+                level,
+                reason,
+            }),
+            (None, false) => {}
         }
     }
 
     /// Ends every signal and base level of the emotions that `keep` turns down.
     pub fn retain(&mut self, mut keep: impl FnMut(Emotion) -> bool) {
         self.signals.0.retain(|signal| keep(signal.emotion));
-        self.held.retain(|(emotion, _)| keep(*emotion));
+        self.held.retain(|held| keep(held.emotion));
     }
 
     #[inline]
     pub(crate) fn sum(&self, emotion: Emotion, now: GameTime) -> f32 {
-        let held = self
-            .held
-            .iter()
-            .find(|(known, _)| *known == emotion)
-            .map_or(0.0, |(_, level)| level.get());
-        held + self.signals.sum(emotion, now)
+        let held = self.held.iter().filter(|held| held.emotion == emotion);
+        held.fold(self.signals.sum(emotion, now), |sum, held| {
+            sum + held.level.get()
+        })
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Held {
+    emotion: Emotion,
+    level: Intensity,
+    reason: Option<Tag>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,7 +74,7 @@ impl Feelings {
 struct Saved {
     format: Format<1>,
     signals: Vec<Signal>,
-    held: SmallVec<[(Emotion, Intensity); 2]>,
+    held: SmallVec<[Held; 2]>,
     /// In tangent space.
     mood: [f32; 3],
     pushed_at: GameTime,

@@ -61,12 +61,12 @@ pub use personality::{BigFive, Convention};
 pub use place::{ActorId, AreaId, Place};
 pub use problem::{KeyPath, PathStep, Problem, Problems};
 pub use ranged::{Intensity, OutOfRange, Valence};
-pub use shorthand::{NameOr, OneOrMany};
+pub use shorthand::{NameOr, NumberOr, OneOrMany};
 pub use signal::Envelope;
 pub use spec::{
     EnvelopeSpec, FilterSpec, MoodSettings, SignalParameter, SignalSettings, TemperamentSpec,
 };
 pub use table::Table;
 pub use temperament::{Felt, Temperament};
-pub use time::{GameTime, seconds};
+pub use time::{GameTime, HalfLife, seconds};
 pub use view::{Calm, EmotionView, Levels};

@@ -1,10 +1,8 @@
 //! The mood: pushed by emotions, decaying to rest, and tagged by the nearest reference point.
 
-use std::time::Duration;
-
 use crate::tangent::Tangent;
 use crate::{
-    Emotion, GameTime, Intensity, KeyPath, MoodSettings, Name, Octant, OutOfRange, Pad, Problems,
+    Emotion, GameTime, HalfLife, Intensity, KeyPath, MoodSettings, Name, Octant, Pad, Problems,
     Table, Tag, TemperamentSpec, Vocabulary, ontology,
 };
 
@@ -68,8 +66,7 @@ pub(crate) struct MoodState {
 pub(crate) struct MoodSpace {
     rest: Tangent,
     resting_point: Pad,
-    /// Half-lives in a nanosecond; 0 when the mood does not decay.
-    decay_rate: f64,
+    half_life: HalfLife,
     margin: f32,
     /// Never empty.
     moods: Vec<Mood>,
@@ -95,11 +92,9 @@ impl MoodSpace {
             .nested(&KeyPath::root().key("personality"), rest)
             .unwrap_or_default()
             .tangent();
-        let half_life = OutOfRange::check(settings.half_life.unwrap_or(120.0), 0.001..=1e9);
-        let half_life = Duration::from_secs_f64(
-            problems
-                .check(&path.key("half_life"), half_life)
-                .unwrap_or(1.0),
+        let half_life = problems.check(
+            &path.key("half_life"),
+            HalfLife::from_seconds(settings.half_life.unwrap_or(120.0)),
         );
         let margin = problems.check(
             &path.key("margin"),
@@ -116,11 +111,9 @@ impl MoodSpace {
         Self {
             rest,
             resting_point: Pad::from_tangent(rest),
-            decay_rate: if settings.decays.unwrap_or(true) {
-                1.0 / half_life.as_nanos() as f64
-            } else {
-                0.0
-            },
+            half_life: half_life
+                .filter(|_| settings.decays != Some(false))
+                .unwrap_or(HalfLife::ENDLESS),
             margin: margin.unwrap_or_default().get(),
             moods: compile_moods(
                 &reference_points(spec, problems),
@@ -189,14 +182,9 @@ impl MoodSpace {
 
     #[inline]
     fn decayed(&self, state: &MoodState, now: GameTime) -> Tangent {
-        let half_lives =
-            now.as_nanos().saturating_sub(state.at.as_nanos()) as f64 * self.decay_rate;
-        if half_lives == 0.0 {
-            state.point
-        } else {
-            state
-                .point
-                .faded(self.rest, libm::exp2f(-half_lives as f32))
+        match self.half_life.left(state.at, now) {
+            1.0 => state.point,
+            left => state.point.faded(self.rest, left),
         }
     }
 

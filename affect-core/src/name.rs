@@ -30,6 +30,12 @@ impl Tag {
         Self(hash & (u64::MAX >> 1))
     }
 
+    /// The hash itself, for deriving other ids from a name.
+    #[inline]
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
     pub(crate) fn short(self) -> u32 {
         (self.0 ^ (self.0 >> 32)) as u32
     }

@@ -51,6 +51,54 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for NameOr<T> {
     }
 }
 
+/// A bare number, or a table that says more.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum NumberOr<T> {
+    /// The short form.
+    Number(f32),
+    /// The long form.
+    Table(T),
+}
+
+impl<T> From<f32> for NumberOr<T> {
+    fn from(number: f32) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for NumberOr<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
+            type Value = NumberOr<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a number or a table")
+            }
+
+            fn visit_f64<E: Error>(self, number: f64) -> Result<Self::Value, E> {
+                Ok(NumberOr::Number(number as f32))
+            }
+
+            fn visit_i64<E: Error>(self, whole: i64) -> Result<Self::Value, E> {
+                self.visit_f64(whole as f64)
+            }
+
+            fn visit_u64<E: Error>(self, whole: u64) -> Result<Self::Value, E> {
+                self.visit_f64(whole as f64)
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+                T::deserialize(MapAccessDeserializer::new(map)).map(NumberOr::Table)
+            }
+        }
+
+        deserializer.deserialize_any(Either(PhantomData))
+    }
+}
+
 /// One name or table, or a list of them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]

@@ -63,6 +63,34 @@ impl Add<Duration> for GameTime {
     }
 }
 
+/// The time in which something fades by half. It may be endless.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HalfLife {
+    /// Half-lives in a nanosecond.
+    rate: f64,
+}
+
+impl HalfLife {
+    /// Nothing ever fades.
+    pub const ENDLESS: Self = Self { rate: 0.0 };
+
+    /// The half-life that a spec gives in seconds, from a thousandth to a billion.
+    pub fn from_seconds(value: f64) -> Result<Self, OutOfRange> {
+        OutOfRange::check(value, 0.001..=1e9).map(|value| Self { rate: 1e-9 / value })
+    }
+
+    /// The share that is left at `now` of what there was at `since`.
+    #[inline]
+    pub fn left(self, since: GameTime, now: GameTime) -> f32 {
+        let half_lives = now.0.saturating_sub(since.0) as f64 * self.rate;
+        if half_lives == 0.0 {
+            1.0
+        } else {
+            libm::exp2f(-half_lives as f32)
+        }
+    }
+}
+
 /// The length of time that a spec gives in seconds, from 0 to a billion (about 31 years).
 pub fn seconds(value: f64) -> Result<Duration, OutOfRange> {
     // `abs` turns −0 into 0.

@@ -16,6 +16,9 @@ pub struct Actor {
 }
 
 impl Actor {
+    /// The id of someone who is known by name alone: a figure in a backstory, or in a pinned memory of one who has left the game.
+    pub const NAME_ONLY: ActorId = ActorId(u64::MAX >> 1);
+
     /// A nameless actor in no group.
     pub fn new(id: ActorId) -> Self {
         Self {
@@ -51,6 +54,11 @@ impl Actor {
     pub fn leave(&mut self, group: impl Into<Tag>) {
         let group = group.into();
         self.groups.retain(|known| *known != group);
+    }
+
+    /// Keeps only its name and groups.
+    pub(crate) fn lose_id(&mut self) {
+        self.id = Self::NAME_ONLY;
     }
 
     /// The id that the host chose.

@@ -1,10 +1,10 @@
 //! The event builder: from one event of the game to those that characters appraise.
 
-use affect_core::{Intensity, KeyPath, Name, NameOr, OneOrMany, Problems, Table, Tag};
+use affect_core::{Intensity, KeyPath, Name, NameOr, OneOrMany, Problems, Table, Tag, seconds};
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Actor, Dictionaries, Dictionary, Event, Subject};
+use crate::{Actor, Dictionaries, Dictionary, Event, Prospect, Subject};
 
 /// One appraised event that a kind of game event stands for, as written.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct EventSpec {
     pub action: Option<Name>,
     /// The outcomes. A bare tag befalls the target.
     pub consequences: Vec<NameOr<ConsequenceSpec>>,
+    /// The outcomes that may come.
+    pub prospects: Vec<ProspectSpec>,
     /// What is present. `source` and `target` stand for those actors' names.
     pub objects: Vec<Name>,
     /// A factor on the game event's strength, from 0 to 1.
@@ -45,6 +47,68 @@ impl ConsequenceSpec {
     }
 }
 
+/// An outcome that may come: `{ tag = "be_hanged", likelihood = 0.8, within = 60 }`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ProspectSpec {
+    /// The outcome.
+    pub tag: Name,
+    /// Whom it would befall.
+    #[serde(rename = "for", default)]
+    pub subject: Party,
+    /// From 0, which refutes it, to 1.
+    pub likelihood: f32,
+    /// Seconds after which it counts as refuted. The default is each onlooker's patience.
+    #[serde(default)]
+    pub within: Option<f64>,
+}
+
+impl ProspectSpec {
+    /// That `tag` will befall the target.
+    pub fn new(tag: impl Into<Name>, likelihood: f32) -> Self {
+        Self {
+            tag: tag.into(),
+            subject: Party::Target,
+            likelihood,
+            within: None,
+        }
+    }
+
+    /// Checks the numbers.
+    pub fn compile(&self) -> Result<Prospect, Problems> {
+        let (mut problems, root) = (Problems::new(), KeyPath::root());
+        let likelihood = problems
+            .check(&root.key("likelihood"), Intensity::new(self.likelihood))
+            .unwrap_or_default();
+        let within = self
+            .within
+            .and_then(|within| problems.check(&root.key("within"), seconds(within)));
+        problems.finish(Prospect {
+            within,
+            ..Prospect::new(&self.tag, self.subject.into(), likelihood)
+        })
+    }
+}
+
+impl From<Party> for Subject {
+    fn from(party: Party) -> Self {
+        match party {
+            Party::Source => Self::Source,
+            Party::Target => Self::Target,
+            Party::Onlooker => Self::Onlooker,
+        }
+    }
+}
+
+/// A consequence as written, as its tag and whom it befalls.
+pub(crate) fn consequence(written: &NameOr<ConsequenceSpec>) -> (&Name, Subject) {
+    match written {
+        NameOr::Name(tag) => (tag, Subject::Target),
+        NameOr::Table(full) => (&full.tag, full.subject.into()),
+    }
+}
+
 /// A part in an event, whoever comes to play it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -71,6 +135,7 @@ pub struct EventBuilder {
 struct Template {
     action: Option<Tag>,
     consequences: Vec<(Tag, Subject)>,
+    prospects: Vec<Prospect>,
     objects: Vec<Object>,
     strength: Intensity,
     swap: bool,
@@ -106,8 +171,11 @@ impl EventBuilder {
             .get(&kind)
             .into_iter()
             .flatten()
-            .map(move |template| {
+            .enumerate()
+            .map(move |(part, template)| {
                 let mut event = base.clone();
+                event.part = part as u16;
+                event.prospects.extend(template.prospects.iter().cloned());
                 if template.swap {
                     std::mem::swap(&mut event.source, &mut event.target);
                 }
@@ -143,19 +211,21 @@ impl EventBuilder {
             .action
             .as_ref()
             .map(|action| tag(Dictionary::Actions, action));
-        let consequences = spec.consequences.iter().map(|consequence| {
-            let (name, party) = match consequence {
-                NameOr::Name(name) => (name, Party::Target),
-                NameOr::Table(full) => (&full.tag, full.subject),
-            };
-            let subject = match party {
-                Party::Source => Subject::Source,
-                Party::Target => Subject::Target,
-                Party::Onlooker => Subject::Onlooker,
-            };
-            (tag(Dictionary::Consequences, name), subject)
-        });
-        let consequences = consequences.collect();
+        let consequences = spec
+            .consequences
+            .iter()
+            .map(consequence)
+            .map(|(name, subject)| (tag(Dictionary::Consequences, name), subject))
+            .collect();
+        let prospects = spec
+            .prospects
+            .iter()
+            .enumerate()
+            .filter_map(|(index, prospect)| {
+                tag(Dictionary::Consequences, &prospect.tag);
+                problems.nested(&path.key("prospects").index(index), prospect.compile())
+            });
+        let prospects = prospects.collect();
         let objects = spec.objects.iter().map(|name| match name {
             _ if name == "source" => Object::Source,
             _ if name == "target" => Object::Target,
@@ -168,6 +238,7 @@ impl EventBuilder {
         Template {
             action,
             consequences,
+            prospects,
             objects: objects.collect(),
             strength: strength.unwrap_or_default(),
             swap: spec.swap,

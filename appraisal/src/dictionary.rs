@@ -3,7 +3,7 @@
 use affect_core::{Name, Tag};
 use hashbrown::HashMap;
 
-/// The five kinds of name in Peña's conceptual dictionaries.
+/// The kinds of name. The first five are Peña's conceptual dictionaries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Dictionary {
@@ -17,6 +17,10 @@ pub enum Dictionary {
     Characters,
     /// Sets of actors, rated by friendship.
     Groups,
+    /// The leaves of concern trees.
+    Concerns,
+    /// Rules.
+    Rules,
 }
 
 /// Names by kind, each in the spelling and the order in which it was first added.

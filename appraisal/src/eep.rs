@@ -1,65 +1,16 @@
-//! Peña's emotional elicitation process: from one event to the emotions that it raises.
+//! Peña's emotional elicitation process: an event judged by a profile's ratings.
 
-use affect_core::{ActorId, Emotion, Intensity, Tag, Temperament};
+use affect_core::{Emotion, Tag};
 
-use crate::relations::Relations;
-use crate::values::Values;
-use crate::{Actor, Appraised, Cause, Event, Judged};
+use crate::cause::{Verdict, by_sign, compound_of};
+use crate::onlooker::Onlooker;
+use crate::{Actor, Cause, Judged};
 
-/// One character looking at one event.
-pub(crate) struct Eep<'a> {
-    pub(crate) values: &'a Values,
-    pub(crate) temperament: &'a Temperament,
-    pub(crate) relations: &'a Relations,
-    pub(crate) me: &'a Actor,
-    pub(crate) event: &'a Event,
-    pub(crate) scale: f32,
-}
-
-/// An emotion before the event's strength and distance are counted.
-#[derive(Clone, Copy)]
-struct Verdict {
-    emotion: Emotion,
-    cause: Cause,
-    about: Option<ActorId>,
-    value: f32,
-    weight: f32,
-}
-
-impl Verdict {
+impl Onlooker<'_> {
     #[inline]
-    fn intensity(&self) -> Intensity {
-        Intensity::clamped(self.value.abs() * self.weight)
-    }
-}
-
-impl Eep<'_> {
-    #[inline]
-    pub(crate) fn appraise(&self, mut raise: impl FnMut(Appraised)) {
-        let mut raise = |verdict: Verdict| {
-            let intensity = Intensity::clamped(verdict.intensity().get() * self.scale);
-            if intensity > Intensity::ZERO {
-                let Verdict {
-                    emotion,
-                    cause,
-                    about,
-                    value,
-                    weight,
-                } = verdict;
-                raise(Appraised {
-                    emotion,
-                    intensity,
-                    event: self.event.id,
-                    cause,
-                    about,
-                    value,
-                    weight,
-                    scale: self.scale,
-                });
-            }
-        };
+    pub(crate) fn by_ratings(&self, raise: &mut impl FnMut(Verdict)) {
         let attribution = self.attribution();
-        attribution.into_iter().for_each(&mut raise);
+        attribution.into_iter().for_each(&mut *raise);
         for (tag, subject) in &self.event.consequences {
             let Some(subject) = self.event.actor(subject, self.me) else {
                 continue;
@@ -69,7 +20,7 @@ impl Eep<'_> {
             attribution
                 .and_then(|attribution| self.compound(&attribution, &well_being, *tag))
                 .into_iter()
-                .for_each(&mut raise);
+                .for_each(&mut *raise);
         }
         for &object in &self.event.objects {
             let appeal = self.values.objects.of(object);
@@ -96,13 +47,13 @@ impl Eep<'_> {
             value: praise,
             weight,
         };
-        if source.id() == self.me.id() {
+        if self.is_me(source) {
             return Some(verdict(
                 by_sign(praise, Emotion::PRIDE, Emotion::SHAME),
                 1.0,
             ));
         }
-        let relation = self.relations.with(source, self.values).get();
+        let relation = self.regard.of(source).relation().get();
         let judges_everyone = self.values.judges == Judged::Everyone;
         let blame = verdict(
             Emotion::REPROACH,
@@ -128,7 +79,7 @@ impl Eep<'_> {
         let is_mine = |subject| {
             self.event
                 .actor(subject, self.me)
-                .is_some_and(|actor| actor.id() == self.me.id())
+                .is_some_and(|actor| self.is_me(actor))
         };
         let mine = self
             .event
@@ -145,10 +96,10 @@ impl Eep<'_> {
     #[inline]
     fn well_being(&self, consequence: Tag, subject: &Actor) -> Verdict {
         let desirability = self.values.consequences.of(consequence);
-        let (if_good, if_bad, weight) = if subject.id() == self.me.id() {
+        let (if_good, if_bad, weight) = if self.is_me(subject) {
             (Emotion::JOY, Emotion::DISTRESS, 1.0)
         } else {
-            match self.relations.with(subject, self.values).get() {
+            match self.regard.of(subject).relation().get() {
                 relation if relation > 0.0 => (Emotion::HAPPY_FOR, Emotion::PITY, relation),
                 relation => (Emotion::RESENTMENT, Emotion::GLOATING, -relation),
             }
@@ -171,13 +122,7 @@ impl Eep<'_> {
         well_being: &Verdict,
         consequence: Tag,
     ) -> Option<Verdict> {
-        let emotion = match (attribution.emotion, well_being.emotion) {
-            (Emotion::PRIDE, Emotion::JOY) => Emotion::GRATIFICATION,
-            (Emotion::SHAME, Emotion::DISTRESS) => Emotion::REMORSE,
-            (Emotion::ADMIRATION, Emotion::JOY) => Emotion::GRATITUDE,
-            (Emotion::REPROACH, Emotion::DISTRESS) => Emotion::ANGER,
-            _ => return None,
-        };
+        let emotion = compound_of(attribution.emotion, well_being.emotion)?;
         let norm = |part: &Verdict| {
             self.temperament
                 .push_of(part.emotion)
@@ -191,14 +136,5 @@ impl Eep<'_> {
             value: norm(attribution),
             weight: norm(well_being),
         })
-    }
-}
-
-#[inline]
-fn by_sign(value: f32, if_positive: Emotion, if_negative: Emotion) -> Emotion {
-    if value > 0.0 {
-        if_positive
-    } else {
-        if_negative
     }
 }

@@ -1,12 +1,15 @@
 //! Something that happened, in the terms that characters judge it by.
 
-use affect_core::{Intensity, Place, Tag};
+use std::time::Duration;
+
+use affect_core::{Intensity, Place, Tag, Valence};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::Actor;
 
-/// Tells one happening from another. The host chooses the number.
+/// Tells one happening from another. The host chooses the number, and must not repeat it:
+/// a character who remembers counts each event once, however often it arrives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct EventId(pub u64);
@@ -26,10 +29,13 @@ pub struct EventId(pub u64);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub(crate) id: EventId,
+    /// Which of the events that one game event stands for.
+    pub(crate) part: u16,
     pub(crate) action: Option<Tag>,
     pub(crate) source: Option<Actor>,
     pub(crate) target: Option<Actor>,
     pub(crate) consequences: SmallVec<[(Tag, Subject); 4]>,
+    pub(crate) prospects: SmallVec<[Prospect; 1]>,
     pub(crate) objects: SmallVec<[Tag; 2]>,
     pub(crate) strength: Intensity,
     pub(crate) place: Option<Place>,
@@ -49,11 +55,50 @@ pub enum Subject {
     Other(Box<Actor>),
 }
 
+/// An outcome that may come.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Prospect {
+    pub(crate) consequence: Tag,
+    pub(crate) subject: Subject,
+    pub(crate) likelihood: Intensity,
+    pub(crate) within: Option<Duration>,
+    pub(crate) desirability: Option<Valence>,
+}
+
+impl Prospect {
+    /// That `consequence` will befall `subject`. If that is already expected this revises it, and a likelihood of 0 refutes it.
+    pub fn new(consequence: impl Into<Tag>, subject: Subject, likelihood: Intensity) -> Self {
+        Self {
+            consequence: consequence.into(),
+            subject,
+            likelihood,
+            within: None,
+            desirability: None,
+        }
+    }
+
+    /// Sets how long it may take before it counts as refuted, in place of the profile's patience.
+    #[must_use]
+    pub fn within(mut self, time: Duration) -> Self {
+        self.within = Some(time);
+        self
+    }
+
+    /// Sets how good it would be, in place of what the profile says.
+    #[must_use]
+    pub fn with_desirability(mut self, desirability: Valence) -> Self {
+        self.desirability = Some(desirability);
+        self
+    }
+}
+
 impl Event {
     /// An event of full strength in which nothing has happened yet.
     pub fn new(id: EventId) -> Self {
         Self {
             id,
+            part: 0,
+            prospects: SmallVec::new(),
             action: None,
             source: None,
             target: None,
@@ -89,6 +134,13 @@ impl Event {
     #[must_use]
     pub fn with_consequence(mut self, consequence: impl Into<Tag>, subject: Subject) -> Self {
         self.consequences.push((consequence.into(), subject));
+        self
+    }
+
+    /// Adds an outcome that is still open, which onlookers hope for or fear.
+    #[must_use]
+    pub fn with_prospect(mut self, prospect: Prospect) -> Self {
+        self.prospects.push(prospect);
         self
     }
 
@@ -153,6 +205,36 @@ impl Event {
     /// Where it happened.
     pub fn place(&self) -> Option<Place> {
         self.place
+    }
+
+    /// Whether `tag` is its action, or one of its consequences or objects.
+    pub fn is_of_kind(&self, tag: Tag) -> bool {
+        self.action == Some(tag)
+            || self.consequences.iter().any(|(known, _)| *known == tag)
+            || self.objects.contains(&tag)
+    }
+
+    /// Everyone that it names.
+    pub(crate) fn actors(&self) -> impl Iterator<Item = &Actor> {
+        let others = self.consequences.iter().filter_map(|(_, subject)| {
+            if let Subject::Other(actor) = subject {
+                Some(&**actor)
+            } else {
+                None
+            }
+        });
+        self.source.iter().chain(&self.target).chain(others)
+    }
+
+    pub(crate) fn actors_mut(&mut self) -> impl Iterator<Item = &mut Actor> {
+        let others = self.consequences.iter_mut().filter_map(|(_, subject)| {
+            if let Subject::Other(actor) = subject {
+                Some(&mut **actor)
+            } else {
+                None
+            }
+        });
+        self.source.iter_mut().chain(&mut self.target).chain(others)
     }
 
     /// Who `subject` is when `onlooker` perceives this event.

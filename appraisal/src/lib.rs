@@ -2,7 +2,7 @@
 //!
 //! A [`Profile`] says what a kind of character finds desirable, praiseworthy and appealing, and whom
 //! it likes. Appraising an [`Event`] against it raises emotions, each with its cause, and those move
-//! the character's mood.
+//! the character's mood. Its [`Mind`] also hopes and fears, tires of repetition, bears grudges and remembers.
 //!
 //! ```
 //! use std::time::Duration;
@@ -11,7 +11,7 @@
 //!
 //! let mut spec = ProfileSpec::default();
 //! spec.consequences.insert("be_hit", -0.6);
-//! spec.relations.insert("@humans", 0.5);
+//! spec.relations.insert("@humans", 0.5.into());
 //! let archer = Profile::compile(&spec, &Vocabulary::default())?;
 //! let mut robin = archer.new_state(Actor::new(ActorId(1)));
 //!
@@ -28,22 +28,37 @@
 mod actor;
 mod builder;
 mod cause;
+mod concerns;
 mod dictionary;
 mod eep;
 mod event;
+mod expectations;
+mod habits;
+mod memory;
 mod mind;
+mod occ;
+mod onlooker;
 mod profile;
 mod relations;
+mod relationship;
+mod rules;
+mod sensitivity;
 mod spec;
 mod values;
 
 pub use actor::Actor;
 pub use affect_core;
-pub use builder::{ConsequenceSpec, EventBuilder, EventSpec, Party};
-pub use cause::{Appraised, Cause, Observer};
+pub use builder::{ConsequenceSpec, EventBuilder, EventSpec, Party, ProspectSpec};
+pub use cause::{Appraised, Cause, Observer, Via};
+pub use concerns::{ConcernSpec, ConcernTree, ConcernsSpec, GoalKind};
 pub use dictionary::{Dictionaries, Dictionary};
-pub use event::{Event, EventId, Subject};
+pub use event::{Event, EventId, Prospect, Subject};
+pub use expectations::{Expectation, Settlement};
+pub use habits::HabituationSettings;
+pub use memory::{EcphorySettings, Memory, MemorySettings, MemorySpec, Query};
 pub use mind::Mind;
 pub use profile::Profile;
-pub use relations::Whom;
+pub use relations::BondingSettings;
+pub use relationship::{Relationship, RelationshipSpec, Whom};
+pub use rules::RuleSpec;
 pub use spec::{AppraisalSettings, Judged, Preset, ProfileSpec};

@@ -1,22 +1,32 @@
-//! One character's own state: who and where it is, what it feels and whom it likes.
+//! One character's own state: who and where it is, and what it feels, expects, remembers and thinks of others.
 
-use affect_core::{ActorId, Feelings, Format, Place, Valence};
+use affect_core::{ActorId, Feelings, Format, GameTime, Place};
 use serde::{Deserialize, Serialize};
 
+use crate::concerns::Fulfilments;
+use crate::expectations::Expectations;
+use crate::habits::Habits;
+use crate::memory::Memories;
 use crate::relations::Relations;
-use crate::{Actor, Whom};
+use crate::{Actor, EventId, Expectation, Memory, Relationship, Whom};
 
 /// What appraisal keeps for one character. A [`Profile`](crate::Profile) makes and changes it.
 ///
-/// It goes through any serde format, and fits any profile, edited ones included.
+/// It goes through any serde format, and fits any profile, edited ones included. Its size is bounded
+/// by the profile's capacities, apart from relations that the game itself sets.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Mind {
     format: Format<1>,
     pub(crate) actor: Actor,
-    pub(crate) place: Option<Place>,
+    /// Where it is, and since when.
+    pub(crate) whereabouts: Option<(Place, GameTime)>,
     pub(crate) feelings: Feelings,
     pub(crate) relations: Relations,
+    pub(crate) expectations: Expectations,
+    pub(crate) habits: Habits,
+    pub(crate) fulfilments: Fulfilments,
+    pub(crate) memories: Memories,
 }
 
 impl Mind {
@@ -24,9 +34,13 @@ impl Mind {
         Self {
             format: Format,
             actor,
-            place: None,
+            whereabouts: None,
             feelings,
             relations: Relations::default(),
+            expectations: Expectations::default(),
+            habits: Habits::default(),
+            fulfilments: Fulfilments::default(),
+            memories: Memories::default(),
         }
     }
 
@@ -41,13 +55,9 @@ impl Mind {
     }
 
     /// Where the character was last said to be.
+    #[inline]
     pub fn place(&self) -> Option<Place> {
-        self.place
-    }
-
-    /// Says where the character is, from which the distance of events is measured.
-    pub fn move_to(&mut self, place: Place) {
-        self.place = Some(place);
+        self.whereabouts.map(|(place, _)| place)
     }
 
     /// Its signals and mood, for the profile's [`Temperament`](affect_core::Temperament) to change directly.
@@ -55,13 +65,49 @@ impl Mind {
         &mut self.feelings
     }
 
-    /// Sets a relation over what the profile says.
-    pub fn set_relation(&mut self, whom: impl Into<Whom>, relation: Valence) {
-        self.relations.set(whom.into(), relation);
+    /// What it hopes for and fears.
+    pub fn expectations(&self) -> &[Expectation] {
+        &self.expectations.0
     }
 
-    /// Drops all that it keeps about `actor`. Call this when an actor leaves the game for good.
+    /// Sets a relation, as a [`Valence`](affect_core::Valence) or a whole [`Relationship`], over what the
+    /// profile says and what those concerned have earned.
+    pub fn set_relation(&mut self, whom: impl Into<Whom>, relationship: impl Into<Relationship>) {
+        self.relations.set(whom.into(), relationship.into());
+    }
+
+    /// Keeps the memory of `event` for ever, and says whether it has one.
+    pub fn pin(&mut self, event: EventId) -> bool {
+        self.set_pinned(event, true)
+    }
+
+    /// Lets it fade again, by its age, and says whether it has one.
+    pub fn unpin(&mut self, event: EventId) -> bool {
+        self.set_pinned(event, false)
+    }
+
+    /// Drops the memories that `is_unwanted` picks, pinned or not, and says how many.
+    pub fn forget(&mut self, mut is_unwanted: impl FnMut(&Memory) -> bool) -> usize {
+        self.memories
+            .kept
+            .extract_if(.., |memory| is_unwanted(memory))
+            .count()
+    }
+
+    /// Drops all that it keeps about `actor`, who has left the game for good. Pinned memories stay,
+    /// and know them [by name alone](Actor::NAME_ONLY).
     pub fn forget_actor(&mut self, actor: ActorId) {
-        self.relations.remove(Whom::Actor(actor));
+        self.relations.forget(actor);
+        self.expectations.forget(actor, &mut self.feelings);
+        self.memories.forget_actor(actor);
+    }
+
+    fn set_pinned(&mut self, event: EventId, is_pinned: bool) -> bool {
+        let parts = self
+            .memories
+            .kept
+            .iter_mut()
+            .filter(|memory| memory.event.id == event);
+        parts.map(|memory| memory.is_pinned = is_pinned).count() > 0
     }
 }

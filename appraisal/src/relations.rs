@@ -1,69 +1,252 @@
-//! How much of a friend someone is: what was set during play, over what the profile says.
+//! A character's own relations: what was set during play, and what others' deeds have made of it.
 
-use affect_core::{ActorId, Tag, Valence};
+use affect_core::{ActorId, GameTime, HalfLife, Intensity, KeyPath, OutOfRange, Problems, Valence};
 use serde::{Deserialize, Serialize};
 
-use crate::Actor;
 use crate::values::Values;
+use crate::{Actor, Preset, Relationship, Whom};
 
-/// Whom a relation is with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// How relations change with what others do.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub enum Whom {
-    /// One actor.
-    Actor(ActorId),
-    /// Every actor of this name.
-    Name(Tag),
-    /// Every member of this group.
-    Group(Tag),
+pub struct BondingSettings {
+    /// How far a deed that is felt fully moves the relation with its doer, from 0 to 1. The default is 0.2.
+    pub rate: Option<f32>,
+    /// Seconds in which a grudge fades by half. The default is 3600.
+    pub forgiveness: Option<f64>,
+    /// Seconds in which goodwill that was earned fades by half. By default it lasts.
+    pub fading: Option<f64>,
+    /// With how many individuals it keeps count, from 1 to 1024; the faintest bond goes first. The default is 32.
+    pub capacity: Option<usize>,
 }
 
-impl From<ActorId> for Whom {
-    fn from(actor: ActorId) -> Self {
-        Self::Actor(actor)
+#[derive(Clone, Debug)]
+pub(crate) struct Bonding {
+    pub(crate) rate: f32,
+    forgiveness: HalfLife,
+    fading: HalfLife,
+    capacity: usize,
+}
+
+impl Bonding {
+    /// How much of what is left to learn about someone each of their deeds teaches.
+    const ACQUAINTANCE: f32 = 0.05;
+
+    pub(crate) fn compile(
+        settings: &BondingSettings,
+        preset: Preset,
+        problems: &mut Problems,
+    ) -> Self {
+        let path = KeyPath::root().key("bonding");
+        let rate = settings
+            .rate
+            .unwrap_or(if preset == Preset::Thesis { 0.0 } else { 0.2 });
+        let mut half_life = |key: &str, written: Option<f64>| {
+            written
+                .and_then(|seconds| problems.check(&path.key(key), HalfLife::from_seconds(seconds)))
+                .unwrap_or(HalfLife::ENDLESS)
+        };
+        Self {
+            forgiveness: half_life("forgiveness", settings.forgiveness.or(Some(3600.0))),
+            fading: half_life("fading", settings.fading),
+            rate: problems
+                .check(&path.key("rate"), Intensity::new(rate))
+                .unwrap_or_default()
+                .get(),
+            capacity: problems
+                .check(
+                    &path.key("capacity"),
+                    OutOfRange::check(settings.capacity.unwrap_or(32), 1..=1024),
+                )
+                .unwrap_or(1),
+        }
     }
 }
 
-/// The relations that were set during play.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Relations(Vec<(Whom, Valence)>);
+pub(crate) struct Relations {
+    set: Vec<(Whom, Relationship)>,
+    bonds: Vec<Bond>,
+}
+
+/// What one individual has earned.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Bond {
+    actor: Actor,
+    /// Half the shift of the relation, which can cross its whole range.
+    half_shift: Valence,
+    familiarity: Intensity,
+    at: GameTime,
+}
+
+impl Bond {
+    #[inline]
+    fn shift(&self, bonding: &Bonding, now: GameTime) -> f32 {
+        let half_life = if self.half_shift < Valence::ZERO {
+            bonding.forgiveness
+        } else {
+            bonding.fading
+        };
+        2.0 * self.half_shift.get() * half_life.left(self.at, now)
+    }
+}
+
+/// One character's relations at one moment.
+#[derive(Clone, Copy)]
+pub(crate) struct Regard<'a> {
+    pub(crate) relations: &'a Relations,
+    pub(crate) values: &'a Values,
+    pub(crate) bonding: &'a Bonding,
+    pub(crate) now: GameTime,
+}
+
+impl<'a> Regard<'a> {
+    #[inline]
+    pub(crate) fn of(self, other: &Actor) -> Relationship {
+        let base = self.base(other);
+        let Some(bond) = self
+            .relations
+            .bonds
+            .iter()
+            .find(|bond| bond.actor.id() == other.id())
+        else {
+            return base;
+        };
+        let familiarity = Intensity::clamped(
+            1.0 - (1.0 - base.familiarity.get()) * (1.0 - bond.familiarity.get()),
+        );
+        Relationship {
+            familiarity,
+            ..base.shifted(bond.shift(self.bonding, self.now))
+        }
+    }
+
+    /// That with the actor itself, else with its name, else the mean over its rated groups.
+    #[inline]
+    fn base(self, other: &Actor) -> Relationship {
+        let own = self
+            .relations
+            .get(Whom::Actor(other.id()))
+            .or_else(|| self.with(Whom::Name(other.name()?)));
+        own.unwrap_or_else(|| {
+            Relationship::mean(
+                other
+                    .groups()
+                    .iter()
+                    .filter_map(|&group| self.with(Whom::Group(group))),
+            )
+        })
+    }
+
+    #[inline]
+    pub(crate) fn with(self, whom: Whom) -> Option<Relationship> {
+        self.relations
+            .get(whom)
+            .or_else(|| self.values.relationships.get(&whom).copied())
+    }
+
+    /// Each individual that it has a relation of its own with.
+    pub(crate) fn acquaintances(self) -> impl Iterator<Item = (ActorId, Relationship)> + 'a {
+        let bonded = self
+            .relations
+            .bonds
+            .iter()
+            .map(move |bond| (bond.actor.id(), self.of(&bond.actor)));
+        let set = self
+            .relations
+            .set
+            .iter()
+            .filter_map(|&(whom, relationship)| {
+                if let Whom::Actor(id) = whom {
+                    Some((id, relationship))
+                } else {
+                    None
+                }
+            });
+        bonded.chain(set.filter(move |&(id, _)| {
+            self.relations
+                .bonds
+                .iter()
+                .all(|bond| bond.actor.id() != id)
+        }))
+    }
+}
 
 impl Relations {
-    pub(crate) fn set(&mut self, whom: Whom, relation: Valence) {
-        self.remove(whom);
-        self.0.push((whom, relation));
+    /// What those concerned had earned no longer counts.
+    pub(crate) fn set(&mut self, whom: Whom, relationship: Relationship) {
+        self.set.retain(|(known, _)| *known != whom);
+        self.set.push((whom, relationship));
+        self.bonds.retain(|bond| !whom.includes(&bond.actor));
     }
 
-    pub(crate) fn remove(&mut self, whom: Whom) {
-        self.0.retain(|(known, _)| *known != whom);
+    pub(crate) fn forget(&mut self, actor: ActorId) {
+        self.set.retain(|(known, _)| *known != Whom::Actor(actor));
+        self.bonds.retain(|bond| bond.actor.id() != actor);
     }
 
-    /// The relation with the actor itself, else with its name, else the mean over its rated groups.
-    #[inline]
-    pub(crate) fn with(&self, other: &Actor, values: &Values) -> Valence {
-        let by_name = |name| {
-            self.get(Whom::Name(name))
-                .or_else(|| values.characters.get(name))
+    /// Moves the relation with `doer` by a deed that felt as good as `feeling`, and returns the old one and the new.
+    pub(crate) fn credit(
+        &mut self,
+        doer: &Actor,
+        feeling: f32,
+        values: &Values,
+        bonding: &Bonding,
+        now: GameTime,
+    ) -> [Valence; 2] {
+        let base = Regard {
+            relations: self,
+            values,
+            bonding,
+            now,
+        }
+        .base(doer);
+        let known = self
+            .bonds
+            .iter()
+            .position(|bond| bond.actor.id() == doer.id());
+        let (old, familiarity) = known.map_or((0.0, 0.0), |known| {
+            (
+                self.bonds[known].shift(bonding, now),
+                self.bonds[known].familiarity.get(),
+            )
+        });
+        // Nothing is stored beyond the ends, or a saint could do harm for a long time unnoticed.
+        let start = base.relation().get();
+        let relation = Valence::clamped(start + old + feeling * bonding.rate * base.agent.get());
+        let familiarity =
+            Intensity::clamped(familiarity + (1.0 - familiarity) * Bonding::ACQUAINTANCE);
+        let bond = Bond {
+            actor: doer.clone(),
+            half_shift: Valence::clamped((relation.get() - start) / 2.0),
+            familiarity,
+            at: now,
         };
-        self.get(Whom::Actor(other.id()))
-            .or_else(|| by_name(other.name()?))
-            .unwrap_or_else(|| {
-                let rated = other.groups().iter().filter_map(|&group| {
-                    self.get(Whom::Group(group))
-                        .or_else(|| values.groups.get(group))
-                });
-                let (sum, count) = rated.fold((0.0, 0.0_f32), |(sum, count), rating| {
-                    (sum + rating.get(), count + 1.0)
-                });
-                Valence::clamped(sum / count.max(1.0))
-            })
+        let weight = |bond: &Bond| bond.shift(bonding, now).abs() + bond.familiarity.get() / 10.0;
+        match known {
+            Some(known) => self.bonds[known] = bond,
+            None if self.bonds.len() < bonding.capacity => self.bonds.push(bond),
+            None => {
+                let faintest = self
+                    .bonds
+                    .iter_mut()
+                    .map(|bond| (weight(bond), bond))
+                    .min_by(|a, b| a.0.total_cmp(&b.0));
+                match faintest.filter(|(faintest, _)| *faintest <= weight(&bond)) {
+                    Some((_, faintest)) => *faintest = bond,
+                    None => return [base.relation(); 2],
+                }
+            }
+        }
+        [Valence::clamped(start + old), relation]
     }
 
     #[inline]
-    fn get(&self, whom: Whom) -> Option<Valence> {
-        self.0
+    fn get(&self, whom: Whom) -> Option<Relationship> {
+        self.set
             .iter()
             .find(|(known, _)| *known == whom)
-            .map(|&(_, relation)| relation)
+            .map(|&(_, relationship)| relationship)
     }
 }

@@ -1,9 +1,15 @@
 //! A profile as written.
 
 use affect_core::{
-    BigFive, Convention, Format, MoodSettings, Name, SignalSettings, Table, TemperamentSpec,
+    BigFive, Convention, Format, MoodSettings, Name, NumberOr, SignalSettings, Table,
+    TemperamentSpec,
 };
 use serde::{Deserialize, Serialize};
+
+use crate::{
+    BondingSettings, ConcernTree, ConcernsSpec, HabituationSettings, MemorySettings, MemorySpec,
+    RelationshipSpec, RuleSpec,
+};
 
 /// What a [`Profile`](crate::Profile) is compiled from. Every rating runs from −1 to 1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,7 +33,19 @@ pub struct ProfileSpec {
     /// How appealing each object is (a).
     pub objects: Table<f32>,
     /// How much of a friend each character is, or with `@` each group (r).
-    pub relations: Table<f32>,
+    pub relations: Table<NumberOr<RelationshipSpec>>,
+    /// The concern tree of what it wants to befall it.
+    pub goals: ConcernTree,
+    /// The concern tree of how it thinks anyone should act.
+    pub standards: ConcernTree,
+    /// The concern tree of what it likes to have around.
+    pub preferences: ConcernTree,
+    /// What it takes the concerns of a character, or with `@` a group, to be. It takes all others' to be its own.
+    pub models: Table<ConcernsSpec>,
+    /// Keywords that raise emotions directly, or make an event worth remembering.
+    pub rules: Table<RuleSpec>,
+    /// What it remembers from before the game.
+    pub backstory: Table<MemorySpec>,
     /// The mood map: each tag's reference points. When empty, the eight octants serve.
     pub moods: Table<Vec<[f32; 3]>>,
     /// How the mood moves and gets its tag.
@@ -36,6 +54,12 @@ pub struct ProfileSpec {
     pub signals: SignalSettings,
     /// How events are judged.
     pub appraisal: AppraisalSettings,
+    /// How repeated events wear off.
+    pub habituation: HabituationSettings,
+    /// How relations change with what others do.
+    pub bonding: BondingSettings,
+    /// How events are remembered, forgotten and relived.
+    pub memory: MemorySettings,
 }
 
 /// A set of defaults.
@@ -47,7 +71,7 @@ pub enum Preset {
     #[default]
     Standard,
     /// The model as Peña printed it: Table 4.4, only oneself and friends judged, no margin between
-    /// mood tags, and no decay unless a half-life is given.
+    /// mood tags, no habituation, fixed relations, no memory, and no decay unless a half-life is given.
     Thesis,
 }
 
@@ -64,6 +88,18 @@ pub struct AppraisalSettings {
     pub least_blame: Option<f32>,
     /// The distance at which an event is felt half as strongly. Without it, distance does not count.
     pub half_distance: Option<f32>,
+    /// The intensity below which any emotion is not felt, from 0, the default, to 1.
+    pub threshold: f32,
+    /// For an emotion, its own threshold.
+    pub thresholds: Table<f32>,
+    /// How far a pleasant mood strengthens pleasant emotions and weakens others, and the reverse, from 0, the default, to 1.
+    pub mood_bias: f32,
+    /// How far extraversion strengthens pleasant emotions and neuroticism unpleasant ones, from 0, the default, to 1.
+    pub personality_bias: f32,
+    /// Seconds after which an expectation with no time of its own counts as refuted. The default is 60.
+    pub patience: Option<f64>,
+    /// How far it believes a stranger, from 0 to 1. Friends are believed more and foes less. The default is 0.5.
+    pub trust: Option<f32>,
 }
 
 /// Whose deeds a character praises and blames, besides its own.

@@ -1,7 +1,7 @@
 //! From game events to appraised ones.
 
 use appraisal::affect_core::{Intensity, Tag};
-use appraisal::{Dictionary, EventBuilder, Subject};
+use appraisal::{Dictionary, Event, EventBuilder, Subject};
 
 use crate::{event, foe, friend};
 
@@ -35,7 +35,19 @@ fn one_game_event_becomes_none_or_several() {
         .with_target(&foe())
         .with_strength(Intensity::clamped(0.4));
     let built: Vec<_> = builder.build(Tag::new("Parry"), &base).collect();
-    assert_eq!(built, [attack, defence]);
+    // The second differs from one built by hand only in counting as another part.
+    assert_eq!(built.len(), 2);
+    assert_eq!(built[0], attack);
+    let parts = |event: &Event| {
+        (
+            event.id(),
+            event.action(),
+            event.source().cloned(),
+            event.target().cloned(),
+            event.strength(),
+        )
+    };
+    assert_eq!(parts(&built[1]), parts(&defence));
     assert_eq!(builder.build(Tag::new("footstep"), &base).count(), 0);
     assert_eq!(
         builder

@@ -200,15 +200,15 @@ fn an_individual_overrides_the_mean_of_their_groups() {
         .in_group("orcs")
         .in_group("guild")
         .in_group("unrated");
-    assert!((profile.relation(&mind, &smith).get() + 0.3).abs() < 1e-6);
+    assert!((profile.relation(&mind, &smith, at(0.0)).get() + 0.3).abs() < 1e-6);
     mind.set_relation(Whom::Group(Tag::new("orcs")), Valence::clamped(0.3));
-    assert_eq!(profile.relation(&mind, &smith).get(), 0.3);
+    assert_eq!(profile.relation(&mind, &smith, at(0.0)).get(), 0.3);
     let smith = smith.named("friend");
-    assert_eq!(profile.relation(&mind, &smith).get(), 0.8);
+    assert_eq!(profile.relation(&mind, &smith, at(0.0)).get(), 0.8);
     mind.set_relation(smith.id(), Valence::clamped(-1.0));
-    assert_eq!(profile.relation(&mind, &smith).get(), -1.0);
+    assert_eq!(profile.relation(&mind, &smith, at(0.0)).get(), -1.0);
     mind.forget_actor(smith.id());
-    assert_eq!(profile.relation(&mind, &smith).get(), 0.8);
+    assert_eq!(profile.relation(&mind, &smith, at(0.0)).get(), 0.8);
 }
 
 #[test]
@@ -223,7 +223,9 @@ fn strength_and_distance_scale_every_intensity() {
         .map(|each| (each.emotion, each.intensity.get() / 4.0))
         .collect();
     let mut distant = Someone::new(&format!("{VALUES}appraisal.half_distance = 10"));
-    distant.mind.move_to(here(0.0));
+    distant
+        .profile
+        .move_to(&mut distant.mind, here(0.0), at(0.0), &mut ());
     assert_felt(
         &distant.appraise(&blow.with_strength(Intensity::clamped(0.5)), 0.0),
         &quartered,

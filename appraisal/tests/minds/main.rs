@@ -1,11 +1,15 @@
 //! Claims about appraisal, through the public API.
 
 mod builder;
+mod concerns;
 mod eep;
+mod expectations;
+mod memory;
+mod relations;
 
 use std::time::Duration;
 
-use appraisal::affect_core::{ActorId, Emotion, Vocabulary};
+use appraisal::affect_core::{ActorId, Emotion, EmotionView, Vocabulary};
 use appraisal::{Actor, Appraised, Event, EventId, Mind, Profile, Subject};
 
 /// A profile with one mind, whose actor is `me()`.
@@ -28,6 +32,23 @@ impl Someone {
         let mut felt = Vec::new();
         self.profile
             .appraise(&mut self.mind, event, at(seconds), &mut felt);
+        felt
+    }
+
+    fn level(&self, emotion: Emotion, seconds: f64) -> f32 {
+        self.profile
+            .read(&self.mind, at(seconds))
+            .level(emotion)
+            .get()
+    }
+
+    fn relation(&self, other: &Actor, seconds: f64) -> f32 {
+        self.profile.relation(&self.mind, other, at(seconds)).get()
+    }
+
+    fn update(&mut self, seconds: f64) -> Vec<Appraised> {
+        let mut felt = Vec::new();
+        self.profile.update(&mut self.mind, at(seconds), &mut felt);
         felt
     }
 

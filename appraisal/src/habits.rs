@@ -1,0 +1,150 @@
+//! Habituation: like events wear off, whoever they come from, and freshness returns with time.
+
+use affect_core::{GameTime, HalfLife, KeyPath, OutOfRange, Problems};
+use serde::{Deserialize, Serialize};
+
+use crate::{Actor, Event, Preset};
+
+/// How repeated events wear off. After n like ones, an emotion is 1 / (1 + rate × n) as strong.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct HabituationSettings {
+    /// The rate for pleasant emotions, from 0 to 100. The default is 0.2.
+    pub pleasant: Option<f32>,
+    /// The rate for unpleasant ones. The default is 0.05.
+    pub unpleasant: Option<f32>,
+    /// Seconds in which n falls by half. The default is 300.
+    pub recovery: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Habituation {
+    pleasant: f32,
+    unpleasant: f32,
+    recovery: HalfLife,
+}
+
+impl Habituation {
+    pub(crate) fn compile(
+        settings: &HabituationSettings,
+        preset: Preset,
+        problems: &mut Problems,
+    ) -> Self {
+        let path = KeyPath::root().key("habituation");
+        let mut rate = |key: &str, written: Option<f32>, default| {
+            let rate = written.unwrap_or(if preset == Preset::Thesis {
+                0.0
+            } else {
+                default
+            });
+            problems
+                .check(&path.key(key), OutOfRange::check(rate, 0.0..=100.0))
+                .unwrap_or(0.0)
+        };
+        Self {
+            pleasant: rate("pleasant", settings.pleasant, 0.2),
+            unpleasant: rate("unpleasant", settings.unpleasant, 0.05),
+            recovery: problems
+                .check(
+                    &path.key("recovery"),
+                    HalfLife::from_seconds(settings.recovery.unwrap_or(300.0)),
+                )
+                .unwrap_or(HalfLife::ENDLESS),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn applies(&self) -> bool {
+        self.pleasant > 0.0 || self.unpleasant > 0.0
+    }
+
+    /// What is left of a pleasant and of an unpleasant emotion after `count` like events.
+    #[inline]
+    pub(crate) fn left(&self, count: f32) -> [f32; 2] {
+        [self.pleasant, self.unpleasant].map(|rate| 1.0 / (1.0 + rate * count))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Habits(Vec<Habit>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Habit {
+    likeness: u32,
+    /// In thousandths, as of `at`.
+    count: u32,
+    at: GameTime,
+}
+
+impl Habits {
+    const CAPACITY: usize = 32;
+
+    /// How many events like this one are still fresh.
+    pub(crate) fn count(
+        &self,
+        event: &Event,
+        me: &Actor,
+        habituation: &Habituation,
+        now: GameTime,
+    ) -> f32 {
+        let likeness = likeness(event, me);
+        self.0
+            .iter()
+            .find(|habit| habit.likeness == likeness)
+            .map_or(0.0, |habit| habit.count(habituation, now))
+    }
+
+    /// Notes one more event after `count` like ones. When full, it gives up the faintest habit.
+    pub(crate) fn note(
+        &mut self,
+        event: &Event,
+        me: &Actor,
+        count: f32,
+        habituation: &Habituation,
+        now: GameTime,
+    ) {
+        let habit = Habit {
+            likeness: likeness(event, me),
+            count: ((count + 1.0) * 1000.0) as u32,
+            at: now,
+        };
+        if let Some(known) = self
+            .0
+            .iter_mut()
+            .find(|known| known.likeness == habit.likeness)
+        {
+            *known = habit;
+        } else if self.0.len() < Self::CAPACITY {
+            self.0.push(habit);
+        } else if let Some((_, faintest)) = self
+            .0
+            .iter_mut()
+            .map(|old| (old.count(habituation, now), old))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+        {
+            *faintest = habit;
+        }
+    }
+}
+
+impl Habit {
+    fn count(&self, habituation: &Habituation, now: GameTime) -> f32 {
+        self.count as f32 / 1000.0 * habituation.recovery.left(self.at, now)
+    }
+}
+
+/// Events are alike if they have the same tags in any order, and the onlooker has the same part in them.
+fn likeness(event: &Event, me: &Actor) -> u32 {
+    let tags = event
+        .action
+        .iter()
+        .chain(event.consequences.iter().map(|(tag, _)| tag))
+        .chain(&event.objects);
+    let [source, target] = [&event.source, &event.target]
+        .map(|actor| u64::from(actor.as_ref().is_some_and(|actor| actor.id() == me.id())));
+    let sum = tags.fold(source + 2 * target, |sum, tag| {
+        sum.wrapping_add(tag.to_bits())
+    });
+    (sum ^ (sum >> 32)) as u32
+}

@@ -1,0 +1,67 @@
+//! Thresholds, and the bias of mood and personality.
+
+use affect_core::{Emotion, Intensity, KeyPath, Problems, Vocabulary};
+
+use crate::ProfileSpec;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sensitivity {
+    threshold: Intensity,
+    thresholds: Vec<(Emotion, Intensity)>,
+    pub(crate) mood_bias: f32,
+    /// For pleasant and for unpleasant emotions.
+    personality: [f32; 2],
+}
+
+impl Sensitivity {
+    pub(crate) fn compile(
+        spec: &ProfileSpec,
+        vocabulary: &Vocabulary,
+        problems: &mut Problems,
+    ) -> Self {
+        let (settings, path) = (&spec.appraisal, KeyPath::root().key("appraisal"));
+        let mut thresholds = Vec::new();
+        for (emotion, &threshold, path) in settings
+            .thresholds
+            .checked(&path.key("thresholds"), problems)
+        {
+            thresholds.extend(
+                vocabulary
+                    .resolve(emotion, &path, problems)
+                    .zip(problems.check(&path, Intensity::new(threshold))),
+            );
+        }
+        let mut share = |key: &str, written| {
+            problems
+                .check(&path.key(key), Intensity::new(written))
+                .unwrap_or_default()
+        };
+        let personality_bias = share("personality_bias", settings.personality_bias).get();
+        Self {
+            threshold: share("threshold", settings.threshold),
+            thresholds,
+            mood_bias: share("mood_bias", settings.mood_bias).get(),
+            personality: [spec.personality.extraversion, spec.personality.neuroticism]
+                .map(|level| 1.0 + personality_bias * level),
+        }
+    }
+
+    /// The factors on pleasant and on unpleasant emotions, in a mood of this `pleasure`.
+    #[inline]
+    pub(crate) fn bias(&self, pleasure: f32) -> [f32; 2] {
+        [
+            self.personality[0] * (1.0 + self.mood_bias * pleasure),
+            self.personality[1] * (1.0 - self.mood_bias * pleasure),
+        ]
+    }
+
+    #[inline]
+    pub(crate) fn feels(&self, emotion: Emotion, intensity: Intensity) -> bool {
+        let threshold = self
+            .thresholds
+            .iter()
+            .find(|(known, _)| *known == emotion)
+            .map_or(self.threshold, |&(_, own)| own);
+        intensity > Intensity::ZERO && intensity >= threshold
+    }
+}
