@@ -43,6 +43,9 @@ impl Archetype {
             &KeyPath::root(),
             &mut problems,
         );
+        parts.leaves.iter_mut().for_each(|leaf| {
+            leaf.look_inwards(parts.profile.temperament().vocabulary(), &mut problems)
+        });
         problems.finish(Self(Arc::new(parts)))
     }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::body::{Body, Call};
 use super::leaf::Leaf;
-use super::network::{NetworkBrain, NetworkProgress, NetworkSettings, Scratch};
+use super::network::{NetworkBrain, NetworkProgress, NetworkSettings, Plan, Scratch};
 use super::observer::{Observer, TreeObserver};
 use super::outlook::Outlook;
 use super::turn::Turn;
@@ -174,6 +174,7 @@ impl Decider {
         &self,
         state: &mut BrainState,
         turn: &mut Turn<'_, impl Body, impl Rng, impl Observer>,
+        plans: &mut Vec<Plan>,
     ) {
         match (&self.method, state) {
             (Method::Tree(tree), BrainState::Tree(state)) => {
@@ -196,7 +197,7 @@ impl Decider {
                 );
             }
             (Method::Network(_), BrainState::Network(progress)) => {
-                NetworkBrain::halt(self.first_leaf, progress, turn)
+                NetworkBrain::halt(self.first_leaf, progress, turn, plans)
             }
             _ => {}
         }
@@ -211,6 +212,13 @@ struct TreeHost<'a, B> {
 
 impl<B: Body> Host for TreeHost<'_, B> {
     fn tick(&mut self, mut call: behavior_tree::Call<'_>) -> Status {
+        if let Some(introspection) =
+            &self.outlook.archetype.leaves()[self.first_leaf + call.index()].introspection
+        {
+            return introspection
+                .check(self.outlook, call.blackboard_mut())
+                .into();
+        }
         let call = Call::new(
             self.first_leaf + call.index(),
             call.is_starting(),

@@ -1,8 +1,10 @@
 //! The actions and conditions that a character's brains ask of the game.
 
-use affect_core::{KeyPath, Name, Table};
+use affect_core::{KeyPath, Name, Problems, Table, Vocabulary};
 use behavior_net::{Behavior, StateInfo};
 use behavior_tree::{Argument, LeafKind, Value};
+
+use super::introspection::Introspection;
 
 /// One use of an action or a condition in an [`Archetype`](crate::Archetype)'s brains.
 /// A network's behaviors are actions, and its states conditions.
@@ -17,6 +19,7 @@ pub struct Leaf {
     path: KeyPath,
     /// A large tree's paths are too many to keep.
     in_tree: Option<behavior_tree::Leaf>,
+    pub(super) introspection: Option<Introspection>,
 }
 
 impl Leaf {
@@ -26,6 +29,23 @@ impl Leaf {
             in_tree: Some(leaf.clone()),
             ..Self::new(index, leaf.name(), leaf.kind(), brain.clone())
         }
+    }
+
+    /// Lets the character answer a tree's leaf itself, if it is one of those that it can.
+    pub(super) fn look_inwards(&mut self, vocabulary: &Vocabulary, problems: &mut Problems) {
+        let mut faults = Problems::new();
+        self.introspection = self
+            .in_tree
+            .as_ref()
+            .and_then(|_| Introspection::compile(&self.name, &self.args, vocabulary, &mut faults));
+        if !faults.is_empty() {
+            problems.nested(&self.path(), faults.finish(()));
+        }
+    }
+
+    /// Whether the character answers it itself, so that it never reaches the game: a tree's `remembers`, `likes` or `dislikes`.
+    pub fn is_built_in(&self) -> bool {
+        self.introspection.is_some()
     }
 
     pub(super) fn of_behavior(index: usize, behavior: &Behavior, brain: &KeyPath) -> Self {
@@ -81,6 +101,7 @@ impl Leaf {
             is_optional: false,
             path,
             in_tree: None,
+            introspection: None,
         }
     }
 

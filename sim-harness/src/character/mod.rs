@@ -3,6 +3,7 @@
 mod archetype;
 mod body;
 mod brain;
+mod introspection;
 mod leaf;
 mod network;
 mod observer;
@@ -13,16 +14,19 @@ mod turn;
 use std::time::Duration;
 
 use affect_core::{ActorId, Emotion, Felt, Intensity, Place, Valence};
-use appraisal::{Actor, Event, Mind};
+use appraisal::{Actor, Event, Mind, Profile};
 use behavior_tree::{Blackboard, Status};
-use pathfind::{Cell, Grid, Impressions};
+use pathfind::{Cell, Grid, Impressions, Spot};
 use rand::Rng;
 
 pub use archetype::Archetype;
 pub use body::{Body, Call};
 pub use brain::Brain;
 use brain::BrainState;
+#[cfg(feature = "cli")]
+pub(crate) use introspection::INTROSPECTIONS;
 pub use leaf::Leaf;
+use network::Plan;
 pub use network::{NetworkSettings, Scratch};
 pub use observer::Observer;
 pub use outlook::Outlook;
@@ -89,17 +93,43 @@ impl Character {
     }
 
     /// Says where the character is, in a game that does not route it on a [`Grid`].
-    pub fn move_to(&mut self, place: Place, _now: Duration) {
-        self.mind.move_to(place);
+    /// The place may bring back memories, and expectations may have timed out, which `observer` is told of.
+    pub fn move_to(
+        &mut self,
+        place: Place,
+        now: Duration,
+        observer: &mut impl appraisal::Observer,
+    ) {
+        self.archetype
+            .profile()
+            .move_to(&mut self.mind, place, now, observer);
     }
 
-    /// Says which cell of `grid` the character is in, and lets what it feels colour that place on its
-    /// emotion maps. Call it every tick or step; after a long gap it paints nothing.
-    pub fn move_on(&mut self, grid: &Grid, cell: Cell, now: Duration) {
-        self.move_to(cell.place(grid.area()), now);
-        let felt = self.archetype.profile().read(&self.mind, now);
+    /// Like [`move_to`](Self::move_to), for a cell of `grid`. What the character feels colours that place on its
+    /// emotion maps, and its routes take in its memories. Call it every tick or step; after a long gap it paints nothing.
+    pub fn move_on(
+        &mut self,
+        grid: &Grid,
+        cell: Cell,
+        now: Duration,
+        observer: &mut impl appraisal::Observer,
+    ) {
+        self.move_to(cell.place(grid.area()), now, observer);
+        let (profile, routing) = (self.archetype.profile(), self.archetype.routing());
         self.impressions
-            .update(self.archetype.routing(), grid, cell, &felt, now);
+            .update(routing, grid, cell, &profile.read(&self.mind, now), now);
+        if routing.heeds_memories() {
+            let spot = |memory: &appraisal::Memory| {
+                Spot::new(
+                    memory.event().place()?,
+                    memory.charge(now),
+                    profile.memory_radius(),
+                )
+                .ok()
+            };
+            self.impressions
+                .set_memories(profile.memories(&self.mind, now).filter_map(spot));
+        }
     }
 
     /// Ticks the brain for the present mood, which acts through `body`. If the mood has changed to
@@ -123,6 +153,9 @@ impl Character {
         scratch: &mut Scratch,
         observer: &mut impl Observer,
     ) -> Status {
+        self.archetype
+            .profile()
+            .update(&mut self.mind, now, observer);
         let outlook = Outlook::new(&self.archetype, &self.mind, &self.impressions, now);
         let due = self.archetype.decider_for(outlook.felt().mood());
         let mut turn = Turn {
@@ -134,16 +167,23 @@ impl Character {
         };
         if let Some(old) = std::mem::replace(&mut self.active, due).filter(|&old| Some(old) != due)
         {
-            self.archetype.deciders()[old].halt(&mut self.brains[old], &mut turn);
+            self.archetype.deciders()[old].halt(
+                &mut self.brains[old],
+                &mut turn,
+                &mut scratch.plans,
+            );
         }
-        due.map_or(Status::Success, |due| {
+        let status = due.map_or(Status::Success, |due| {
             self.archetype.deciders()[due].think(&mut self.brains[due], &mut turn, scratch)
-        })
+        });
+        self.take_plans_to_heart(&mut scratch.plans, now, observer);
+        status
     }
 
     /// Halts whatever the character is doing, as for a cutscene. It starts afresh when it next thinks.
     pub fn halt(&mut self, now: Duration, body: &mut impl Body, rng: &mut impl Rng) {
         if let Some(active) = self.active.take() {
+            let mut plans = Vec::new();
             let outlook = Outlook::new(&self.archetype, &self.mind, &self.impressions, now);
             let mut turn = Turn {
                 outlook,
@@ -152,7 +192,8 @@ impl Character {
                 rng,
                 observer: &mut (),
             };
-            self.archetype.deciders()[active].halt(&mut self.brains[active], &mut turn);
+            self.archetype.deciders()[active].halt(&mut self.brains[active], &mut turn, &mut plans);
+            self.take_plans_to_heart(&mut plans, now, &mut ());
         }
     }
 
@@ -184,7 +225,8 @@ impl Character {
         self.blackboard.forget(actor);
     }
 
-    /// Its mood and emotion levels at `now`.
+    /// Its mood and emotion levels at `now`. What has fallen due since it last perceived, moved or
+    /// thought is not counted until it does.
     pub fn felt(&self, now: Duration) -> Felt<'_> {
         self.archetype.profile().read(&self.mind, now)
     }
@@ -209,6 +251,11 @@ impl Character {
         &mut self.mind
     }
 
+    /// Its profile and its mind together, for gossip, blame, implanted memories and all else that [`Profile`] does.
+    pub fn inner_life(&mut self) -> (&Profile, &mut Mind) {
+        (self.archetype.profile(), &mut self.mind)
+    }
+
     /// The values that its brains share.
     pub fn blackboard(&self) -> &Blackboard {
         &self.blackboard
@@ -217,5 +264,24 @@ impl Character {
     /// The same, to write to.
     pub fn blackboard_mut(&mut self) -> &mut Blackboard {
         &mut self.blackboard
+    }
+
+    /// A brain only reads the mind, so what it expects of its choices is felt once it has thought.
+    fn take_plans_to_heart(
+        &mut self,
+        plans: &mut Vec<Plan>,
+        now: Duration,
+        observer: &mut impl appraisal::Observer,
+    ) {
+        let me = self.actor().id();
+        let (profile, mind) = self.inner_life();
+        for plan in plans.drain(..) {
+            match plan {
+                Plan::Made(prospect) => profile.expect(mind, &prospect, now, observer),
+                Plan::Ended(state, settlement) => {
+                    profile.settle(mind, state, me, settlement, now, observer);
+                }
+            }
+        }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use affect_core::{GameTime, Intensity};
+use affect_core::{GameTime, Intensity, Tag, Valence};
+use appraisal::{Prospect, Settlement, Subject};
 use behavior_net::{BehaviorId, Network, NetworkState, Record};
 use behavior_tree::Status;
 use rand::Rng;
@@ -41,6 +42,15 @@ pub struct Scratch {
     truths: Vec<Intensity>,
     started: Vec<BehaviorId>,
     record: Record,
+    pub(super) plans: Vec<Plan>,
+}
+
+/// News of what a character expects of its own behaviors.
+#[derive(Clone, Debug)]
+pub(super) enum Plan {
+    Made(Prospect),
+    /// By the state that it was about.
+    Ended(Tag, Settlement),
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +74,7 @@ struct Awaited {
     behavior: BehaviorId,
     /// Its position among the behavior's effects.
     effect: usize,
+    state: Tag,
     since: GameTime,
 }
 
@@ -99,6 +110,7 @@ impl NetworkBrain {
             truths,
             started,
             record,
+            plans,
         } = scratch;
         truths.clear();
         for state in network.states() {
@@ -113,7 +125,7 @@ impl NetworkBrain {
                 },
             )));
         }
-        self.watch_effects(progress, truths, turn);
+        self.watch_effects(progress, truths, turn, plans);
 
         let cycles = self.settings.cycles.into();
         let decision = match turn.observer.is_listening() {
@@ -146,14 +158,14 @@ impl NetworkBrain {
                 if decision.executability(id) == Intensity::ZERO || !network.can_run_together(&kept)
                 {
                     kept.pop();
-                    stop(first_leaf, id, progress, turn);
+                    stop(first_leaf, id, progress, turn, plans);
                     continue;
                 }
             }
             progress.running.push(id);
         }
         for &id in started.iter() {
-            self.await_effects(id, progress, truths, turn);
+            self.await_effects(id, progress, truths, turn, plans);
             progress.running.push(id);
         }
         progress.running.retain(|&mut id| {
@@ -168,7 +180,7 @@ impl NetworkBrain {
                 tools,
             ));
             if status == Status::Failure {
-                progress.awaited.retain(|awaited| awaited.behavior != id);
+                give_up(&mut progress.awaited, id, Settlement::Refuted, plans);
             }
             status == Status::Running
         });
@@ -178,20 +190,28 @@ impl NetworkBrain {
         first_leaf: usize,
         progress: &mut NetworkProgress,
         turn: &mut Turn<'_, impl Body, impl Rng, impl Observer>,
+        plans: &mut Vec<Plan>,
     ) {
         for id in std::mem::take(&mut progress.running) {
-            stop(first_leaf, id, progress, turn);
+            stop(first_leaf, id, progress, turn, plans);
         }
         // Nobody will be watching for when they come true.
-        progress.awaited.clear();
+        plans.extend(
+            progress
+                .awaited
+                .drain(..)
+                .map(|awaited| Plan::Ended(awaited.state, Settlement::Abandoned)),
+        );
     }
 
+    /// An effect with a benevolence is hoped for or feared, for up to twice as long as it should take.
     fn await_effects(
         &self,
         behavior: BehaviorId,
         progress: &mut NetworkProgress,
         truths: &[Intensity],
         turn: &Turn<'_, impl Body, impl Rng, impl Observer>,
+        plans: &mut Vec<Plan>,
     ) {
         progress
             .awaited
@@ -200,14 +220,32 @@ impl NetworkBrain {
             .network
             .expected_effects(&progress.state, behavior, turn.outlook.felt())
             .enumerate();
-        let open = effects.filter(|(_, effect)| {
-            self.settings.learns_delays && has_come_true(effect, truths) == Some(false)
-        });
-        progress.awaited.extend(open.map(|(effect, _)| Awaited {
-            behavior,
-            effect,
-            since: turn.outlook.now().into(),
-        }));
+        for (position, effect) in
+            effects.filter(|(_, effect)| has_come_true(effect, truths) == Some(false))
+        {
+            let (state, matters) = (
+                effect.condition.state.tag(),
+                effect.benevolence != Valence::ZERO,
+            );
+            if matters {
+                let prospect = Prospect::new(state, Subject::Source, effect.probability)
+                    .with_desirability(effect.benevolence);
+                let latest = effect.delay.latest();
+                plans.push(Plan::Made(if latest.is_zero() {
+                    prospect
+                } else {
+                    prospect.within(latest.saturating_mul(2))
+                }));
+            }
+            if matters || self.settings.learns_delays {
+                progress.awaited.push(Awaited {
+                    behavior,
+                    effect: position,
+                    state,
+                    since: turn.outlook.now().into(),
+                });
+            }
+        }
     }
 
     fn watch_effects(
@@ -215,6 +253,7 @@ impl NetworkBrain {
         progress: &mut NetworkProgress,
         truths: &[Intensity],
         turn: &Turn<'_, impl Body, impl Rng, impl Observer>,
+        plans: &mut Vec<Plan>,
     ) {
         let NetworkProgress { state, awaited, .. } = progress;
         awaited.retain(|awaited| {
@@ -226,14 +265,30 @@ impl NetworkBrain {
             else {
                 return true;
             };
-            self.network.learn_delay(
-                state,
-                effect.id,
-                GameTime::from(turn.outlook.now()).since(awaited.since),
-            );
+            if self.settings.learns_delays {
+                self.network.learn_delay(
+                    state,
+                    effect.id,
+                    GameTime::from(turn.outlook.now()).since(awaited.since),
+                );
+            }
+            plans.push(Plan::Ended(awaited.state, Settlement::Confirmed));
             false
         });
     }
+}
+
+fn give_up(
+    awaited: &mut Vec<Awaited>,
+    behavior: BehaviorId,
+    settlement: Settlement,
+    plans: &mut Vec<Plan>,
+) {
+    plans.extend(
+        awaited
+            .extract_if(.., |awaited| awaited.behavior == behavior)
+            .map(|awaited| Plan::Ended(awaited.state, settlement)),
+    );
 }
 
 /// `None` for an effect on an emotion, which has no moment of coming true.
@@ -248,8 +303,9 @@ fn stop(
     id: BehaviorId,
     progress: &mut NetworkProgress,
     turn: &mut Turn<'_, impl Body, impl Rng, impl Observer>,
+    plans: &mut Vec<Plan>,
 ) {
-    progress.awaited.retain(|awaited| awaited.behavior != id);
+    give_up(&mut progress.awaited, id, Settlement::Abandoned, plans);
     turn.body.halt(Call::new(
         first_leaf + id.index(),
         false,

@@ -3,8 +3,9 @@
 use behavior_net::{BehaviorId, Network, Record};
 use behavior_tree::{NodeId, NodeInfo, Status, Tree, Weighing};
 
-/// Hears the reasons of whichever brain is thinking. `()` hears nothing and costs nothing.
-pub trait Observer {
+/// Hears the reasons of whichever brain is thinking, and what the character feels meanwhile.
+/// `()` hears nothing and costs nothing.
+pub trait Observer: appraisal::Observer {
     /// A node of a tree was ticked. Children are reported before their parents.
     fn ticked(&mut self, _node: &NodeInfo, _status: Status) {}
 

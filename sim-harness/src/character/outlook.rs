@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use affect_core::{Felt, Valence};
-use appraisal::{Actor, Mind};
+use appraisal::{Actor, Mind, Profile};
 use pathfind::{Blend, Grid, Impressions};
 
 use super::archetype::Archetype;
@@ -44,6 +44,16 @@ impl<'a> Outlook<'a> {
         self.mind.actor()
     }
 
+    /// What it values. With its [mind](Self::mind), this finds memories and relations.
+    pub fn profile(&self) -> &'a Profile {
+        self.archetype.profile()
+    }
+
+    /// What it expects, remembers and thinks of others.
+    pub fn mind(&self) -> &'a Mind {
+        self.mind
+    }
+
     /// Its mood and emotion levels.
     pub fn felt(&self) -> &Felt<'a> {
         &self.felt
@@ -60,6 +70,8 @@ impl<'a> Outlook<'a> {
 
     /// How much of a friend `other` is to it: above 0 a friend, below 0 a foe.
     pub fn relation(&self, other: &Actor) -> Valence {
-        self.archetype.profile().relation(self.mind, other)
+        self.archetype
+            .profile()
+            .relation(self.mind, other, self.now)
     }
 }

@@ -85,7 +85,7 @@ impl Character {
     /// The character that was saved, and whatever `archetype` no longer has a place for.
     ///
     /// Against the same definition it goes on exactly as if it had never been saved. Against an edited
-    /// one, feelings, relations, emotion maps and the blackboard carry over by name, and only a changed brain restarts.
+    /// one, feelings, relations, memories, emotion maps and the blackboard carry over by name, and only a changed brain restarts.
     pub fn restore(archetype: &Archetype, saved: SavedCharacter) -> (Self, Vec<Dropped>) {
         let SavedCharacter {
             mut mind,

@@ -59,6 +59,7 @@ impl Appraise {
         let me = named(&Name::new(&self.name));
         let mut mind = profile.new_state(me.clone());
         let (mut faults, mut warned) = (Diagnostics::default(), HashSet::new());
+        let (mut is_mentioned, mut lookalike) = (false, None);
         for timed in Events::open(&self.events)? {
             // Past a faulty line the moods would be wrong, so the rest is only checked.
             match faults.check(timed) {
@@ -66,7 +67,14 @@ impl Appraise {
                 Some(timed) if faults.is_empty() => {
                     self.warn_of_unrated_tags(&timed, &profile, &mut warned);
                     let (event, names) = event(&timed);
+                    is_mentioned |= names.iter().any(|name| name == self.name.as_str());
+                    lookalike = lookalike.or_else(|| {
+                        affect_core::nearest_spelling(&self.name, names.iter().map(Name::as_str))
+                            .map(str::to_owned)
+                    });
                     let mut emotions: Vec<Appraised> = Vec::new();
+                    let mut meanwhile = Vec::new();
+                    profile.update(&mut mind, timed.at, &mut meanwhile);
                     profile.appraise(&mut mind, &event, timed.at, &mut emotions);
                     emotions.sort_by(|a, b| b.intensity.get().total_cmp(&a.intensity.get()));
                     let name_of = |id| {
@@ -77,6 +85,7 @@ impl Appraise {
                     };
                     let describer = Describer {
                         profile: &profile,
+                        leaves: &[],
                         me: me.id(),
                         name_of: &name_of,
                     };
@@ -90,15 +99,30 @@ impl Appraise {
                         "{:>7}  {mood} (pleasure {p:.3}, arousal {a:.3}, dominance {d:.3})",
                         format!("{at}s")
                     ))?;
-                    emotions.iter().try_for_each(|emotion| {
+                    meanwhile.iter().chain(&emotions).try_for_each(|emotion| {
                         output.say(format_args!("{:11}{}", "", describer.words(emotion)))
                     })?;
                     let data = |felt: &Appraised| json!({ "name": describer.emotion(felt.emotion), "intensity": rounded(felt.intensity.get()), "cause": describer.cause_as_data(felt) });
                     let pad = [p, a, d].map(rounded);
-                    output.emit(|| json!({ "at": at, "emotions": emotions.iter().map(data).collect::<Vec<_>>(), "pad": pad, "mood": mood }))?;
+                    output.emit(|| {
+                        let mut line = json!({ "at": at, "emotions": emotions.iter().map(data).collect::<Vec<_>>(), "pad": pad, "mood": mood });
+                        if !meanwhile.is_empty() {
+                            line["meanwhile"] = meanwhile.iter().map(data).collect();
+                        }
+                        line
+                    })?;
                 }
                 _ => {}
             }
+        }
+        if let Some(meant) = lookalike.filter(|_| !is_mentioned) {
+            output::complain(
+                "warning",
+                format_args!(
+                    "no event names `{}`; did you mean `--as {meant}`?",
+                    self.name
+                ),
+            );
         }
         Ok(faults.finish(Some(Ending::Success))?)
     }
@@ -144,27 +168,38 @@ impl Appraise {
 /// The event, and the names of those in it.
 fn event(timed: &Timed) -> (Event, Vec<Name>) {
     let written = &timed.event;
-    let mut names = Vec::new();
-    let mut known: Vec<Actor> = Vec::new();
-    let mut actor = |someone: &NameOr<Someone>| {
-        let (name, groups) = match someone {
-            NameOr::Name(name) => (name, &[][..]),
-            NameOr::Table(full) => (&full.name, &full.groups[..]),
-        };
-        names.push(name.clone());
-        // Groups that were given once in a line need not be repeated.
-        let before = known
+    let consequences = || {
+        written
+            .consequences
+            .as_slice()
             .iter()
-            .rev()
-            .find(|actor| actor.name() == Some(name.tag()))
-            .cloned();
-        let groups = groups
-            .iter()
-            .map(|group| Tag::new(group.as_str().trim_start_matches('@')));
-        let actor = groups.fold(before.unwrap_or_else(|| named(name)), Actor::in_group);
-        known.push(actor.clone());
-        actor
+            .map(consequence_parts)
     };
+    let mentions = written
+        .source
+        .iter()
+        .chain(&written.target)
+        .chain(consequences().filter_map(|(_, subject)| subject));
+    let mentions: Vec<(&Name, &[Name])> = mentions.map(someone_parts).collect();
+    // Groups that are given anywhere in a line hold for all of it.
+    let actor = |someone: &NameOr<Someone>| {
+        let (name, _) = someone_parts(someone);
+        let groups = mentions
+            .iter()
+            .filter(|(mentioned, _)| *mentioned == name)
+            .flat_map(|(_, groups)| *groups);
+        groups
+            .map(|group| Tag::new(group.as_str().trim_start_matches('@')))
+            .fold(named(name), Actor::in_group)
+    };
+    let subject = |someone: Option<&NameOr<Someone>>| match someone {
+        None => Subject::Target,
+        Some(NameOr::Name(role)) if role == "target" => Subject::Target,
+        Some(NameOr::Name(role)) if role == "source" => Subject::Source,
+        Some(NameOr::Name(role)) if role == "onlooker" => Subject::Onlooker,
+        Some(someone) => Subject::Other(Box::new(actor(someone))),
+    };
+    let names = mentions.iter().map(|&(name, _)| name.clone()).collect();
     let mut event = Event::new(EventId(timed.line as u64)).with_strength(timed.strength);
     event = written.action.iter().fold(event, Event::with_action);
     event = written
@@ -180,20 +215,24 @@ fn event(timed: &Timed) -> (Event, Vec<Name>) {
         .as_slice()
         .iter()
         .fold(event, Event::with_object);
-    for (tag, subject) in written
-        .consequences
-        .as_slice()
-        .iter()
-        .map(consequence_parts)
-    {
-        event = event.with_consequence(
-            tag,
-            subject.map_or(Subject::Target, |subject| {
-                Subject::Other(Box::new(actor(subject)))
-            }),
-        );
+    event = consequences().fold(event, |event, (tag, someone)| {
+        event.with_consequence(tag, subject(someone))
+    });
+    (
+        timed
+            .prospects
+            .iter()
+            .cloned()
+            .fold(event, Event::with_prospect),
+        names,
+    )
+}
+
+fn someone_parts(someone: &NameOr<Someone>) -> (&Name, &[Name]) {
+    match someone {
+        NameOr::Name(name) => (name, &[]),
+        NameOr::Table(full) => (&full.name, &full.groups),
     }
-    (event, names)
 }
 
 fn consequence_parts(

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use affect_core::{Intensity, KeyPath, Name, NameOr, OneOrMany, Problems, seconds};
+use appraisal::{Prospect, ProspectSpec};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Deserialize;
 
@@ -23,6 +24,7 @@ pub(super) struct EventLine {
     pub(super) target: Option<NameOr<Someone>>,
     pub(super) objects: OneOrMany<Name>,
     pub(super) consequences: OneOrMany<NameOr<Consequence>>,
+    prospects: Vec<ProspectSpec>,
     strength: Option<f32>,
 }
 
@@ -48,6 +50,7 @@ pub(super) struct Timed {
     pub(super) line: usize,
     pub(super) at: Duration,
     pub(super) strength: Intensity,
+    pub(super) prospects: Vec<Prospect>,
     pub(super) event: EventLine,
 }
 
@@ -147,11 +150,18 @@ impl Events {
                         Intensity::new(event.strength.unwrap_or(1.0)),
                     )
                     .unwrap_or_default();
+                let prospects = event.prospects.iter().enumerate();
+                let prospects = prospects
+                    .filter_map(|(index, prospect)| {
+                        problems.nested(&root.key("prospects").index(index), prospect.compile())
+                    })
+                    .collect();
                 document.check(
                     problems.finish(Timed {
                         line: self.line,
                         at: self.at,
                         strength,
+                        prospects,
                         event,
                     }),
                     &mut diagnostics,

@@ -10,9 +10,11 @@ mod net;
 mod new;
 mod output;
 mod path;
+mod play;
 mod run;
 mod scenario;
 mod settings;
+mod telling;
 mod tree;
 
 use std::process::ExitCode;
@@ -41,6 +43,8 @@ struct Arguments {
 enum Command {
     /// Play a scenario and tell its story
     Run(run::Run),
+    /// Take the player's part in a scenario
+    Play(play::Play),
     /// Show the built-in scenarios
     List,
     /// Write an editable copy of a built-in scenario
@@ -63,6 +67,7 @@ pub fn command_line() -> ExitCode {
     let mut output = Output::new(json);
     let result = match command {
         Command::Run(command) => command.run(&mut output),
+        Command::Play(command) => command.run(&mut output),
         Command::List => built_in::list(&mut output),
         Command::New(command) => command.run(&mut output),
         Command::Check(command) => command.run(&mut output),

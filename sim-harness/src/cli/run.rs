@@ -9,9 +9,9 @@ use super::failure::{Ending, Failure};
 use super::output::{self, Output};
 use super::scenario::{self, Changes, Scenario};
 use super::settings::Setting;
-use crate::report::story::{self, Length, Story};
-use crate::report::{counted, lines};
-use crate::worlds::grid::{Log, Verdict, World};
+use super::telling::Teller;
+use crate::report::story::Length;
+use crate::worlds::grid::{Verdict, World};
 
 #[derive(Debug, Args)]
 pub(super) struct Run {
@@ -52,65 +52,28 @@ impl Run {
             .for_each(|warning| output::complain("warning", warning));
         let seed = self.seed.unwrap_or(scenario.scene.seed);
         let mut world = World::new(&scenario.scene, seed);
-        if !self.quiet {
-            for heading in [&scenario.title, &scenario.about].into_iter().flatten() {
-                output.say_all(heading.trim())?;
-                output.say("")?;
-            }
-        }
-        self.play(&mut world, output)?;
-
-        let seconds = world.ticks as f64 * scenario.scene.tick.as_secs_f64();
-        output.say(format_args!("After {} s:", crate::report::rounded(seconds)))?;
-        story::epilogue(&world)
-            .iter()
-            .try_for_each(|line| output.say(line))?;
-        if !self.quiet {
-            world
-                .stage
-                .pieces
-                .ids()
-                .try_for_each(|who| output.emit(|| lines::standing(who, &world)))?;
-        }
-        let ending = verdicts(&scenario, &world, output)?;
-        let state = postcard::to_stdvec(&world.state()).map_err(Failure::new)?;
-        let digest = format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&state));
-        output.say(format_args!(
-            "seed {seed}, {}, digest {digest}",
-            counted(world.ticks as usize, "tick")
-        ))?;
-        output.emit(|| json!({ "kind": "end", "seed": seed, "ticks": world.ticks, "ending": world.ending, "digest": digest }))?;
-        Ok(ending)
-    }
-
-    fn play(&self, world: &mut World<'_>, output: &mut Output) -> Result<(), Failure> {
-        let ticks = self.ticks.unwrap_or(world.stage.scene.ticks);
-        let mut log = if self.quiet {
-            Log::default()
-        } else {
-            Log::listening()
-        };
-        let mut story = Story::new(if self.verbose {
+        world.extend_to(self.ticks.unwrap_or(0));
+        let length = (!self.quiet).then_some(if self.verbose {
             Length::Whole
         } else {
             Length::Short
         });
-        let progress = output.progress(ticks, self.quiet);
+        let mut teller = Teller::new(length);
+        if !self.quiet {
+            Teller::open(&scenario, output)?;
+        }
+        let progress = output.progress(self.ticks.unwrap_or(scenario.scene.ticks), self.quiet);
         while world.goes_on(self.ticks) {
-            world.tick(&mut log);
-            if output.is_json() {
-                log.drain()
-                    .try_for_each(|record| output.emit(|| lines::line(&record, world)))?;
-            } else if !self.quiet {
-                story
-                    .tell(log.drain(), world)
-                    .iter()
-                    .try_for_each(|line| output.say(line))?;
-            }
+            teller.tick(&mut world, output)?;
             progress.inc(1);
         }
         progress.finish_and_clear();
-        if self.quiet { Ok(()) } else { output.say("") }
+        if !self.quiet {
+            output.say("")?;
+        }
+        teller.close(&world, output)?;
+        let ending = verdicts(&scenario, &world, output)?;
+        Teller::sign(&world, seed, output).map(|()| ending)
     }
 }
 

@@ -185,7 +185,7 @@ fn origin_of_row(written: &OneOrMany<String>, node: &Node, row: Option<usize>) -
     match (written, row) {
         (OneOrMany::Many(_), Some(row)) => node.children().nth(row).unwrap_or(node).origin.clone(),
         // The text starts on the line after its opening quotes.
-        (OneOrMany::One(text), Some(row)) if text.ends_with('\n') => Origin {
+        (OneOrMany::One(text), Some(row)) if text.contains('\n') => Origin {
             line: node.origin.line.map(|line| line + 1 + row),
             ..node.origin.clone()
         },

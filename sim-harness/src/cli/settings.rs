@@ -60,6 +60,18 @@ pub(super) fn levels(feel: &[Named<Degree>], vocabulary: &Vocabulary) -> Result<
     Ok(levels)
 }
 
+/// The tables of a scenario whose keys are names.
+const DECLARATIONS: [&str; 8] = [
+    "characters",
+    "things",
+    "zones",
+    "layers",
+    "stats",
+    "conditions",
+    "actions",
+    "events",
+];
+
 /// One `--set`: a dotted key and a TOML value.
 #[derive(Clone, Debug)]
 pub(super) struct Setting {
@@ -111,6 +123,23 @@ impl Setting {
 
     pub(super) fn apply(&self, document: &mut Node) -> Result<(), Diagnostic> {
         let origin = &self.value.origin;
+        // Changing a part of a declaration that does not exist would quietly make a new one.
+        if let [table, name, _, ..] = &self.keys[..]
+            && let Some(declared) = document
+                .get(table)
+                .filter(|_| DECLARATIONS.contains(&table.as_str()))
+            && position(declared, name).is_none()
+        {
+            return Err(origin.fault(
+                Failure::unknown(
+                    "name",
+                    name,
+                    declared.entries().iter().map(|(name, _)| name.as_str()),
+                )
+                .lines()
+                .concat(),
+            ));
+        }
         let mut node = document;
         for key in &self.keys {
             let position = match (position(node, key), &mut node.value) {

@@ -99,6 +99,10 @@ impl<'a> Splicer<'a> {
                 .for_each(|mood| self.splice(&mut node, mood, content));
         } else if matches!(content, Content::Brain | Content::Tree) {
             self.diagnostics.check(super::brain::check_nesting(&node))?;
+        } else if let (Content::Profile, Some(models)) = (content, node.get_mut("models")) {
+            models
+                .children_mut()
+                .for_each(|model| self.model_from_profile(model));
         }
         if let Some(base) = base {
             let written = base
@@ -108,6 +112,22 @@ impl<'a> Splicer<'a> {
             node.inherit(self.include(&base, written, content)?);
         }
         Some(node)
+    }
+
+    /// A model that names a profile is that profile's concern trees. Two profiles may model each other,
+    /// so the other's own models are never read.
+    fn model_from_profile(&mut self, model: &mut Node) {
+        let Some(written) = model.as_text() else {
+            return;
+        };
+        let open = std::mem::take(&mut self.open);
+        let profile = self.include(model, written, Content::Settings);
+        self.open = open;
+        let mut entries = profile
+            .map(|profile| profile.entries().to_vec())
+            .unwrap_or_default();
+        entries.retain(|(key, _)| ["goals", "standards", "preferences"].contains(&key.as_str()));
+        model.value = Value::Table(entries);
     }
 
     fn include(&mut self, naming: &Node, written: &str, content: Content) -> Option<Node> {

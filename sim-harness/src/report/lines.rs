@@ -70,6 +70,22 @@ pub(crate) fn line(record: &Record, world: &World<'_>) -> Value {
         Record::Turned { who, from, to } => {
             json!({ "kind": "mood", "who": name(who), "mood": world.mood_name(*who, *to), "was": world.mood_name(*who, *from) })
         }
+        Record::Related {
+            who,
+            other,
+            from,
+            to,
+        } => {
+            json!({ "kind": "relation", "who": name(who), "with": world.actor_name(*other), "relation": rounded(to.get()), "was": rounded(from.get()) })
+        }
+        Record::Gossiped {
+            teller,
+            hearer,
+            event,
+            is_believed,
+        } => {
+            json!({ "kind": "gossip", "who": name(teller), "to": name(hearer), "story": world.deed(event), "believed": is_believed })
+        }
         Record::Changed { who, stat, to } => {
             json!({ "kind": "stat", "who": name(who), "stat": scope.stats[*stat], "value": rounded(*to) })
         }

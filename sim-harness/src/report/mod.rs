@@ -1,10 +1,13 @@
 //! Telling people and programs what happened.
 
+pub(crate) mod epilogue;
 pub(crate) mod feeling;
 pub(crate) mod lines;
 mod names;
+mod news;
 pub(crate) mod picture;
 pub(crate) mod story;
+pub(crate) mod surroundings;
 
 /// A number for JSON, without the noise that widening an `f32` adds.
 pub(crate) fn rounded(number: impl Into<f64>) -> f64 {

@@ -2,6 +2,8 @@
 
 use affect_core::{ActorId, Name};
 
+use appraisal::{Actor, Dictionary, Event};
+
 use super::feeling::Describer;
 use crate::worlds::grid::{Aim, PieceId, World};
 
@@ -37,12 +39,49 @@ impl World<'_> {
         }
     }
 
+    pub(super) fn actor_name(&self, actor: ActorId) -> String {
+        self.stage
+            .piece_of(actor)
+            .map_or_else(|| "someone".to_owned(), |piece| self.name(piece))
+    }
+
+    /// Such as `"steal" by Thief on Baker`.
+    pub(super) fn deed(&self, event: &Event) -> String {
+        let tags = &self.stage.scene.scope.tags;
+        let consequence = || tags.name(Dictionary::Consequences, event.consequences().next()?.0);
+        let what = event
+            .action()
+            .and_then(|action| tags.name(Dictionary::Actions, action))
+            .or_else(consequence);
+        let name = |actor: &Actor| match actor
+            .name()
+            .and_then(|name| tags.name(Dictionary::Characters, name))
+        {
+            Some(name) if actor.id() == Actor::NAME_ONLY => name.to_string(),
+            _ => self.actor_name(actor.id()),
+        };
+        let party = |word, actor: Option<&Actor>| {
+            actor
+                .map(|actor| format!(" {word} {}", name(actor)))
+                .unwrap_or_default()
+        };
+        let what = what.map_or_else(
+            || "something".to_owned(),
+            |what| format!("\"{}\"", what.as_str().replace('_', " ")),
+        );
+        format!(
+            "{what}{}{}",
+            party("by", event.source()),
+            party("on", event.target())
+        )
+    }
+
     pub(super) fn mood_name(&self, who: PieceId, mood: usize) -> &Name {
         self.stage.kind(who).moods()[mood].name()
     }
 
     /// `text` with its placeholders filled. A name is not searched for further ones.
-    pub(super) fn phrase(
+    pub(crate) fn phrase(
         &self,
         text: &str,
         source: Option<PieceId>,
@@ -62,13 +101,11 @@ impl World<'_> {
         who: PieceId,
         describe: impl FnOnce(&Describer<'_>) -> T,
     ) -> Option<T> {
-        let name_of = |actor: ActorId| {
-            self.stage
-                .piece_of(actor)
-                .map_or_else(|| "someone".to_owned(), |piece| self.name(piece))
-        };
+        let name_of = |actor| self.actor_name(actor);
+        let archetype = self.character(who)?.archetype();
         Some(describe(&Describer {
-            profile: self.character(who)?.archetype().profile(),
+            profile: archetype.profile(),
+            leaves: archetype.leaves(),
             me: who.into(),
             name_of: &name_of,
         }))

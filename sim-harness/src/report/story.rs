@@ -3,28 +3,32 @@
 //! A fight is mostly repetition. The short story keeps every change of mood, and leaves out a
 //! deed, feeling or intention that was told a moment ago.
 
-use std::hash::Hash;
 use std::time::Duration;
 
 use affect_core::{Emotion, Name, Pad};
-use appraisal::Appraised;
+use appraisal::{Appraised, Via};
 use behavior_net::{Explanation, Weighing};
 use hashbrown::HashMap;
 
+use super::news::News;
 use super::{counted, listed};
 use crate::worlds::grid::{ActionId, Aim, PieceId, Record, RouteChoice, Voice, World};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Length {
     Short,
+    /// For a player, who must see every deed and what it stirs.
+    Live,
     Whole,
 }
 
-/// How long what was told stays old news.
-const FRESH_AFTER: Duration = Duration::from_secs(30);
 const WORTH_TELLING: f32 = 0.3;
+/// The same for a feeling with no deed to account for it, and for a player.
+const NOTICEABLE: f32 = 0.1;
 /// How much stronger a feeling must be to be told again while it is old news.
 const STRONGER: f32 = 0.25;
+/// How far from 0 a relation must be to count as liking or disliking.
+const MINDED: f32 = 0.15;
 const FEELINGS_A_DEED: usize = 2;
 const LINES_A_TICK: usize = 24;
 
@@ -84,6 +88,7 @@ impl Story {
         for record in records {
             let starts_passage = match record {
                 Record::Told { .. }
+                | Record::Gossiped { .. }
                 | Record::Chose { .. }
                 | Record::Began { .. }
                 | Record::Ended { .. } => true,
@@ -107,7 +112,9 @@ impl Story {
                         }
                         (text, ..) => text,
                     };
-                    passage.is_news = self.deeds.is_news(text.clone(), (), now, |()| false);
+                    passage.is_news = self
+                        .deeds
+                        .is_news(text.clone(), (), now, |()| self.length == Length::Live);
                     passage.text = Some(text);
                 }
                 Record::Happened {
@@ -133,6 +140,44 @@ impl Story {
                 Record::Felt { who, emotion } => {
                     self.note_feeling(who, emotion.emotion, emotion.intensity.get(), now);
                     passage.felt.push((who, emotion));
+                }
+                Record::Gossiped {
+                    teller,
+                    hearer,
+                    event,
+                    is_believed,
+                } => {
+                    let doubt = if is_believed {
+                        ""
+                    } else {
+                        ", who does not believe it"
+                    };
+                    passage.text = Some(format!(
+                        "{} tells of {} to {}{doubt}.",
+                        world.name(teller),
+                        world.deed(&event),
+                        world.name(hearer)
+                    ));
+                    passage.is_news = is_believed;
+                }
+                Record::Related {
+                    who,
+                    other,
+                    from,
+                    to,
+                } => {
+                    let [was, is] = [from, to].map(|relation| {
+                        usize::from(relation.get() > -MINDED)
+                            + usize::from(relation.get() >= MINDED)
+                    });
+                    if was != is || self.length == Length::Whole {
+                        let standing = ["dislikes", "hardly minds", "likes"][is];
+                        passage.turns.push(format!(
+                            "{} now {standing} {} ({to:.2}).",
+                            world.name(who),
+                            world.actor_name(other)
+                        ));
+                    }
                 }
                 Record::Stirred {
                     who,
@@ -176,14 +221,19 @@ impl Story {
             let intensity = felt.intensity.get();
             let has_room = told.len() < FEELINGS_A_DEED
                 && told.iter().all(|&(other, _)| other != who)
-                && intensity >= WORTH_TELLING;
+                && intensity
+                    >= if felt.via == Via::Senses && self.length == Length::Short {
+                        WORTH_TELLING
+                    } else {
+                        NOTICEABLE
+                    };
             if is_whole
                 || has_room
                     && self.feelings.is_news(
                         (who, felt.emotion),
                         intensity,
                         world.stage.now,
-                        |old| intensity >= old + STRONGER,
+                        |old| self.length == Length::Live || intensity >= old + STRONGER,
                     )
             {
                 told.push((who, felt));
@@ -282,7 +332,7 @@ impl Story {
         let intent = match (scene.actions[id].intent(), self.length) {
             (Some(intent), _) => world.phrase(intent, Some(who), aim),
             (None, Length::Whole) => format!("starts \"{}\"", scene.scope.actions[id]),
-            (None, Length::Short) => return None,
+            (None, _) => return None,
         };
         let thread = self.threads.entry(who).or_default();
         let has_changed = thread.intention.replace((id, aim)) != Some((id, aim));
@@ -297,7 +347,7 @@ impl Story {
             .filter(|_| has_turned)
             .map(|mood| format!(", now {},", mood.name()))
             .unwrap_or_default();
-        (is_news || has_changed && self.length == Length::Whole)
+        (is_news || self.length == Length::Whole)
             .then(|| format!("{}{mood} {intent}.", world.name(who)))
     }
 
@@ -364,105 +414,5 @@ impl Story {
                 world.name(who), taken.length, shortest.length, reason.as_str().replace('_', " "), shortest.total(), taken.total(),
             )
         })
-    }
-}
-
-/// How everyone stands at the end.
-pub(crate) fn epilogue(world: &World<'_>) -> Vec<String> {
-    const NAMED_ONE_BY_ONE: usize = 8;
-    let (stage, scene) = (&world.stage, world.stage.scene);
-    let mut rows = Vec::new();
-    for (_, kind) in scene
-        .kinds
-        .iter()
-        .filter(|(_, kind)| kind.archetype.is_some())
-    {
-        let state = |who| {
-            stage
-                .mood(who)
-                .filter(|_| stage.pieces[who].is_present)
-                .map_or("gone", |mood| mood.name().as_str())
-        };
-        if kind.pieces().len() > NAMED_ONE_BY_ONE {
-            let states = kind
-                .moods()
-                .iter()
-                .map(|mood| mood.name().as_str())
-                .chain(["gone"]);
-            let counts = states
-                .map(|name| {
-                    (
-                        kind.pieces().filter(|&who| state(who) == name).count(),
-                        name,
-                    )
-                })
-                .filter(|&(count, _)| count > 0);
-            rows.push((
-                kind.name.to_string(),
-                counts
-                    .map(|(count, name)| format!("{count} {name}"))
-                    .collect::<Vec<_>>(),
-            ));
-            continue;
-        }
-        for who in kind.pieces() {
-            let changed = stage.pieces[who].stats.iter().filter(|&(stat, &value)| {
-                stage.pieces[who].is_present && value != kind.stats[stat]
-            });
-            let stats = changed.map(|(stat, value)| {
-                format!(
-                    "{} {}",
-                    scene.scope.stats[stat],
-                    (value * 100.0).round() / 100.0
-                )
-            });
-            rows.push((
-                world.name(who),
-                std::iter::once(state(who).to_owned())
-                    .chain(stats)
-                    .collect(),
-            ));
-        }
-    }
-    let width = rows
-        .iter()
-        .map(|(name, _)| name.chars().count())
-        .max()
-        .unwrap_or(0)
-        .min(40);
-    rows.into_iter()
-        .map(|(name, facts)| format!("  {name:width$}  {}", facts.join(", ")))
-        .collect()
-}
-
-/// What has been told, and when.
-#[derive(Debug)]
-struct News<K, V>(HashMap<K, (Duration, V)>);
-
-impl<K: Eq + Hash, V: Copy> News<K, V> {
-    fn new() -> Self {
-        Self(HashMap::new())
-    }
-
-    /// Whether this was not told lately, or `outdoes` what was. If so, it now counts as told.
-    fn is_news(
-        &mut self,
-        key: K,
-        value: V,
-        now: Duration,
-        outdoes: impl FnOnce(V) -> bool,
-    ) -> bool {
-        let is_news = self
-            .0
-            .get(&key)
-            .is_none_or(|&(when, old)| now >= when + FRESH_AFTER || outdoes(old));
-        if is_news {
-            if self.0.len() == self.0.capacity() {
-                self.0.retain(|_, (when, _)| now < *when + FRESH_AFTER);
-                self.0.reserve(self.0.len());
-            }
-            self.0.insert(key, (now, value));
-        }
-        is_news
     }
 }

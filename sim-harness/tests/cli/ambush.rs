@@ -94,7 +94,7 @@ fn editing_a_personality_a_tree_or_the_map_changes_the_story() {
             "{ action = \"run_away\" }, { action = \"escape\" }",
             "{ action = \"smash\" }",
         ),
-        ("scenario.toml", "K.........", "K........."),
+        ("scenario.toml", "K...........", "K........###"),
     ];
     for (file, old, new) in edits {
         let here = Folder::new();

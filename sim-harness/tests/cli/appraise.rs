@@ -120,3 +120,22 @@ fn faults_in_xml_have_their_lines() {
         assert_holds(&complaint, part);
     }
 }
+
+#[test]
+fn a_consequence_may_be_for_the_source_and_a_slip_in_ones_name_is_noticed() {
+    let here = Folder::with(&[
+        ("a.xml", ARCHER),
+        (
+            "e.jsonl",
+            r#"{"source":"Archer","consequences":[{"tag":"hit_enemy","for":"source"}]}"#,
+        ),
+    ]);
+    assert_eq!(
+        emotions(&here.json("appraise a.xml e.jsonl --as Archer")[0]),
+        [("joy", 0.1)]
+    );
+    assert_holds(
+        &here.run("appraise a.xml e.jsonl --as Arhcer").stderr,
+        "did you mean `--as Archer`?",
+    );
+}

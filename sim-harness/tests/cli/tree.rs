@@ -133,3 +133,18 @@ fn a_tree_is_drawn_as_text_and_for_graphviz() {
     assert_holds(&here.run("tree t.toml --draw --dot t.dot").ok(), "sequence");
     assert_holds(&here.read("t.dot"), "say \\\"hi\\\"");
 }
+
+#[test]
+fn a_subtree_replaces_the_one_that_it_inherits() {
+    let here = Folder::with(&[
+        (
+            "base.toml",
+            "root.subtree = 'fight'\nsubtrees.fight.sequence = [{ action = 'shoot' }]",
+        ),
+        (
+            "t.toml",
+            "extends = 'base.toml'\nsubtrees.fight.action = 'stab'",
+        ),
+    ]);
+    assert_eq!(here.json("tree t.toml")[0]["calls"], json!(["stab:S"]));
+}

@@ -249,3 +249,92 @@ fn scenes_that_make_no_sense_are_refused() {
         );
     }
 }
+
+#[test]
+fn an_action_that_ends_its_own_guard_still_counts_as_finished() {
+    let meals = |child: &str| {
+        let lines = play(&format!(
+            "map.rows = '.'
+             stats.hungry.start = 1
+             timeline = [{{ at = 4, every = 4, target = 'ann', effects = {{ stat = 'hungry', set = 1, on = 'target' }} }}]
+             actions.eat.effects = {{ stat = 'hungry', set = 0 }}
+             characters.ann = {{ start = [0, 0], brain.root = {{ when = 'hungry', do = {child} }} }}"
+        ));
+        ticks(
+            &lines,
+            json!({ "kind": "ended", "action": "eat", "result": "success" }),
+        )
+    };
+    assert_eq!(meals("{ cooldown = 10, do.action = 'eat' }"), [0, 11]);
+    assert_eq!(meals("{ keep_running.action = 'eat' }"), [0, 4, 8, 12, 16]);
+    assert_eq!(
+        meals("{ sequence = [{ action = 'eat' }, { action = 'eat' }] }"),
+        [0, 4, 8, 12, 16]
+    );
+}
+
+#[test]
+fn expectations_fall_due_when_the_run_ends_however_long_it_is() {
+    let here = scene(
+        "map.rows = '.'\nexpect = [{ sometime = { clock = 'seconds', above = 30 }, by = 50 }]",
+    );
+    assert_eq!(
+        ["", "--ticks 10", "--ticks 40"].map(|flags| here.run(&format!("run s.toml {flags}")).code),
+        [1, 0, 0]
+    );
+    let here = scene("map.rows = '.'\nexpect = [{ never = { clock = 'seconds', above = 30 } }]");
+    assert_eq!(
+        ["", "--ticks 40"].map(|flags| here.run(&format!("run s.toml {flags}")).code),
+        [0, 1]
+    );
+}
+
+#[test]
+fn stats_do_not_drift_two_can_feed_one_emotion_and_a_name_can_mean_oneself() {
+    let ran = scene(
+        "map.rows = '.'
+         stats = { a = { per_second = 0.1, max = 0.3, feels = 'fear' }, b = { start = 0.25, feels = 'fear' }, c.per_second = 0.1 }
+         characters.ann.start = [0, 0]
+         expect = [{ who = 'ann', finally = { feels = 'fear', at_least = 0.55 } }, { who = 'ann', finally = { of = 'ann', stat = 'c', at_least = 0.3, at_most = 0.3 }, by = 3 }]",
+    )
+    .run("run s.toml");
+    assert_holds(&ran.ok(), "2 met");
+}
+
+#[test]
+fn opening_a_gate_restores_its_ground() {
+    let arrival = |timeline: &str| {
+        let lines = play(&format!(
+            "map = {{ rows = '.~.', legend.'~'.cost = 5 }}
+             zones = {{ mud.area = [1, 0], end.area = [2, 0] }}
+             timeline = [{timeline}]
+             characters.ann = {{ start = [0, 0], speed = 1, brain.root = {{ action = 'go_to', args.target = 'end' }} }}"
+        ));
+        ticks(&lines, json!({ "to": [2, 0] }))
+    };
+    assert_eq!(
+        arrival("{ effects = [{ block = 'mud' }, { open = 'mud' }] }"),
+        arrival("")
+    );
+}
+
+#[test]
+fn what_would_silently_do_nothing_draws_a_warning_or_an_error() {
+    let here = scene(
+        "map.rows = '.'\nstats.fatigue = {}\nevents.boom.consequences = ['jump']\ntimeline = [{ at = 20 }, { event = 'boom' }]",
+    );
+    let warnings = here.run("check s.toml").stderr;
+    [
+        "`fatigue` is also an emotion",
+        "20 s never comes",
+        "`jump` befalls the target, but there is none",
+    ]
+    .iter()
+    .for_each(|part| assert_holds(&warnings, part));
+    assert_holds(
+        &here
+            .run("run ambush --set actions.strik.chance=0")
+            .refused(),
+        "did you mean `strike`?",
+    );
+}

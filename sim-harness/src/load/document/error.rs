@@ -51,10 +51,14 @@ impl de::Error for ShapeError {
             Unexpected::Map => "a table".to_owned(),
             other => other.to_string(),
         };
-        Self::custom(format_args!(
-            "expected {}, found {found}",
-            plainly(expected)
-        ))
+        let expected = plainly(expected);
+        let is_bare_point = expected == "a list of 3" && found.parse::<f64>().is_ok();
+        let advice = if is_bare_point {
+            "; a list of points has two pairs of brackets, as in [[0.1, 0.2, 0.3]]"
+        } else {
+            ""
+        };
+        Self::custom(format_args!("expected {expected}, found {found}{advice}"))
     }
 
     fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {

@@ -145,6 +145,16 @@ impl Node {
 
     /// Lays this table over `base`: tables merge name by name, and any other value replaces the base's.
     pub(crate) fn inherit(&mut self, base: Node) {
+        // Two nodes of a tree do not mix, and nor do two curves.
+        self.lay_over(base, |key, own, old| match key {
+            "root" | "curve" | "filter" => {}
+            "subtrees" => own.lay_over(old, |_, _, _| {}),
+            _ => own.inherit(old),
+        });
+    }
+
+    /// Takes the entries that only `base` has, and has `combine` see to those that both have.
+    fn lay_over(&mut self, base: Node, combine: fn(&str, &mut Node, Node)) {
         let (Value::Table(own), Value::Table(mut merged)) = (&mut self.value, base.value) else {
             return;
         };
@@ -161,10 +171,7 @@ impl Node {
                         &mut merged[position].1,
                         node.origin.holding(Value::Flag(false)),
                     );
-                    // Two nodes of a tree do not mix.
-                    if key != "root" {
-                        node.inherit(old);
-                    }
+                    combine(&key, &mut node, old);
                     merged[position] = (key, node);
                 }
                 None => merged.push((key, node)),

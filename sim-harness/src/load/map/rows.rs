@@ -13,11 +13,7 @@ pub(crate) type RowFault = (Option<usize>, String);
 /// What each symbol of the legend stands for.
 pub(crate) fn legend(settings: &MapSettings) -> Result<BTreeMap<char, Ground>, Problems> {
     let mut problems = Problems::new();
-    let mut legend = BTreeMap::from([
-        ('#', Ground::SOLID),
-        ('.', Ground::OPEN),
-        (' ', Ground::OPEN),
-    ]);
+    let mut legend = BTreeMap::from([('#', Ground::SOLID), ('.', Ground::OPEN)]);
     for (written, spec) in &settings.legend {
         let path = KeyPath::root().key("legend").key(written);
         let symbol = problems.check(
@@ -67,6 +63,11 @@ pub(crate) fn level(
         for (x, symbol) in row.chars().enumerate() {
             if symbol.is_alphanumeric() {
                 marks.push((symbol, Cell::new(x as i32, y as i32)));
+            } else if symbol == ' ' && !legend.contains_key(&symbol) {
+                return Err((
+                    Some(line),
+                    format!("there is a space at [{x}, {y}]; write open cells as `.`"),
+                ));
             } else if !legend.contains_key(&symbol) {
                 return Err((
                     Some(line),

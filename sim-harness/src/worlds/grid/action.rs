@@ -23,6 +23,9 @@ pub(crate) struct Action {
     pub(super) chance: Intensity,
     pub(super) pace: f32,
     intent: Option<Arc<str>>,
+    /// What a player is told when its needs are not met.
+    pub(super) refusal: Option<Arc<str>>,
+    pub(super) onset: Outcome,
     pub(super) success: Outcome,
     pub(super) miss: Outcome,
 }
@@ -44,10 +47,11 @@ impl Action {
         path: &KeyPath,
         problems: &mut Problems,
     ) -> Self {
-        let miss = spec
-            .miss
-            .as_ref()
-            .map(|miss| Outcome::compile(miss.outcome(), scope, &path.key("miss"), problems));
+        let [onset, miss] = [("onset", &spec.onset), ("miss", &spec.miss)].map(|(key, spec)| {
+            spec.as_ref()
+                .map(|spec| Outcome::compile(spec.outcome(), scope, &path.key(key), problems))
+                .unwrap_or_default()
+        });
         let target = spec
             .target
             .as_ref()
@@ -80,7 +84,12 @@ impl Action {
                 .as_ref()
                 .map(|intent| phrase(intent, &path.key("intent"), problems)),
             success: Outcome::compile(spec.outcome(), scope, path, problems),
-            miss: miss.unwrap_or_default(),
+            refusal: spec
+                .refusal
+                .as_ref()
+                .map(|refusal| phrase(refusal, &path.key("refusal"), problems)),
+            onset,
+            miss,
         }
     }
 
@@ -98,13 +107,14 @@ impl Action {
 
     /// Whether nothing comes of it but the verb.
     pub(super) fn is_bare(&self) -> bool {
-        self.success.is_empty() && self.chance == Intensity::FULL
+        self.onset.is_empty() && self.success.is_empty() && self.chance == Intensity::FULL
     }
 
-    fn needs_target(&self) -> bool {
+    pub(super) fn needs_target(&self) -> bool {
         matches!(self.verb, Verb::GoTo | Verb::Follow | Verb::Flee)
-            || self.success.touches(Role::Target)
-            || self.miss.touches(Role::Target)
+            || [&self.onset, &self.success, &self.miss]
+                .iter()
+                .any(|outcome| outcome.touches(Role::Target))
     }
 }
 
@@ -113,7 +123,7 @@ impl Action {
 pub(super) enum Binding {
     Condition(Condition),
     Action(ActionId, Arguments),
-    /// It never holds. Unless it is optional it is also a fault, and the scene is never played.
+    /// It never holds. Unless it is optional or built in it is also a fault, and the scene is never played.
     Unknown,
 }
 
@@ -150,6 +160,29 @@ impl Binding {
             scope.actions.find(name),
             Condition::called(name, scope),
         ) {
+            _ if leaf.is_built_in() => {
+                let fixed = |key| {
+                    leaf.args().get(key).and_then(|argument| {
+                        if let Argument::Fixed(Value::Name(name)) = argument {
+                            Some(name)
+                        } else {
+                            None
+                        }
+                    })
+                };
+                if let Some(kind) = fixed("kind") {
+                    scope.memories(kind, &here.key("args").key("kind"), &mut inner);
+                }
+                if let Some(about) = fixed("about").filter(|about| {
+                    scope
+                        .tags
+                        .name(appraisal::Dictionary::Characters, about.tag())
+                        .is_none()
+                }) {
+                    scope.members(about, &here.key("args").key("about"), &mut inner);
+                }
+                Self::Unknown
+            }
             (LeafKind::Action | LeafKind::Either, Some(action), _) => {
                 let arguments = arguments(leaf, scope, &mut inner);
                 if actions[action].needs_target()
@@ -177,7 +210,11 @@ impl Binding {
             (kind, action, condition) => {
                 let (actions, conditions) = (
                     scope.actions.spellings(),
-                    scope.conditions.spellings().chain(scope.stats.spellings()),
+                    scope
+                        .conditions
+                        .spellings()
+                        .chain(scope.stats.spellings())
+                        .chain(crate::character::INTROSPECTIONS),
                 );
                 match (kind, action, condition) {
                     (_, Some(_), _) => inner.add(
@@ -243,9 +280,15 @@ fn arguments(leaf: &Leaf, scope: &Scope, problems: &mut Problems) -> Arguments {
                     .and_then(|duration| problems.check(&path, seconds(duration)))
             });
         } else if key == "text" {
-            arguments.text = given(argument, |value| {
-                name(value, problems).map(|text: Name| phrase(text.as_str(), &path, problems))
-            });
+            arguments.text = match argument {
+                // Alone in braces, a placeholder looks like a blackboard key.
+                Argument::Key(key) if key == "self" || key == "target" => {
+                    Some(Given::Fixed(format!("{{{key}}}").into()))
+                }
+                _ => given(argument, |value| {
+                    name(value, problems).map(|text: Name| phrase(text.as_str(), &path, problems))
+                }),
+            };
         } else {
             problems.unknown(
                 &path,

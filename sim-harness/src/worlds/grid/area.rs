@@ -45,10 +45,15 @@ impl Site {
                 to: None,
                 mark: Some(mark),
             } => {
+                // Letters on a map differ by case; longer labels are names.
+                let name = (mark.chars().count() > 1).then(|| affect_core::Name::new(mark));
+                let is_meant = |label: &String| {
+                    label == mark || name.as_ref().is_some_and(|name| name == label.as_str())
+                };
                 let mut cells: Vec<Cell> = self
                     .marks
                     .iter()
-                    .filter(|(label, _)| label == mark)
+                    .filter(|(label, _)| is_meant(label))
                     .map(|&(_, cell)| cell)
                     .collect();
                 cells.sort_unstable();

@@ -17,7 +17,7 @@ pub(crate) enum Condition {
     Measured(Measure, Test),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Measure {
     Sees(Target, Option<f32>),
     SeenBy(Target, Option<f32>),
@@ -28,6 +28,8 @@ pub(crate) enum Measure {
     Mood(Tag),
     Feels(Emotion),
     Relation(Target),
+    Remembers(Box<appraisal::Query>),
+    Goal(Tag),
     Doing(ActionId),
     Did(ActionId),
     Clock,
@@ -146,6 +148,8 @@ impl Condition {
             ("mood", &spec.mood),
             ("feels", &spec.feels),
             ("relation", &spec.relation),
+            ("remembers", &spec.remembers),
+            ("goal", &spec.goal),
             ("doing", &spec.doing),
             ("did", &spec.did),
         ];
@@ -279,8 +283,7 @@ impl Condition {
 const DEEPEST: usize = 64;
 /// Conditions that each name the last one twice would otherwise take for ever.
 const MOST_PARTS: usize = 4096;
-const PRIVATE: &str =
-    "another's feelings, relations, foes and friends are private; ask about their `mood` instead";
+const PRIVATE: &str = "another's feelings, memories, goals, relations, foes and friends are private; ask about their `mood` instead";
 
 /// Whom a condition is asked of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -294,9 +297,9 @@ pub(super) enum Asker {
 }
 
 impl Measure {
-    fn is_private(self) -> bool {
+    fn is_private(&self) -> bool {
         match self {
-            Self::Feels(_) | Self::Relation(_) => true,
+            Self::Feels(_) | Self::Relation(_) | Self::Remembers(_) | Self::Goal(_) => true,
             Self::Sees(target, _)
             | Self::SeenBy(target, _)
             | Self::Distance(target)
@@ -326,6 +329,8 @@ fn measure(
         "mood" => Measure::Mood(scope.mood(name, path, problems)),
         "feels" => Measure::Feels(scope.vocabulary.resolve(name, path, problems)?),
         "relation" => Measure::Relation(scope.someone(name, path, problems)?),
+        "remembers" => Measure::Remembers(Box::new(scope.memories(name, path, problems))),
+        "goal" => Measure::Goal(scope.goal(name, path, problems)),
         "doing" => Measure::Doing(scope.actions.resolve(name, path, problems)?),
         _ => Measure::Did(scope.actions.resolve(name, path, problems)?),
     })

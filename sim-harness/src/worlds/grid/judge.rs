@@ -48,6 +48,7 @@ impl Judge<'_> {
                         stage: self.stage,
                         me,
                         outlook: outlook.as_ref(),
+                        aim: None,
                     }
                     .holds(&question.condition),
                 )
@@ -59,7 +60,7 @@ impl Judge<'_> {
         let now = self.stage.now;
         let next = now + self.stage.scene.tick;
         let is_due = is_last_tick || expectation.by.is_some_and(|by| next > by);
-        let is_watching = next > expectation.from;
+        let is_watching = next > expectation.from || expectation.mode == Mode::Finally;
         let anyone = |answer| {
             is_watching
                 && self
@@ -71,7 +72,7 @@ impl Judge<'_> {
             Mode::Finally if is_due && anyone(true) => Verdict::Met(now),
             Mode::Always if anyone(false) => Verdict::Unmet(now),
             Mode::Never if anyone(true) => Verdict::Unmet(now),
-            _ if !is_due || !is_watching => Verdict::Open,
+            _ if !is_due => Verdict::Open,
             Mode::Sometime | Mode::Finally => Verdict::Unmet(now),
             Mode::Always | Mode::Never => Verdict::Met(now),
         }

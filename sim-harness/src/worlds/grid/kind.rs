@@ -40,6 +40,8 @@ pub(crate) struct Kind {
     /// For each of the archetype's leaves.
     pub(super) bindings: Vec<Binding>,
     pub(super) emits: Option<Emitter>,
+    /// What a player may have it do, if not everything.
+    pub(super) can: Option<Vec<ActionId>>,
 }
 
 impl Kind {
@@ -78,6 +80,19 @@ impl Kind {
             .and_then(|watched| scope.someone(watched, &path.key("watches"), problems));
         self.team = spec.team.clone();
         self.sneaks = spec.sneaks;
+        self.emits = spec
+            .emits
+            .as_ref()
+            .map(|emits| Emitter::compile(emits, scope, &path.key("emits"), problems));
+        let mut action = |(index, name)| {
+            scope
+                .actions
+                .resolve(name, &path.key("can").index(index), problems)
+        };
+        self.can = spec
+            .can
+            .as_ref()
+            .map(|can| can.iter().enumerate().filter_map(&mut action).collect());
         self
     }
 

@@ -23,6 +23,8 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Problems {
         rated.merge(archetype.profile().dictionaries());
     }
     unrated_tags(spec, &rated, &mut warnings);
+    idle_script(spec, scene, &mut warnings);
+    unfelt_stats(spec, scene, &mut warnings);
     for (name, character) in spec.characters.iter() {
         let path = KeyPath::root().key("characters").key(name);
         character.brain.iter().for_each(|brain| {
@@ -85,6 +87,68 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Problems {
     warnings
 }
 
+/// Times that the run never reaches, and events that befall nobody.
+fn idle_script(spec: &ScenarioSpec, scene: &Scene, warnings: &mut Problems) {
+    let end = scene.tick.as_secs_f64() * scene.ticks as f64;
+    let cues = spec
+        .timeline
+        .iter()
+        .enumerate()
+        .map(|(index, cue)| ("timeline", index, "at", cue.at));
+    let expectations = spec
+        .expect
+        .iter()
+        .enumerate()
+        .filter_map(|(index, expectation)| Some(("expect", index, "from", expectation.from?)));
+    for (list, index, key, time) in cues
+        .chain(expectations)
+        .filter(|&(.., time)| time >= end && time > 0.0)
+    {
+        warnings.add(
+            &KeyPath::root().key(list).index(index).key(key),
+            format_args!("the run ends at {end} s, so {time} s never comes; raise `ticks`"),
+        );
+    }
+    for (index, cue) in spec
+        .timeline
+        .iter()
+        .enumerate()
+        .filter(|(_, cue)| cue.target.is_none())
+    {
+        let parts = cue
+            .outcome()
+            .event
+            .and_then(|event| spec.events.get(event))
+            .into_iter()
+            .flat_map(|parts| parts.as_slice());
+        let bare = parts
+            .filter(|part| !part.swap)
+            .flat_map(|part| &part.consequences)
+            .find_map(|consequence| match consequence {
+                NameOr::Name(tag) => Some(tag),
+                NameOr::Table(_) => None,
+            });
+        if let Some(tag) = bare {
+            let advice = format!(
+                "`{tag}` befalls the target, but there is none; add a `target`, or write `{{ tag = \"{tag}\", for = \"onlooker\" }}`"
+            );
+            warnings.add(
+                &KeyPath::root().key("timeline").index(index).key("event"),
+                advice,
+            );
+        }
+    }
+}
+
+/// A network reads the emotion of a name, and a tree the stat.
+fn unfelt_stats(spec: &ScenarioSpec, scene: &Scene, warnings: &mut Problems) {
+    for (name, _) in spec.stats.iter().filter(|(name, stat)| {
+        stat.feels.is_none() && scene.scope.vocabulary.find(name.as_str()).is_some()
+    }) {
+        warnings.add(&KeyPath::root().key("stats").key(name), format_args!("`{name}` is also an emotion, which this stat does not set; add `feels = \"{name}\"`, or rename it"));
+    }
+}
+
 fn unrated_tags(spec: &ScenarioSpec, rated: &Dictionaries, warnings: &mut Problems) {
     for (kind, parts) in spec.events.iter() {
         for (part, path) in parts.located(&KeyPath::root().key("events").key(kind)) {
@@ -100,6 +164,9 @@ fn unrated_tags(spec: &ScenarioSpec, rated: &Dictionaries, warnings: &mut Proble
                     NameOr::Table(full) => &full.tag,
                 };
                 check(0, tag, path.key("consequences").index(index));
+            }
+            for (index, prospect) in part.prospects.iter().enumerate() {
+                check(0, &prospect.tag, path.key("prospects").index(index));
             }
             part.action
                 .iter()

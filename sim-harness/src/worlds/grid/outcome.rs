@@ -6,6 +6,7 @@ use affect_core::{Emotion, Intensity, KeyPath, Problems, Valence};
 use rand::{Rng, RngExt};
 
 use super::ids::{EventKindId, StatId, ZoneId};
+use super::minds::Influence;
 use super::scope::{self, Scope, exactly_one};
 use super::spec::{AmountSpec, EffectSpec, OutcomeKeys, Role};
 
@@ -14,10 +15,12 @@ pub(crate) struct Outcome {
     pub(super) effects: Vec<Effect>,
     pub(super) event: Option<EventKindId>,
     pub(super) strength: Intensity,
+    /// Its target, and whoever does not see the source, does not learn who did it.
+    pub(super) is_covert: bool,
     pub(super) text: Option<Arc<str>>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Effect {
     Add(Role, StatId, Amount),
     Set(Role, StatId, Amount),
@@ -26,6 +29,7 @@ pub(super) enum Effect {
     Remove(Role),
     Block(ZoneId),
     Open(ZoneId),
+    Mind(Role, Influence),
 }
 
 /// A number, or a range to draw one from.
@@ -62,6 +66,7 @@ impl Outcome {
             .collect();
         Self {
             effects,
+            is_covert: keys.covert,
             event: keys
                 .event
                 .and_then(|event| scope.events.resolve(event, &path.key("event"), problems)),
@@ -89,6 +94,8 @@ impl Outcome {
             | Effect::Feel(on, ..)
             | Effect::MoveTo(on, _)
             | Effect::Remove(on) => on == role,
+            Effect::Mind(on, Influence::Forget(_)) => on == role,
+            Effect::Mind(..) => true,
             Effect::Block(_) | Effect::Open(_) => false,
         })
     }
@@ -122,6 +129,10 @@ fn effect(
         ("remove", spec.remove.is_some()),
         ("block", spec.block.is_some()),
         ("open", spec.open.is_some()),
+        ("tell", spec.tell.is_some()),
+        ("blame", spec.blame.is_some()),
+        ("forget", spec.forget.is_some()),
+        ("relation", spec.relation.is_some()),
     ];
     exactly_one(&keys, "an effect", path, problems);
     let strays = [
@@ -134,8 +145,11 @@ fn effect(
         (
             "on",
             spec.on.is_some()
-                && (spec.remove.is_some() || spec.block.is_some() || spec.open.is_some()),
-            "`stat`, `feel` or `move_to`",
+                && (spec.remove.is_some()
+                    || spec.block.is_some()
+                    || spec.open.is_some()
+                    || spec.tell.is_some()),
+            "an effect that befalls someone",
         ),
     ];
     for (key, _, partners) in strays.into_iter().filter(|&(_, is_stray, _)| is_stray) {
@@ -167,6 +181,18 @@ fn effect(
         )?;
         return Some(Effect::Feel(on, emotion?, amount(add, path, problems)?));
     }
+    let mut memories = |key: &str, kind: &Option<_>| {
+        Some(scope.memories(kind.as_ref()?, &path.key(key), problems))
+    };
+    let on_mind = [
+        memories("tell", &spec.tell)
+            .map(|query| Effect::Mind(Role::Target, Influence::Hear(query))),
+        memories("blame", &spec.blame).map(|query| Effect::Mind(on, Influence::Blame(query))),
+        memories("forget", &spec.forget).map(|query| Effect::Mind(on, Influence::Forget(query))),
+        spec.relation
+            .and_then(|to| problems.check(&path.key("relation"), Valence::new(to)))
+            .map(|to| Effect::Mind(on, Influence::Relate(to))),
+    ];
     let mut zone = |key: &str, name: &Option<_>| {
         scope
             .zones
@@ -179,6 +205,7 @@ fn effect(
     ];
     on_zone
         .into_iter()
+        .chain(on_mind)
         .flatten()
         .next()
         .or(spec.remove.map(Effect::Remove))

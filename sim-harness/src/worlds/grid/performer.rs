@@ -6,7 +6,7 @@ use std::time::Duration;
 use affect_core::{Intensity, seconds};
 use behavior_tree::{Blackboard, Status, Value};
 use pathfind::Cell;
-use rand::RngExt;
+use rand::{Rng, RngExt};
 use serde::Serialize;
 use smallvec::SmallVec;
 
@@ -26,17 +26,34 @@ use crate::{Body, Call, Outlook};
 pub(super) struct Work {
     pub(super) tasks: SmallVec<[Task; 1]>,
     pub(super) legs: Legs,
+    /// What a player has asked for, until it starts.
+    pub(super) order: Option<Order>,
+    /// The player's last order found no way.
+    pub(super) is_stuck: bool,
+    /// The conditions that held, and did not, when last asked: a bit for each leaf.
+    answers: SmallVec<[[u64; 2]; 1]>,
 }
+
+/// An action with its target and settings chosen.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Order {
+    pub(super) action: ActionId,
+    pub(super) aim: Option<Aim>,
+    pub(super) range: Option<f32>,
+    pub(super) duration: Option<Duration>,
+    /// In place of the action's own.
+    pub(super) text: Option<Arc<str>>,
+}
+
+/// Stands for the leaf of an action that a player ordered.
+const PLAYER: usize = usize::MAX;
 
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Task {
     pub(super) leaf: usize,
-    pub(super) action: ActionId,
-    aim: Option<Aim>,
+    pub(super) order: Order,
     /// Where it walks to: the aim, or for `wander` a cell that it drew.
     goal: Option<Aim>,
-    range: Option<f32>,
-    duration: Option<Duration>,
     /// When the verb was done and the work began.
     working_since: Option<Duration>,
     /// An action takes effect at the end of a tick, and tells its brain in the next one, so that
@@ -44,7 +61,7 @@ pub(super) struct Task {
     pub(super) result: Option<Status>,
 }
 
-/// An action whose work is over, waiting to take effect.
+/// An action whose work is over, or with [`Status::Running`] has begun, waiting to take effect.
 #[derive(Clone, Debug)]
 pub(super) struct Deed {
     pub(super) who: PieceId,
@@ -64,6 +81,17 @@ pub(super) struct Performer<'a> {
     pub(super) log: &'a mut Log,
     /// The brain was told of an action that ended in the last tick.
     pub(super) has_reported: bool,
+    pub(super) pass: Pass,
+}
+
+/// An action's effects often end the very condition that guards it, and a tree would then halt it before
+/// hearing that it is done. So until it has heard, its conditions keep their last answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pass {
+    First,
+    /// An old answer was given, so nothing may start until a second pass.
+    Behind,
+    Second,
 }
 
 /// How far a verb has come.
@@ -78,70 +106,40 @@ impl Body for Performer<'_> {
         let Binding::Action(id, arguments) = &self.stage.kind(self.me).bindings[leaf] else {
             return self.check(call).into();
         };
-        let action = &self.stage.scene.actions[*id];
-        let going_on = self.take_task(leaf).filter(|_| !call.is_starting());
-        if let Some(result) = going_on.as_ref().and_then(|task| task.result) {
-            self.has_reported = true;
-            return result;
-        }
-        let is_new = going_on.is_none();
-        let Some(mut task) = going_on.or_else(|| self.start(*id, arguments, &mut call)) else {
-            return Status::Failure;
-        };
-        let (who, aim, start) = (self.me, task.aim, self.work.legs.cell);
-        let news_from = self.log.len();
-        let progress = self.progress(&mut task, action, call.outlook());
-        let is_bare_walk = matches!(action.verb, Verb::GoTo | Verb::Flee)
-            && action.is_bare()
-            && task.duration.is_none()
-            && arguments.text.is_none();
-        // What cannot start, or has nothing left to do, takes no time and is no news.
-        match progress {
-            Err(Stuck) if is_new => return Status::Failure,
-            Ok(Progress::InPlace) if is_new && is_bare_walk && self.work.legs.cell == start => {
-                return Status::Success;
+        match self.take_task(leaf).filter(|_| !call.is_starting()) {
+            Some(Task {
+                result: Some(result),
+                ..
+            }) => {
+                self.has_reported = true;
+                result
             }
-            _ if is_new => self.log.note_before(
-                news_from,
-                Record::Began {
-                    who,
-                    action: *id,
-                    aim,
-                },
-            ),
-            _ => {}
+            Some(task) => self.carry_on(task, None, call.outlook(), call.rng()),
+            None if self.pass == Pass::Behind => Status::Running,
+            None => self
+                .order(*id, arguments, &call)
+                .map_or(Status::Failure, |order| {
+                    self.start(leaf, order, call.outlook(), call.rng())
+                }),
         }
-        let Ok(progress) = progress else {
-            self.log.note(|| Record::Ended {
-                who,
-                action: *id,
-                status: Status::Failure,
-            });
-            return Status::Failure;
-        };
-        if matches!(progress, Progress::InPlace) && self.is_work_over(&mut task, action) {
-            let status = Status::from(
-                action.chance.get() >= 1.0 || call.rng().random::<f32>() < action.chance.get(),
-            );
-            let text = given(arguments.text.as_ref(), call.blackboard(), |value| {
-                Some(value.to_string().into())
-            });
-            self.deeds.push(Deed {
-                who,
-                leaf,
-                action: *id,
-                aim,
-                status,
-                text,
-            });
-            task.result = Some(status);
-        }
-        self.work.tasks.push(task);
-        Status::Running
     }
 
     fn check(&mut self, call: Call<'_>) -> bool {
-        self.truth(call).get() >= 0.5
+        let (word, bit) = (call.leaf().index() / 64, 1 << (call.leaf().index() % 64));
+        let holds = self.truth(call).get() >= 0.5;
+        let answers = &mut self.work.answers;
+        answers.resize(answers.len().max(word + 1), [0; 2]);
+        let has_changed = answers[word][usize::from(!holds)] & bit != 0;
+        answers[word][usize::from(!holds)] &= !bit;
+        answers[word][usize::from(holds)] |= bit;
+        if has_changed
+            && self.pass != Pass::Second
+            && self.work.tasks.iter().any(|task| task.result.is_some())
+        {
+            self.pass = Pass::Behind;
+            return !holds;
+        }
+        holds
     }
 
     fn truth(&mut self, call: Call<'_>) -> Intensity {
@@ -159,7 +157,7 @@ impl Body for Performer<'_> {
         {
             self.log.note(|| Record::Ended {
                 who: self.me,
-                action: task.action,
+                action: task.order.action,
                 status: Status::Running,
             });
         }
@@ -175,6 +173,7 @@ impl<'a> Performer<'a> {
             stage: self.stage,
             me: Some(self.me),
             outlook: Some(outlook),
+            aim: None,
         }
     }
 
@@ -183,15 +182,26 @@ impl<'a> Performer<'a> {
         Some(self.work.tasks.remove(position))
     }
 
-    /// `None` if the action's needs are not met or its target is not there.
-    fn start(&mut self, id: ActionId, arguments: &Arguments, call: &mut Call<'_>) -> Option<Task> {
-        let (stage, view) = (self.stage, self.viewpoint(call.outlook()));
+    /// Does a tick of what the player has asked for.
+    pub(super) fn obey(&mut self, outlook: &Outlook<'_>, rng: &mut dyn Rng) {
+        let status = match (self.work.order.take(), self.take_task(PLAYER)) {
+            (Some(order), _) => self.start(PLAYER, order, outlook, rng),
+            (None, Some(task)) if task.result.is_none() => self.carry_on(task, None, outlook, rng),
+            _ => return,
+        };
+        self.work.is_stuck = status == Status::Failure;
+    }
+
+    /// `None` if the action's target is not there or its needs are not met.
+    fn order(&self, id: ActionId, arguments: &Arguments, call: &Call<'_>) -> Option<Order> {
+        let (stage, view, blackboard) = (
+            self.stage,
+            self.viewpoint(call.outlook()),
+            call.blackboard(),
+        );
         let action = &stage.scene.actions[id];
-        if !view.holds(&action.needs) {
-            return None;
-        }
         let aim = match (&arguments.target, action.target) {
-            (Some(Given::Key(key)), _) => Some(match call.blackboard().get(*key)? {
+            (Some(Given::Key(key)), _) => Some(match blackboard.get(*key)? {
                 Value::Actor(actor) => Aim::Piece(stage.piece_of(*actor)?),
                 Value::Place(place) => Aim::Cell(Cell::at(*place)),
                 other => view.find(stage.scene.scope.find_target(other.as_name()?)?)?,
@@ -199,48 +209,155 @@ impl<'a> Performer<'a> {
             (&Some(Given::Fixed(target)), _) | (None, Some(target)) => Some(view.find(target)?),
             (None, None) => None,
         };
-        let range = given(arguments.range.as_ref(), call.blackboard(), |value| {
-            scope::distance(value.as_number()? as f32).ok()
-        })
-        .or(action.range);
-        let duration = given(arguments.duration.as_ref(), call.blackboard(), |value| {
-            seconds(value.as_number()?).ok()
-        })
-        .or(action.duration);
-        let here = self.work.legs.cell;
+        Viewpoint { aim, ..view }
+            .holds(&action.needs)
+            .then(|| Order {
+                action: id,
+                aim,
+                range: given(arguments.range.as_ref(), blackboard, |value| {
+                    scope::distance(value.as_number()? as f32).ok()
+                })
+                .or(action.range),
+                duration: given(arguments.duration.as_ref(), blackboard, |value| {
+                    seconds(value.as_number()?).ok()
+                })
+                .or(action.duration),
+                text: given(arguments.text.as_ref(), blackboard, |value| {
+                    Some(value.to_string().into())
+                }),
+            })
+    }
+
+    fn start(
+        &mut self,
+        leaf: usize,
+        order: Order,
+        outlook: &Outlook<'_>,
+        rng: &mut dyn Rng,
+    ) -> Status {
+        let (stage, here) = (self.stage, self.work.legs.cell);
         let mut stroll = |area: &Area| {
-            area.pick(call.rng(), |cell| stage.grid.connected(here, cell))
+            area.pick(rng, |cell| stage.grid.connected(here, cell))
                 .map(Aim::Cell)
         };
-        let goal = match (action.verb, aim) {
-            (Verb::Wander, Some(Aim::Zone(zone))) => Some(stroll(&stage.scene.zones[zone].area)?),
-            (Verb::Wander, _) => Some(stroll(&Area::around(
-                aim.map_or(here, |aim| view.cell_of(aim, here)),
-                range.unwrap_or(5.0),
-                &stage.grid,
-            ))?),
-            _ => aim,
+        let goal = match (stage.scene.actions[order.action].verb, order.aim) {
+            (Verb::Wander, Some(Aim::Zone(zone))) => {
+                stroll(&stage.scene.zones[zone].area).or(order.aim)
+            }
+            (Verb::Wander, aim) => {
+                let centre = aim.map_or(here, |aim| self.viewpoint(outlook).cell_of(aim, here));
+                stroll(&Area::around(
+                    centre,
+                    order.range.unwrap_or(5.0),
+                    &stage.grid,
+                ))
+                .or(aim)
+            }
+            (_, aim) => aim,
         };
         if self.work.tasks.is_empty() {
             // Feelings may have changed since the last route to this goal was planned.
             self.work.legs.stop();
         }
-        Some(Task {
-            leaf: call.leaf().index(),
-            action: id,
-            aim,
-            goal,
-            range,
-            duration,
-            working_since: None,
-            result: None,
-        })
+        self.carry_on(
+            Task {
+                leaf,
+                order,
+                goal,
+                working_since: None,
+                result: None,
+            },
+            Some(here),
+            outlook,
+            rng,
+        )
+    }
+
+    /// Does a tick of `task`. One that is new says where it `starts_at`.
+    fn carry_on(
+        &mut self,
+        mut task: Task,
+        starts_at: Option<Cell>,
+        outlook: &Outlook<'_>,
+        rng: &mut dyn Rng,
+    ) -> Status {
+        let (
+            who,
+            leaf,
+            Order {
+                action: id, aim, ..
+            },
+        ) = (self.me, task.leaf, task.order.clone());
+        let action = &self.stage.scene.actions[id];
+        let news_from = self.log.len();
+        let progress = self.progress(&task, action, outlook);
+        let is_bare_walk = matches!(action.verb, Verb::GoTo | Verb::Flee)
+            && action.is_bare()
+            && task.order.duration.is_none()
+            && task.order.text.is_none();
+        // What cannot start, or has nothing left to do, takes no time and is no news.
+        match (&progress, starts_at) {
+            (Err(Stuck), Some(_)) => return Status::Failure,
+            (Err(Stuck), None) => {
+                self.log.note(|| Record::Ended {
+                    who,
+                    action: id,
+                    status: Status::Failure,
+                });
+                return Status::Failure;
+            }
+            (Ok(Progress::InPlace), Some(start))
+                if is_bare_walk && self.work.legs.cell == start =>
+            {
+                return Status::Success;
+            }
+            (Ok(_), Some(_)) => {
+                self.log.note_before(
+                    news_from,
+                    Record::Began {
+                        who,
+                        action: id,
+                        aim,
+                    },
+                );
+                self.deeds
+                    .extend((!action.onset.is_empty()).then_some(Deed {
+                        who,
+                        leaf,
+                        action: id,
+                        aim,
+                        status: Status::Running,
+                        text: None,
+                    }));
+            }
+            (Ok(_), None) => {}
+        }
+        // One can work at someone while keeping up with them, but at a place only while there.
+        if matches!(progress, Ok(Progress::Walking)) && task.goal.and_then(Aim::piece).is_none() {
+            task.working_since = None;
+        }
+        if matches!(progress, Ok(Progress::InPlace)) && self.is_work_over(&mut task, action) {
+            let status = Status::from(
+                action.chance.get() >= 1.0 || rng.random::<f32>() < action.chance.get(),
+            );
+            self.deeds.push(Deed {
+                who,
+                leaf,
+                action: id,
+                aim,
+                status,
+                text: task.order.text.clone(),
+            });
+            task.result = Some(status);
+        }
+        self.work.tasks.push(task);
+        Status::Running
     }
 
     /// Does this tick's share of the verb.
     fn progress(
         &mut self,
-        task: &mut Task,
+        task: &Task,
         action: &Action,
         outlook: &Outlook<'_>,
     ) -> Result<Progress, Stuck> {
@@ -249,6 +366,7 @@ impl<'a> Performer<'a> {
             return Ok(Progress::InPlace);
         };
         if task
+            .order
             .aim
             .and_then(Aim::piece)
             .is_some_and(|piece| !stage.pieces[piece].is_present)
@@ -256,11 +374,12 @@ impl<'a> Performer<'a> {
             return Err(Stuck);
         }
         let range = match action.verb {
-            Verb::Wait | Verb::Say if task.range.is_none() => return Ok(Progress::InPlace),
+            Verb::Wait | Verb::Say if task.order.range.is_none() => return Ok(Progress::InPlace),
             Verb::Wander => 0.0,
-            Verb::Follow => task.range.unwrap_or(2.0),
-            Verb::Flee => task.range.unwrap_or(stage.kind(self.me).sight),
+            Verb::Follow => task.order.range.unwrap_or(2.0),
+            Verb::Flee => task.order.range.unwrap_or(stage.kind(self.me).sight),
             _ => task
+                .order
                 .range
                 .unwrap_or(if goal.piece().is_some() { NEXT_TO } else { 0.0 }),
         };
@@ -296,7 +415,8 @@ impl<'a> Performer<'a> {
     fn is_work_over(&self, task: &mut Task, action: &Action) -> bool {
         let worked = self.stage.now + self.stage.scene.tick
             - *task.working_since.get_or_insert(self.stage.now);
-        task.duration
+        task.order
+            .duration
             .map_or(action.verb != Verb::Follow, |duration| worked >= duration)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use affect_core::{Emotion, Valence};
+use affect_core::{ActorId, Emotion, Valence};
 use appraisal::Appraised;
 use behavior_net::{BehaviorId, Network, Weighing};
 use behavior_tree::Status;
@@ -65,6 +65,18 @@ pub(crate) enum Record {
         who: PieceId,
         from: usize,
         to: usize,
+    },
+    Related {
+        who: PieceId,
+        other: ActorId,
+        from: Valence,
+        to: Valence,
+    },
+    Gossiped {
+        teller: PieceId,
+        hearer: PieceId,
+        event: Box<appraisal::Event>,
+        is_believed: bool,
     },
     Changed {
         who: PieceId,
@@ -165,6 +177,15 @@ impl Reasons {
         (self.position..)
             .zip(self.records.drain())
             .for_each(|(position, record)| log.note_before(position, record));
+    }
+}
+
+impl appraisal::Observer for Reasons {
+    fn felt(&mut self, emotion: &Appraised) {
+        self.records.note(|| Record::Felt {
+            who: self.who,
+            emotion: *emotion,
+        });
     }
 }
 

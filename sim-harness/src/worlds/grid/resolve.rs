@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use affect_core::Valence;
-use appraisal::{Appraised, Event, EventId};
+use appraisal::{Event, EventId};
 use pathfind::Ground;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::Serialize;
 
 use super::ids::{ById, EventKindId, PieceId, StatId, ZoneId};
+use super::minds::Witness;
 use super::outcome::{Effect, Outcome};
 use super::performer::Work;
 use super::record::{Aim, Log, Record, Voice};
@@ -107,17 +108,18 @@ impl Resolver<'_, '_> {
         cause: Option<PieceId>,
     ) -> f64 {
         let stat = &self.stage.scene.stats[id];
-        let value = value.clamp(stat.min, stat.max);
+        // Rounded, so that ten tenths make exactly one.
+        let value = ((value * 1e9).round() / 1e9).clamp(stat.min, stat.max);
         let old = std::mem::replace(&mut self.stage.pieces[who].stats[id], value);
         if stat.when_empty.is_some() && old > stat.min && value <= stat.min {
             self.fate.emptied.push((id, who, cause));
         }
         if let (Some(emotion), Some(agent)) = (stat.feels, &mut self.agents[who]) {
-            agent
-                .character
-                .mind_mut()
-                .feelings_mut()
-                .hold(emotion, affect_core::Intensity::clamped(value as f32));
+            agent.character.mind_mut().feelings_mut().hold_for(
+                self.stage.scene.scope.stats[id].tag(),
+                emotion,
+                affect_core::Intensity::clamped(value as f32),
+            );
         }
         value
     }
@@ -143,7 +145,7 @@ impl Resolver<'_, '_> {
                 voice,
             });
         }
-        for &effect in &outcome.effects {
+        for effect in &outcome.effects {
             self.affect(effect, cast);
         }
         if let Some(kind) = outcome.event {
@@ -152,12 +154,12 @@ impl Resolver<'_, '_> {
     }
 
     /// `None` if the one whom it would befall is not there.
-    fn affect(&mut self, effect: Effect, cast: Cast) -> Option<()> {
+    fn affect(&mut self, effect: &Effect, cast: Cast) -> Option<()> {
         let present = |role| {
             cast.playing(role)
                 .filter(|&piece| self.stage.pieces[piece].is_present)
         };
-        match effect {
+        match *effect {
             Effect::Add(role, stat, amount) | Effect::Set(role, stat, amount) => {
                 let who = present(role)?;
                 let base = if matches!(effect, Effect::Add(..)) {
@@ -196,6 +198,9 @@ impl Resolver<'_, '_> {
                 self.stage.pieces[who].is_present = false;
                 self.log.note(|| Record::Left { who });
             }
+            Effect::Mind(role, ref influence) => {
+                self.influence(influence, present(role)?, cast.playing(role.other()))?
+            }
             Effect::Block(zone) => self.rebuild(zone, Ground::SOLID),
             Effect::Open(zone) => self.rebuild(zone, Ground::OPEN),
         }
@@ -207,9 +212,12 @@ impl Resolver<'_, '_> {
         if let Some(agent) = &mut self.agents[who] {
             agent.work.legs.cell = to;
             agent.work.legs.stop();
-            agent
-                .character
-                .move_on(&self.stage.grid, to, self.stage.now);
+            agent.character.move_on(
+                &self.stage.grid,
+                to,
+                self.stage.now,
+                &mut Witness { who, log: self.log },
+            );
         }
         self.log.note(|| Record::Moved {
             who,
@@ -221,6 +229,12 @@ impl Resolver<'_, '_> {
     fn rebuild(&mut self, zone: ZoneId, ground: Ground) {
         let area = &self.stage.scene.zones[zone].area;
         for cell in area.cells() {
+            let original = self.stage.scene.grid.ground(cell);
+            let ground = if original.is_solid() == ground.is_solid() {
+                original
+            } else {
+                ground
+            };
             // A zone lies on the grid, so this cannot fail.
             let _ = self.stage.grid.to_mut().set(cell, ground);
         }
@@ -248,15 +262,16 @@ impl Resolver<'_, '_> {
             source,
             target,
         });
-        if let (Some(target), true) = (target, source.is_some() && source != target) {
+        if let (Some(target), true) = (
+            target,
+            source.is_some() && source != target && !outcome.is_covert,
+        ) {
             self.stage.pieces[target].attacker = source;
         }
         let (stage, scene) = (&*self.stage, self.stage.scene);
         self.fate.events += 1;
         let mut base = Event::new(EventId(self.fate.events)).with_strength(outcome.strength);
-        if let Some(source) = source {
-            base = base.with_source(&stage.pieces[source].actor);
-        }
+
         if let Some(target) = target {
             base = base.with_target(&stage.pieces[target].actor);
         }
@@ -280,33 +295,43 @@ impl Resolver<'_, '_> {
         self.onlookers.sort_unstable();
         self.onlookers.dedup();
 
-        for event in scene.events.build(scene.scope.events[kind].tag(), &base) {
-            for &who in self.onlookers.iter() {
-                if let Some(agent) = &mut self.agents[who] {
-                    agent.character.perceive(
-                        &event,
-                        stage.now,
-                        &mut Witness { who, log: self.log },
-                    );
+        let knows_doer = |who: PieceId| {
+            let sees = |doer: PieceId| {
+                stage.in_view(
+                    stage.pieces[who].cell,
+                    stage.pieces[doer].cell,
+                    stage.kind(who).sight,
+                )
+            };
+            !outcome.is_covert
+                || source == Some(who)
+                || target != Some(who) && source.is_some_and(sees)
+        };
+        let signed = source.iter().fold(base.clone(), |base, &source| {
+            base.with_source(&stage.pieces[source].actor)
+        });
+        for (base, is_signed) in [(&signed, true), (&base, false)]
+            .into_iter()
+            .take(1 + usize::from(outcome.is_covert))
+        {
+            for event in scene.events.build(scene.scope.events[kind].tag(), base) {
+                for &who in self
+                    .onlookers
+                    .iter()
+                    .filter(|&&who| knows_doer(who) == is_signed)
+                {
+                    if let Some(agent) = &mut self.agents[who] {
+                        agent.character.perceive(
+                            &event,
+                            stage.now,
+                            &mut Witness { who, log: self.log },
+                        );
+                    }
                 }
             }
         }
         for position in 0..self.onlookers.len() {
             self.show_mood(self.onlookers[position]);
         }
-    }
-}
-
-struct Witness<'a> {
-    who: PieceId,
-    log: &'a mut Log,
-}
-
-impl appraisal::Observer for Witness<'_> {
-    fn felt(&mut self, emotion: &Appraised) {
-        self.log.note(|| Record::Felt {
-            who: self.who,
-            emotion: *emotion,
-        });
     }
 }

@@ -22,6 +22,7 @@ pub(crate) struct Scene {
     pub(crate) tick: Duration,
     pub(crate) ticks: u64,
     pub(crate) seed: u64,
+    pub(crate) player: Option<KindId>,
     pub(crate) scope: Scope,
     pub(crate) grid: Grid,
     pub(crate) zones: ById<ZoneId, Zone>,
@@ -85,7 +86,26 @@ impl Scene {
             .chain(names(&things))
             .chain(names(&zones));
         refuse_shared_names(targets, problems);
+        let events = problems
+            .nested(&root.key("events"), EventBuilder::compile(&spec.events))
+            .unwrap_or_default();
+        let mut tags = events.dictionaries().clone();
+        archetypes
+            .iter()
+            .flatten()
+            .for_each(|archetype| tags.merge(archetype.profile().dictionaries()));
+        for (name, _, path) in conditions.iter().filter(|(name, ..)| {
+            crate::character::INTROSPECTIONS
+                .iter()
+                .any(|&built_in| *name == built_in)
+        }) {
+            problems.add(
+                path,
+                format_args!("`{name}` is built in; choose another name"),
+            );
+        }
         let scope = Scope {
+            tags,
             vocabulary,
             kinds: Names::new(
                 names(&characters)
@@ -205,9 +225,10 @@ impl Scene {
         let expectations = each(&spec.expect, "expect", |spec, path| {
             script.expectation(spec, path)
         });
-        let events = problems
-            .nested(&root.key("events"), EventBuilder::compile(&spec.events))
-            .unwrap_or_default();
+        let player = spec
+            .player
+            .as_ref()
+            .and_then(|player| scope.kinds.resolve(player, &root.key("player"), problems));
         let tick = problems.check(
             &root.key("tick"),
             OutOfRange::check(spec.tick.unwrap_or(0.5), 0.001..=1e6).and_then(seconds),
@@ -224,6 +245,7 @@ impl Scene {
             tick,
             ticks,
             seed,
+            player,
             scope,
             grid,
             zones,
@@ -297,6 +319,7 @@ impl Roster<'_> {
             archetype: None,
             bindings: Vec::new(),
             emits: None,
+            can: None,
         }
     }
 

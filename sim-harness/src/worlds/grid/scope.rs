@@ -2,6 +2,8 @@
 
 use affect_core::{KeyPath, Name, OutOfRange, Problems, Tag, Vocabulary};
 
+use appraisal::{Dictionaries, Dictionary, Query};
+
 use super::ids::{ActionId, ConditionId, EventKindId, KindId, Names, StatId, ZoneId};
 
 #[derive(Debug)]
@@ -17,6 +19,8 @@ pub(crate) struct Scope {
     pub(super) groups: Vec<(Name, Tag)>,
     /// Every mood of every profile, and the more general names for them. `None` if a profile is faulty.
     pub(super) moods: Option<Vec<Name>>,
+    /// What the events and all profiles name.
+    pub(crate) tags: Dictionaries,
 }
 
 /// Who or where a name points to, for whoever is looking.
@@ -27,17 +31,20 @@ pub(crate) enum Target {
     Friend,
     Anyone,
     Attacker,
+    /// The target of the action whose needs are being checked.
+    Aimed,
     Group(Tag),
     Kind(KindId),
     Zone(ZoneId),
 }
 
-pub(super) const KEYWORDS: [(&str, Target); 5] = [
+pub(super) const KEYWORDS: [(&str, Target); 6] = [
     ("self", Target::Me),
     ("foe", Target::Foe),
     ("friend", Target::Friend),
     ("anyone", Target::Anyone),
     ("attacker", Target::Attacker),
+    ("target", Target::Aimed),
 ];
 
 impl Scope {
@@ -118,6 +125,41 @@ impl Scope {
             format!("`{name}` cannot stand here; name a character, a thing, a `@group` or `anyone`")
         };
         problems.check(path, if is_plain { Ok(target) } else { Err(refusal()) })
+    }
+
+    /// Memories with this action, consequence or object, or of `anything`.
+    pub(super) fn memories(&self, kind: &Name, path: &KeyPath, problems: &mut Problems) -> Query {
+        if kind == "anything" {
+            return Query::default();
+        }
+        let tags = [
+            Dictionary::Actions,
+            Dictionary::Consequences,
+            Dictionary::Objects,
+        ]
+        .into_iter()
+        .flat_map(|dictionary| self.tags.names(dictionary));
+        let known: Vec<&str> = tags
+            .map(Name::as_str)
+            .chain(self.kinds.spellings())
+            .chain(["anything"])
+            .collect();
+        if !known.iter().any(|&known| kind == known) {
+            problems.unknown(path, "action, consequence or object", kind.as_str(), known);
+        }
+        Query::default().of_kind(kind)
+    }
+
+    pub(super) fn goal(&self, name: &Name, path: &KeyPath, problems: &mut Problems) -> Tag {
+        if self.moods.is_some() && self.tags.name(Dictionary::Concerns, name.tag()).is_none() {
+            problems.unknown(
+                path,
+                "goal",
+                name.as_str(),
+                self.tags.names(Dictionary::Concerns).map(Name::as_str),
+            );
+        }
+        name.tag()
     }
 
     pub(super) fn mood(&self, name: &Name, path: &KeyPath, problems: &mut Problems) -> Tag {

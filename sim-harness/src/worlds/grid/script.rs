@@ -81,6 +81,7 @@ pub(super) struct Question {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Ending {
+    pub(super) name: Option<affect_core::Name>,
     pub(super) question: Question,
     pub(crate) text: Option<Arc<str>>,
 }
@@ -153,6 +154,7 @@ impl ScriptCompiler<'_> {
             self.problems.add(path, "an ending needs `when`");
         }
         Ending {
+            name: spec.name.clone(),
             question: self.question(
                 spec.who.as_ref(),
                 &path.key("who"),

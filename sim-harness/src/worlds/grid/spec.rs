@@ -24,6 +24,7 @@ pub(crate) struct ScenarioSpec {
     pub(crate) ticks: Option<u64>,
     pub(crate) seed: Option<u64>,
     pub(crate) appraisal: Option<bool>,
+    pub(crate) player: Option<Name>,
     pub(crate) emotions: Vec<Name>,
     pub(crate) map: MapSpec,
     pub(crate) zones: Table<ZoneSpec>,
@@ -95,6 +96,8 @@ pub(crate) struct CharacterSpec {
     pub(crate) watches: Option<Name>,
     pub(crate) team: Option<Name>,
     pub(crate) sneaks: bool,
+    pub(crate) emits: Option<EmitSpec>,
+    pub(crate) can: Option<Vec<Name>>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -122,6 +125,8 @@ pub(crate) struct ConditionSpec {
     pub(crate) mood: Option<Name>,
     pub(crate) feels: Option<Name>,
     pub(crate) relation: Option<Name>,
+    pub(crate) remembers: Option<Name>,
+    pub(crate) goal: Option<Name>,
     pub(crate) doing: Option<Name>,
     pub(crate) did: Option<Name>,
     pub(crate) clock: Option<ClockUnit>,
@@ -161,6 +166,7 @@ pub(crate) struct OutcomeKeys<'a> {
     pub(crate) effects: &'a [EffectSpec],
     pub(crate) event: Option<&'a Name>,
     pub(crate) strength: Option<f32>,
+    pub(crate) covert: bool,
     pub(crate) text: Option<&'a str>,
 }
 
@@ -174,6 +180,7 @@ macro_rules! with_outcome {
             effects: OneOrMany<EffectSpec>,
             event: Option<Name>,
             strength: Option<f32>,
+            covert: bool,
             text: Option<String>,
         }
 
@@ -183,6 +190,7 @@ macro_rules! with_outcome {
                     effects: self.effects.as_slice(),
                     event: self.event.as_ref(),
                     strength: self.strength,
+                    covert: self.covert,
                     text: self.text.as_deref(),
                 }
             }
@@ -201,6 +209,8 @@ with_outcome!(ActionSpec {
     chance: Option<f32>,
     pace: Option<f32>,
     intent: Option<String>,
+    refusal: Option<String>,
+    onset: Option<OutcomeSpec>,
     miss: Option<OutcomeSpec>,
 });
 
@@ -227,6 +237,10 @@ pub(crate) struct EffectSpec {
     pub(crate) remove: Option<Role>,
     pub(crate) block: Option<Name>,
     pub(crate) open: Option<Name>,
+    pub(crate) tell: Option<Name>,
+    pub(crate) blame: Option<Name>,
+    pub(crate) forget: Option<Name>,
+    pub(crate) relation: Option<f32>,
     pub(crate) add: Option<AmountSpec>,
     pub(crate) set: Option<AmountSpec>,
     pub(crate) on: Option<Role>,
@@ -242,9 +256,20 @@ pub(crate) enum Role {
     Target,
 }
 
+impl Role {
+    pub(super) fn other(self) -> Self {
+        if self == Self::Source {
+            Self::Target
+        } else {
+            Self::Source
+        }
+    }
+}
+
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct EndingSpec {
+    pub(crate) name: Option<Name>,
     pub(crate) who: Option<Name>,
     pub(crate) when: Option<ConditionRef>,
     pub(crate) text: Option<String>,

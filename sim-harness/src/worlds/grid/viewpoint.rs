@@ -20,6 +20,8 @@ pub(super) struct Viewpoint<'a> {
     pub(super) me: Option<PieceId>,
     /// Only a character's own viewpoint has one.
     pub(super) outlook: Option<&'a Outlook<'a>>,
+    /// What `target` means.
+    pub(super) aim: Option<Aim>,
 }
 
 impl Viewpoint<'_> {
@@ -45,7 +47,11 @@ impl Viewpoint<'_> {
                     })
                     .unwrap_or(0.0)
             }
-            Condition::Of(target, inner) => match self.find(*target).and_then(Aim::piece) {
+            Condition::Of(target, inner) => match self.find(*target).and_then(Aim::piece).or(self
+                .me
+                .filter(|&me| {
+                    matches!(target, Target::Kind(_)) && self.stage.is_member(me, *target)
+                })) {
                 Some(other) if Some(other) == self.me => self.truth(inner),
                 Some(other) => Self {
                     me: Some(other),
@@ -55,7 +61,7 @@ impl Viewpoint<'_> {
                 .truth(inner),
                 None => 0.0,
             },
-            Condition::Measured(measure, test) => test.truth(self.measure(*measure).unwrap_or(0.0)),
+            Condition::Measured(measure, test) => test.truth(self.measure(measure).unwrap_or(0.0)),
         }
     }
 
@@ -66,6 +72,7 @@ impl Viewpoint<'_> {
         let here = self.stage.pieces[me].cell;
         let piece = match target {
             Target::Zone(zone) => return Some(Aim::Zone(zone)),
+            Target::Aimed => return self.aim,
             Target::Me => Some(me),
             Target::Attacker => self.stage.pieces[me]
                 .attacker
@@ -122,6 +129,7 @@ impl Viewpoint<'_> {
                 Target::Foe => relation() < 0.0,
                 Target::Friend => relation() > 0.0,
                 Target::Attacker => self.stage.pieces[me].attacker == Some(other),
+                Target::Aimed => self.aim == Some(Aim::Piece(other)),
                 _ => self.stage.is_member(other, target),
             }
     }
@@ -132,16 +140,16 @@ impl Viewpoint<'_> {
     }
 
     /// `None` where there is nothing to measure.
-    fn measure(self, measure: Measure) -> Option<f64> {
+    fn measure(self, measure: &Measure) -> Option<f64> {
         let stage = self.stage;
-        let me = match measure {
+        let me = match *measure {
             Measure::Clock => return Some(stage.now.as_secs_f64()),
             Measure::Count(target) => return Some(stage.members(target).count() as f64),
             _ => self.me?,
         };
         let piece = &stage.pieces[me];
         let distance = |aim| stage.range(piece.cell, self.cell_of(aim, piece.cell));
-        Some(match measure {
+        Some(match *measure {
             Measure::Sees(Target::Zone(zone), within) => {
                 let range = stage.kind(me).sight.min(within.unwrap_or(f32::INFINITY));
                 stage
@@ -186,6 +194,20 @@ impl Viewpoint<'_> {
             Measure::Relation(target) => as_written(
                 self.outlook?
                     .relation(&stage.pieces[self.find(target)?.piece()?].actor)
+                    .get(),
+            ),
+            Measure::Remembers(ref query) => {
+                let outlook = self.outlook?;
+                outlook
+                    .profile()
+                    .memories(outlook.mind(), stage.now)
+                    .filter(|memory| query.matches(memory))
+                    .count() as f64
+            }
+            Measure::Goal(goal) => as_written(
+                self.outlook?
+                    .profile()
+                    .goal_weight(self.outlook?.mind(), goal, stage.now)?
                     .get(),
             ),
             Measure::Doing(action) => piece.doing.contains(&action).into(),

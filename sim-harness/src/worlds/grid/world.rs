@@ -10,8 +10,9 @@ use serde::Serialize;
 use super::ids::{ById, Id, PieceId, TeamId};
 use super::judge::{Judge, Verdict};
 use super::legs::Wayfinder;
+use super::minds::Witness;
 use super::outcome::Outcome;
-use super::performer::{Deed, Performer, Work};
+use super::performer::{Deed, Pass, Performer, Work};
 use super::record::{Aim, Log, Reasons, Record, Voice};
 use super::resolve::{Agent, Cast, Fate, Resolver};
 use super::scene::Scene;
@@ -24,11 +25,15 @@ use crate::Character;
 #[derive(Debug)]
 pub(crate) struct World<'s> {
     pub(crate) stage: Stage<'s>,
-    agents: ById<PieceId, Option<Agent>>,
+    pub(super) agents: ById<PieceId, Option<Agent>>,
+    /// The character that takes orders instead of thinking.
+    pub(super) player: Option<PieceId>,
     teams: ById<TeamId, Vec<PieceId>>,
     fate: Fate,
     /// How many ticks have been played.
     pub(crate) ticks: u64,
+    /// How many ticks make the whole run. Expectations fall due then at the latest.
+    length: u64,
     /// One for each expectation.
     pub(crate) verdicts: Vec<Verdict>,
     /// Which of the scenario's endings stopped it.
@@ -109,7 +114,9 @@ impl<'s> World<'s> {
                 emptied: Vec::new(),
                 gates: Vec::new(),
             },
+            player: None,
             ticks: 0,
+            length: scene.ticks,
             verdicts: vec![Verdict::Open; scene.expectations.len()],
             ending: None,
             scratch: Scratch::default(),
@@ -129,9 +136,25 @@ impl<'s> World<'s> {
         self.judge(log);
     }
 
+    /// Makes the whole run this long, if that is longer than the scenario. A shorter one is only cut short.
+    pub(crate) fn extend_to(&mut self, ticks: u64) {
+        self.length = self.length.max(ticks);
+    }
+
     /// Whether a run of so many `ticks`, or else of the scenario's own, has more to play.
     pub(crate) fn goes_on(&self, ticks: Option<u64>) -> bool {
         self.ticks < ticks.unwrap_or(self.stage.scene.ticks) && self.ending.is_none()
+    }
+
+    /// What the ending that stopped it is called; by default its number, from 1.
+    pub(crate) fn ending_name(&self) -> Option<String> {
+        let position = self.ending?;
+        Some(
+            self.stage.scene.endings[position]
+                .name
+                .as_ref()
+                .map_or_else(|| format!("ending {}", position + 1), Name::to_string),
+        )
     }
 
     /// A thing has none.
@@ -185,6 +208,10 @@ impl<'s> World<'s> {
                 &resolver.stage.grid,
                 resolver.stage.pieces[who].cell,
                 resolver.stage.now,
+                &mut Witness {
+                    who,
+                    log: resolver.log,
+                },
             );
             for (id, stat) in scene
                 .stats
@@ -264,7 +291,8 @@ impl<'s> World<'s> {
             for thing in stage.members(Target::Kind(id)) {
                 let cell = stage.pieces[thing].cell;
                 let sees = |&who: &PieceId| {
-                    stage.is_member(who, Target::Anyone)
+                    who != thing
+                        && stage.is_member(who, Target::Anyone)
                         && stage.in_view(stage.pieces[who].cell, cell, stage.kind(who).sight)
                 };
                 let reached = stage
@@ -311,6 +339,7 @@ impl<'s> World<'s> {
                     stage,
                     me: Some(me),
                     outlook: Some(&outlook),
+                    aim: None,
                 }
                 .seen(me, watched, None);
                 sighted.extend(seen.map(|other| (other, stage.pieces[other].cell)));
@@ -362,12 +391,18 @@ impl<'s> World<'s> {
                 deeds,
                 log,
                 has_reported: false,
+                pass: Pass::First,
             };
+            if self.player == Some(me) {
+                performer.obey(&character.outlook(stage.now), rng);
+                continue;
+            }
+            let status =
+                character.think_observed(stage.now, &mut performer, rng, thought, &mut reasons);
             // A brain that only learned that it has finished would otherwise lose this tick.
-            if character.think_observed(stage.now, &mut performer, rng, thought, &mut reasons)
-                != Status::Running
-                && performer.has_reported
+            if performer.pass == Pass::Behind || status != Status::Running && performer.has_reported
             {
+                performer.pass = Pass::Second;
                 character.think_observed(stage.now, &mut performer, rng, thought, &mut reasons);
             }
             reasons.add_to(log);
@@ -377,7 +412,7 @@ impl<'s> World<'s> {
     fn move_all(&mut self, log: &mut Log) {
         for (who, agent) in self.agents.iter_mut() {
             let Some(Agent {
-                work: Work { tasks, legs },
+                work: Work { tasks, legs, .. },
                 ..
             }) = agent
             else {
@@ -393,7 +428,9 @@ impl<'s> World<'s> {
             }
             legs.end_tick();
             piece.doing.clear();
-            piece.doing.extend(tasks.iter().map(|task| task.action));
+            piece
+                .doing
+                .extend(tasks.iter().map(|task| task.order.action));
         }
         self.stage.reindex();
     }
@@ -416,6 +453,11 @@ impl<'s> World<'s> {
                     target: aim,
                 },
             );
+            if status == Status::Running {
+                self.scratch.casts.push(cast);
+                self.resolve_casts(&action.onset, log);
+                continue;
+            }
             if !self.is_all_there(cast) {
                 // Someone else got there first.
                 let tasks = self.agents[who]
@@ -482,9 +524,7 @@ impl<'s> World<'s> {
             .zip(&scene.expectations)
             .filter(|(verdict, _)| **verdict == Verdict::Open)
         {
-            // One that is due after the scenario's end can still be reached with more ticks.
-            let is_last_tick =
-                self.ending.is_some() || (self.ticks == scene.ticks && expectation.by.is_none());
+            let is_last_tick = self.ending.is_some() || self.ticks == self.length;
             *verdict = judge.verdict(expectation, is_last_tick);
         }
     }

@@ -1,0 +1,89 @@
+//! Playing a grid world aloud, as `run` and `play` both do.
+
+use serde_json::json;
+
+use super::failure::Failure;
+use super::output::Output;
+use super::scenario::Scenario;
+use crate::report::story::{Length, Story};
+use crate::report::{counted, epilogue, lines, rounded};
+use crate::worlds::grid::{Log, World};
+
+#[derive(Debug)]
+pub(super) struct Teller {
+    log: Log,
+    /// `None` when only the end is told.
+    story: Option<Story>,
+}
+
+impl Teller {
+    pub(super) fn new(length: Option<Length>) -> Self {
+        Self {
+            log: if length.is_some() {
+                Log::listening()
+            } else {
+                Log::default()
+            },
+            story: length.map(Story::new),
+        }
+    }
+
+    pub(super) fn open(scenario: &Scenario, output: &mut Output) -> Result<(), Failure> {
+        for heading in [&scenario.title, &scenario.about].into_iter().flatten() {
+            output.say_all(heading.trim())?;
+            output.say("")?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn tick(
+        &mut self,
+        world: &mut World<'_>,
+        output: &mut Output,
+    ) -> Result<(), Failure> {
+        world.tick(&mut self.log);
+        match &mut self.story {
+            Some(_) if output.is_json() => self
+                .log
+                .drain()
+                .try_for_each(|record| output.emit(|| lines::line(&record, world))),
+            Some(story) => story
+                .tell(self.log.drain(), world)
+                .iter()
+                .try_for_each(|line| output.say(line)),
+            None => Ok(()),
+        }
+    }
+
+    /// How everyone stands.
+    pub(super) fn close(&self, world: &World<'_>, output: &mut Output) -> Result<(), Failure> {
+        let seconds = rounded(world.ticks as f64 * world.stage.scene.tick.as_secs_f64());
+        output.say(format_args!(
+            "After {seconds} s{}:",
+            world
+                .ending_name()
+                .map(|name| format!(" ({name})"))
+                .unwrap_or_default()
+        ))?;
+        epilogue::epilogue(world)
+            .iter()
+            .try_for_each(|line| output.say(line))?;
+        world
+            .stage
+            .pieces
+            .ids()
+            .filter(|_| self.story.is_some())
+            .try_for_each(|who| output.emit(|| lines::standing(who, world)))
+    }
+
+    /// The last line, with the digest.
+    pub(super) fn sign(world: &World<'_>, seed: u64, output: &mut Output) -> Result<(), Failure> {
+        let state = postcard::to_stdvec(&world.state()).map_err(Failure::new)?;
+        let digest = format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&state));
+        output.say(format_args!(
+            "seed {seed}, {}, digest {digest}",
+            counted(world.ticks as usize, "tick")
+        ))?;
+        output.emit(|| json!({ "kind": "end", "seed": seed, "ticks": world.ticks, "ending": world.ending_name(), "digest": digest }))
+    }
+}
