@@ -1,6 +1,7 @@
 //! The mood: pushed by emotions, decaying to rest, and tagged by the nearest reference point.
 
-use crate::tangent::Tangent;
+use crate::emotion::BUILT_IN;
+use crate::tangent::{Lanes, Tangent, squared_length};
 use crate::{
     Emotion, GameTime, HalfLife, Intensity, KeyPath, MoodSettings, Name, Octant, Pad, Problems,
     Table, Tag, TemperamentSpec, Vocabulary, ontology,
@@ -70,7 +71,10 @@ pub(crate) struct MoodSpace {
     margin: f32,
     /// Never empty.
     moods: Vec<Mood>,
-    pushes: Vec<(Emotion, Pad)>,
+    /// Every reference point, with its mood's tag and position.
+    points: Vec<(Lanes, Tag, usize)>,
+    built_in_pushes: Box<[Lanes; BUILT_IN]>,
+    other_pushes: Vec<(Emotion, Pad)>,
 }
 
 impl MoodSpace {
@@ -108,6 +112,23 @@ impl MoodSpace {
                     .zip(problems.check(&path, Pad::try_from(push))),
             );
         }
+        let moods = compile_moods(
+            &reference_points(spec, problems),
+            settings,
+            vocabulary,
+            problems,
+        );
+        let mut built_in_pushes = Box::new([Lanes::ZERO; BUILT_IN]);
+        for (emotion, push) in vocabulary
+            .iter()
+            .map(|(_, emotion)| (emotion, Pad::of(emotion)))
+            .chain(pushes.iter().copied())
+        {
+            emotion
+                .slot()
+                .into_iter()
+                .for_each(|slot| built_in_pushes[slot] = push.lanes());
+        }
         Self {
             rest,
             resting_point: Pad::from_tangent(rest),
@@ -115,13 +136,17 @@ impl MoodSpace {
                 .filter(|_| settings.decays != Some(false))
                 .unwrap_or(HalfLife::ENDLESS),
             margin: margin.unwrap_or_default().get(),
-            moods: compile_moods(
-                &reference_points(spec, problems),
-                settings,
-                vocabulary,
-                problems,
-            ),
-            pushes,
+            points: moods
+                .iter()
+                .flat_map(|mood| {
+                    mood.points
+                        .iter()
+                        .map(|point| (point.lanes(), mood.name().tag(), mood.index))
+                })
+                .collect(),
+            moods,
+            built_in_pushes,
+            other_pushes: pushes,
         }
     }
 
@@ -134,11 +159,16 @@ impl MoodSpace {
     }
 
     #[inline]
-    pub(crate) fn push_of(&self, emotion: Emotion) -> Pad {
-        self.pushes
-            .iter()
-            .find(|(known, _)| *known == emotion)
-            .map_or(Pad::of(emotion), |&(_, push)| push)
+    pub(crate) fn push_of(&self, emotion: Emotion) -> Lanes {
+        let other = || {
+            self.other_pushes
+                .iter()
+                .find(|(known, _)| *known == emotion)
+                .map_or(Lanes::ZERO, |(_, push)| push.lanes())
+        };
+        emotion
+            .slot()
+            .map_or_else(other, |slot| self.built_in_pushes[slot])
     }
 
     pub(crate) fn at_rest(&self) -> MoodState {
@@ -150,34 +180,29 @@ impl MoodSpace {
     }
 
     pub(crate) fn nearest(&self, point: Pad) -> &Mood {
-        self.tag(point, None)
+        &self.moods[self.tag(point.lanes(), None).1]
     }
 
     /// The mood at `now`. It reads the tag of the last push, never of the last reading, so that
     /// the answer cannot depend on how often it is asked for.
     #[inline]
     pub(crate) fn read(&self, state: &MoodState, now: GameTime) -> (Pad, &Mood) {
-        let point = Pad::from_tangent(self.decayed(state, now));
-        (point, self.tag(point, Some(state.tag)))
+        let point = self.decayed(state, now).point();
+        (
+            Pad::from_lanes(point),
+            &self.moods[self.tag(point, Some(state.tag)).1],
+        )
     }
 
     #[inline]
     pub(crate) fn push(&self, state: &mut MoodState, push: Tangent, now: GameTime) {
         let before = self.decayed(state, now);
-        let held = if before == state.point {
-            state.tag
-        } else {
-            self.tag(Pad::from_tangent(before), Some(state.tag))
-                .name()
-                .tag()
-        };
-        let point = (before + push).bounded();
-        let tag = self.tag(Pad::from_tangent(point), Some(held)).name().tag();
-        *state = MoodState {
-            point,
-            at: now.max(state.at),
-            tag,
-        };
+        (state.point, state.at) = ((before + push).bounded(), now.max(state.at));
+        // Without a margin, the last tag has no bearing on the next.
+        if self.margin > 0.0 {
+            let (held, _) = self.tag(before.point(), Some(state.tag));
+            (state.tag, _) = self.tag(state.point.point(), Some(held));
+        }
     }
 
     #[inline]
@@ -188,26 +213,34 @@ impl MoodSpace {
         }
     }
 
+    /// The tag of `point`, and its mood's position.
     #[inline]
-    fn tag(&self, point: Pad, held: Option<Tag>) -> &Mood {
-        let margin = if point.distance(self.resting_point) < Self::HOME {
-            0.0
-        } else {
-            self.margin
-        };
-        let mut best = (&self.moods[0], f32::INFINITY);
-        for mood in &self.moods {
-            let head_start = if Some(mood.name().tag()) == held {
-                margin
-            } else {
-                0.0
-            };
-            let distance = mood.distance(point) - head_start;
-            if distance < best.1 {
-                best = (mood, distance);
+    fn tag(&self, point: Lanes, held: Option<Tag>) -> (Tag, usize) {
+        let nearest = |only: Option<Tag>| {
+            let mut best = (f32::INFINITY, (self.moods[0].name().tag(), 0));
+            for &(reference, tag, position) in self
+                .points
+                .iter()
+                .filter(|(_, tag, _)| only.is_none_or(|only| only == *tag))
+            {
+                let squared = squared_length(reference - point);
+                if squared < best.0 {
+                    best = (squared, (tag, position));
+                }
             }
+            best
+        };
+        let (least, found) = nearest(None);
+        if self.margin == 0.0 || held.is_none_or(|held| held == found.0) {
+            return found;
         }
-        best.0
+        let (own, kept) = nearest(held);
+        let is_home = squared_length(point - self.resting_point.lanes()).sqrt() < Self::HOME;
+        if !is_home && own.sqrt() - self.margin <= least.sqrt() {
+            kept
+        } else {
+            found
+        }
     }
 }
 

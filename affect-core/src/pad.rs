@@ -4,7 +4,7 @@ use std::ops::Neg;
 
 use serde::{Deserialize, Serialize};
 
-use crate::tangent::Tangent;
+use crate::tangent::{Lanes, Tangent, lanes, squared_length};
 use crate::{Emotion, Intensity, OutOfRange, Valence};
 
 /// A mood, or the push that an emotion gives to one: pleasure, arousal and dominance, each from −1 to 1.
@@ -60,6 +60,7 @@ impl Pad {
     }
 
     /// How pleasant it is.
+    #[inline]
     pub fn pleasure(self) -> f32 {
         self.0[0]
     }
@@ -84,7 +85,7 @@ impl Pad {
     #[inline]
     #[must_use]
     pub fn scaled(self, intensity: Intensity) -> Self {
-        Self(self.0.map(|coordinate| coordinate * intensity.get()))
+        Self::from_lanes(self.lanes() * intensity.get())
     }
 
     /// The length in tangent space (Peña's B.20).
@@ -96,8 +97,7 @@ impl Pad {
     /// The Euclidean distance to `other`, by which moods get their tags.
     #[inline]
     pub fn distance(self, other: Self) -> f32 {
-        let [p, a, d] = [0, 1, 2].map(|axis| self.0[axis] - other.0[axis]);
-        (p * p + a * a + d * d).sqrt()
+        squared_length(self.lanes() - other.lanes()).sqrt()
     }
 
     pub(crate) fn clamped(coordinates: [f32; 3]) -> Self {
@@ -106,12 +106,23 @@ impl Pad {
 
     #[inline]
     pub(crate) fn tangent(self) -> Tangent {
-        Tangent::of(self.0)
+        Tangent::of(self.lanes())
     }
 
     #[inline]
     pub(crate) fn from_tangent(tangent: Tangent) -> Self {
-        Self(tangent.coordinates())
+        Self::from_lanes(tangent.point())
+    }
+
+    #[inline]
+    pub(crate) fn lanes(self) -> Lanes {
+        lanes(self.0)
+    }
+
+    #[inline]
+    pub(crate) fn from_lanes(lanes: Lanes) -> Self {
+        let [p, a, d, _] = lanes.to_array();
+        Self([p, a, d])
     }
 }
 

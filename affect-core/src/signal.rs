@@ -65,18 +65,22 @@ impl Signal {
     const TALLEST: f32 = 1e6;
 
     #[inline]
-    pub(crate) fn new(emotion: Emotion, peak: f32, phases: Phases, now: GameTime) -> Self {
-        let mut time = now.as_nanos();
-        let times = phases.map(|phase| {
-            time = time.saturating_add(phase);
-            time
-        });
+    pub(crate) fn new(emotion: Emotion, peak: f32, times: [u64; 4]) -> Self {
         Self {
             emotion,
             from: 0.0,
             peak,
             times,
         }
+    }
+
+    /// When each of `phases` ends, for a signal that starts at `now`.
+    #[inline]
+    pub(crate) fn times([delay, attack, sustain, decay]: Phases, now: GameTime) -> [u64; 4] {
+        let rising = now.as_nanos().saturating_add(delay);
+        let holding = rising.saturating_add(attack);
+        let fading = holding.saturating_add(sustain);
+        [rising, holding, fading, fading.saturating_add(decay)]
     }
 
     pub(crate) fn is_sound(&self) -> bool {
@@ -135,7 +139,7 @@ impl Signal {
     }
 }
 
-/// A character's live signals, oldest first.
+/// A character's signals, oldest first.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Signals(pub(crate) Vec<Signal>);
 
@@ -147,15 +151,26 @@ impl Signals {
         signals.fold(0.0, |sum, signal| sum + signal.value(now.as_nanos()))
     }
 
-    #[inline]
-    pub(crate) fn drop_finished(&mut self, now: GameTime) {
-        self.0.retain(|signal| signal.times[3] > now.as_nanos());
-    }
-
     /// Adds `new`. At `limit` two signals of one emotion and sign become one; when no two are alike
     /// the list grows, which the size of the vocabulary bounds.
     #[inline]
     pub(crate) fn add(&mut self, new: Signal, limit: usize, now: GameTime) {
+        if self.0.len() < limit.min(self.0.capacity()) {
+            self.0.push(new)
+        } else {
+            self.make_room_for(new, limit, now)
+        }
+    }
+
+    /// Finished signals count for nothing, so they stay until their room is needed.
+    #[inline(never)]
+    fn make_room_for(&mut self, new: Signal, limit: usize, now: GameTime) {
+        let is_live = |signal: &Signal| signal.times[3] > now.as_nanos();
+        // Most often the oldest are the finished ones.
+        match self.0.iter().position(is_live).unwrap_or(self.0.len()) {
+            0 => self.0.retain(is_live),
+            finished => drop(self.0.drain(..finished)),
+        }
         if self.0.len() < limit {
             // All at once, so that no later tick allocates.
             self.0.reserve_exact(limit - self.0.len());

@@ -12,7 +12,7 @@ pub(crate) struct SignalRules {
     own_phases: Vec<(Emotion, Phases)>,
     correlations: Vec<Correlation>,
     filters: Vec<Filter>,
-    limit: usize,
+    pub(crate) limit: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -106,6 +106,13 @@ impl SignalRules {
         }
     }
 
+    /// The phases of every signal, if no emotion has an envelope, a filter or a correlation of its own.
+    #[inline]
+    pub(crate) fn plain_phases(&self) -> Option<Phases> {
+        (self.own_phases.is_empty() && self.filters.is_empty() && self.correlations.is_empty())
+            .then_some(self.phases)
+    }
+
     #[inline]
     pub(crate) fn phases_of(&self, emotion: Emotion) -> Phases {
         self.own_phases
@@ -148,7 +155,7 @@ impl SignalRules {
         let mut add = |emotion, peak: f32| {
             if peak != 0.0 {
                 signals.add(
-                    Signal::new(emotion, peak, trigger.phases, now),
+                    Signal::new(emotion, peak, Signal::times(trigger.phases, now)),
                     self.limit,
                     now,
                 );

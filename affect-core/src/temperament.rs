@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::mood::MoodSpace;
-use crate::signal::Signals;
+use crate::signal::{Signal, Signals};
 use crate::signal_rules::{SignalRules, Trigger};
 use crate::tangent::Tangent;
 use crate::{
@@ -56,28 +56,37 @@ impl Temperament {
         &self,
         feelings: &mut Feelings,
         emotions: impl IntoIterator<Item = (Emotion, Intensity)>,
-        now: Duration,
+        now: impl Into<GameTime>,
     ) {
-        let now = GameTime::from(now);
-        let mut push = None;
+        let now = now.into();
+        let plain_times = self
+            .signals
+            .plain_phases()
+            .map(|phases| Signal::times(phases, now));
+        let (mut push, mut is_stirred) = (Tangent::default(), false);
         for (emotion, intensity) in emotions {
-            let before = push.unwrap_or_else(|| {
-                feelings.signals.drop_finished(now);
-                Tangent::default()
-            });
-            push = Some(before + self.push_of(emotion).scaled(intensity).tangent());
-            let phases = self.signals.phases_of(emotion);
-            self.start(
-                feelings,
-                Trigger {
-                    emotion,
-                    intensity: Valence::clamped(intensity.get()),
-                    phases,
-                },
-                now,
+            (push, is_stirred) = (
+                push + Tangent::of(self.space.push_of(emotion) * intensity.get()),
+                true,
             );
+            match plain_times {
+                Some(times) => feelings.signals.add(
+                    Signal::new(emotion, intensity.get(), times),
+                    self.signals.limit,
+                    now,
+                ),
+                None => self.start(
+                    feelings,
+                    Trigger {
+                        emotion,
+                        intensity: Valence::clamped(intensity.get()),
+                        phases: self.signals.phases_of(emotion),
+                    },
+                    now,
+                ),
+            }
         }
-        if let Some(push) = push {
+        if is_stirred {
             self.space.push(&mut feelings.mood, push, now);
         }
     }
@@ -93,7 +102,6 @@ impl Temperament {
         now: Duration,
     ) {
         let phases = envelope.map_or(self.signals.phases_of(emotion), Envelope::phases);
-        feelings.signals.drop_finished(now.into());
         self.start(
             feelings,
             Trigger {
@@ -135,7 +143,7 @@ impl Temperament {
     /// The push that `emotion` gives the mood at full intensity.
     #[inline]
     pub fn push_of(&self, emotion: Emotion) -> Pad {
-        self.space.push_of(emotion)
+        Pad::from_lanes(self.space.push_of(emotion))
     }
 
     /// The emotions that this temperament can name.
@@ -154,7 +162,6 @@ impl Temperament {
         }
     }
 
-    #[inline]
     fn start(&self, feelings: &mut Feelings, mut trigger: Trigger, now: GameTime) {
         if self.signals.has_filter_on(trigger.emotion) {
             self.signals
@@ -180,6 +187,7 @@ impl<'a> Felt<'a> {
     }
 
     /// The mood as a tag.
+    #[inline]
     pub fn mood(&self) -> &'a Mood {
         self.mood
     }

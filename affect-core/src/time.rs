@@ -43,7 +43,12 @@ impl GameTime {
 impl From<Duration> for GameTime {
     #[inline]
     fn from(elapsed: Duration) -> Self {
-        Self(u64::try_from(elapsed.as_nanos()).unwrap_or(u64::MAX))
+        Self(
+            elapsed
+                .as_secs()
+                .saturating_mul(1_000_000_000)
+                .saturating_add(elapsed.subsec_nanos() as u64),
+        )
     }
 }
 

@@ -53,7 +53,7 @@ impl Onlooker<'_> {
                 1.0,
             ));
         }
-        let relation = self.regard.of(source).relation().get();
+        let relation = self.regard.relation(source);
         let judges_everyone = self.values.judges == Judged::Everyone;
         let blame = verdict(
             Emotion::REPROACH,
@@ -99,7 +99,7 @@ impl Onlooker<'_> {
         let (if_good, if_bad, weight) = if self.is_me(subject) {
             (Emotion::JOY, Emotion::DISTRESS, 1.0)
         } else {
-            match self.regard.of(subject).relation().get() {
+            match self.regard.relation(subject) {
                 relation if relation > 0.0 => (Emotion::HAPPY_FOR, Emotion::PITY, relation),
                 relation => (Emotion::RESENTMENT, Emotion::GLOATING, -relation),
             }

@@ -44,6 +44,7 @@ mod relationship;
 mod rules;
 mod sensitivity;
 mod spec;
+mod tag_map;
 mod values;
 
 pub use actor::Actor;

@@ -102,7 +102,21 @@ pub(crate) struct Regard<'a> {
 }
 
 impl<'a> Regard<'a> {
+    /// The relation alone. Most are straight from the profile.
     #[inline]
+    pub(crate) fn relation(self, other: &Actor) -> f32 {
+        let is_untouched = self.relations.set.is_empty() && self.relations.bonds.is_empty();
+        match other
+            .name()
+            .filter(|_| is_untouched)
+            .and_then(|name| self.values.characters.get(name))
+        {
+            Some(relationship) => relationship.liking.get() - relationship.disliking.get(),
+            None => self.of(other).relation().get(),
+        }
+    }
+
+    #[inline(never)]
     pub(crate) fn of(self, other: &Actor) -> Relationship {
         let base = self.base(other);
         let Some(bond) = self
@@ -141,9 +155,11 @@ impl<'a> Regard<'a> {
 
     #[inline]
     pub(crate) fn with(self, whom: Whom) -> Option<Relationship> {
-        self.relations
-            .get(whom)
-            .or_else(|| self.values.relationships.get(&whom).copied())
+        self.relations.get(whom).or_else(|| match whom {
+            Whom::Name(name) => self.values.characters.get(name).copied(),
+            Whom::Group(group) => self.values.groups.get(group).copied(),
+            Whom::Actor(_) => None,
+        })
     }
 
     /// Each individual that it has a relation of its own with.

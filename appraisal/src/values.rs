@@ -1,19 +1,19 @@
 //! What a kind of character thinks of outcomes, deeds, things and people, and the rules that it judges by.
 
 use affect_core::{Intensity, KeyPath, OutOfRange, Problems, Table, Tag, Valence};
-use hashbrown::HashMap;
 
+use crate::tag_map::TagMap;
 use crate::{Dictionaries, Dictionary, Judged, Preset, ProfileSpec, Relationship, Whom};
 
 /// How each tag of one dictionary is rated.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Ratings(HashMap<Tag, Valence>);
+#[derive(Clone, Debug)]
+pub(crate) struct Ratings(TagMap<Valence>);
 
 impl Ratings {
     /// A tag that is not rated is neutral.
     #[inline]
     pub(crate) fn of(&self, tag: Tag) -> f32 {
-        self.0.get(&tag).map_or(0.0, |rating| rating.get())
+        self.0.get(tag).map_or(0.0, |rating| rating.get())
     }
 }
 
@@ -22,7 +22,8 @@ pub(crate) struct Values {
     pub(crate) consequences: Ratings,
     pub(crate) actions: Ratings,
     pub(crate) objects: Ratings,
-    pub(crate) relationships: HashMap<Whom, Relationship>,
+    pub(crate) characters: TagMap<Relationship>,
+    pub(crate) groups: TagMap<Relationship>,
     pub(crate) judges: Judged,
     pub(crate) least_blame: Intensity,
     pub(crate) half_distance: Option<f32>,
@@ -35,29 +36,30 @@ impl Values {
         problems: &mut Problems,
     ) -> Self {
         let mut rate = |key: &str, table: &Table<f32>, dictionary| {
-            let mut ratings = Ratings::default();
+            let mut ratings = Vec::new();
             for (name, &rating, path) in table.checked(&KeyPath::root().key(key), problems) {
                 dictionaries.add(dictionary, name);
-                ratings.0.extend(
+                ratings.extend(
                     problems
                         .check(&path, Valence::new(rating))
                         .map(|rating| (name.tag(), rating)),
                 );
             }
-            ratings
+            Ratings(ratings.into())
         };
         let consequences = rate("consequences", &spec.consequences, Dictionary::Consequences);
         let actions = rate("actions", &spec.actions, Dictionary::Actions);
         let objects = rate("objects", &spec.objects, Dictionary::Objects);
-        let mut relationships = HashMap::new();
+        let (mut characters, mut groups) = (Vec::new(), Vec::new());
         for (written, relationship, path) in spec
             .relations
             .checked(&KeyPath::root().key("relations"), problems)
         {
-            relationships.insert(
-                Whom::written(written, dictionaries),
-                Relationship::compile(relationship, &path, problems),
-            );
+            let relationship = Relationship::compile(relationship, &path, problems);
+            match Whom::written(written, dictionaries) {
+                Whom::Group(group) => groups.push((group, relationship)),
+                _ => characters.push((written.tag(), relationship)),
+            }
         }
 
         let (settings, path) = (&spec.appraisal, KeyPath::root().key("appraisal"));
@@ -72,7 +74,8 @@ impl Values {
             consequences,
             actions,
             objects,
-            relationships,
+            characters: characters.into(),
+            groups: groups.into(),
             judges: settings.judges.unwrap_or(if spec.preset == Preset::Thesis {
                 Judged::Friends
             } else {

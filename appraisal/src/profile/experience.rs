@@ -239,7 +239,7 @@ impl Profile {
             raised
                 .iter()
                 .map(|emotion| (emotion.emotion, emotion.intensity)),
-            now.into(),
+            now,
         );
     }
 

@@ -275,3 +275,33 @@ fn a_steady_appraisal_allocates_nothing() {
         0
     );
 }
+
+#[test]
+fn a_plain_transcription_of_the_thesis_agrees_over_a_long_fight() {
+    use rand::{RngExt, SeedableRng};
+
+    use crate::naive::{Naive, PROFILE, actor, happening};
+    let spec = toml::from_str(PROFILE).unwrap();
+    let (profile, naive) = (
+        Profile::compile(&spec, &Vocabulary::default()).unwrap(),
+        Naive::new(&spec),
+    );
+    let (mut mind, mut mood) = (profile.new_state(actor(0)), naive.rest);
+    let mut rng = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut tags = std::collections::BTreeSet::new();
+    for turn in 0..5000 {
+        let (plain, event) = happening(&spec, turn, |count| {
+            rng.random_range(0..count as u32) as usize
+        });
+        let now = at(turn as f64 * 2.0);
+        profile.appraise(&mut mind, &event, now, &mut ());
+        let (tag, felt) = (
+            naive.appraise(&mut mood, &plain, 2.0),
+            profile.read(&mind, now),
+        );
+        assert_near(felt.pad().into(), mood);
+        assert_eq!(felt.mood().name(), tag);
+        tags.insert(tag);
+    }
+    assert_eq!(tags.len(), 3);
+}

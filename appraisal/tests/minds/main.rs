@@ -5,6 +5,7 @@ mod concerns;
 mod eep;
 mod expectations;
 mod memory;
+mod naive;
 mod relations;
 
 use std::time::Duration;
