@@ -1,0 +1,94 @@
+//! Ready-made learners: ours, and the six of Peña's thesis.
+
+use crate::name;
+use crate::spec::{Algorithm, EvolutionSpec, LearnerSpec, Recombination};
+
+/// A ready-made [`LearnerSpec`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Preset {
+    /// The default: one SARSA learner whose learning rate and exploration anneal.
+    AnnealedSarsa,
+    /// A population of those, bred by differential evolution.
+    AnnealedHybrid,
+    /// The thesis's SARSA: α 0.4, γ 1, ε 0.1.
+    Sarsa,
+    /// The thesis's WoLF-PHC: α 0.4, γ 0.4, ε 0.1, δw 0.2, δl 0.6.
+    Wolf,
+    /// Ten of the thesis's SARSA learners under differential evolution.
+    WeresarsaDe,
+    /// Ten of the thesis's SARSA learners under UMDA.
+    WeresarsaEda,
+    /// Ten of the thesis's WoLF learners under differential evolution.
+    WerewolfDe,
+    /// Ten of the thesis's WoLF learners under UMDA.
+    WerewolfEda,
+}
+
+impl Preset {
+    /// Every preset, the default first.
+    pub const ALL: &[Self] = &[
+        Self::AnnealedSarsa,
+        Self::AnnealedHybrid,
+        Self::Sarsa,
+        Self::Wolf,
+        Self::WeresarsaDe,
+        Self::WeresarsaEda,
+        Self::WerewolfDe,
+        Self::WerewolfEda,
+    ];
+
+    /// The preset of this name, whatever its case, `-`, `_` and spaces.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL
+            .iter()
+            .copied()
+            .find(|preset| name::same(preset.name(), name))
+    }
+
+    /// Its name, such as `werewolf-de`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::AnnealedSarsa => "annealed-sarsa",
+            Self::AnnealedHybrid => "annealed-hybrid",
+            Self::Sarsa => "sarsa",
+            Self::Wolf => "wolf",
+            Self::WeresarsaDe => "weresarsa-de",
+            Self::WeresarsaEda => "weresarsa-eda",
+            Self::WerewolfDe => "werewolf-de",
+            Self::WerewolfEda => "werewolf-eda",
+        }
+    }
+
+    /// Its settings.
+    pub fn spec(self) -> LearnerSpec {
+        let bred = |learner: Self, recombination| LearnerSpec {
+            evolution: Some(EvolutionSpec::new(recombination)),
+            ..learner.spec()
+        };
+        match self {
+            Self::AnnealedSarsa => LearnerSpec::default(),
+            Self::AnnealedHybrid => bred(Self::AnnealedSarsa, Recombination::De),
+            Self::Sarsa => thesis(Algorithm::Sarsa, 1.0),
+            Self::Wolf => thesis(Algorithm::WolfPhc, 0.4),
+            Self::WeresarsaDe => bred(Self::Sarsa, Recombination::De),
+            Self::WeresarsaEda => bred(Self::Sarsa, Recombination::Umda),
+            Self::WerewolfDe => bred(Self::Wolf, Recombination::De),
+            Self::WerewolfEda => bred(Self::Wolf, Recombination::Umda),
+        }
+    }
+}
+
+fn thesis(algorithm: Algorithm, discount: f64) -> LearnerSpec {
+    LearnerSpec {
+        algorithm,
+        learning_rate: 0.4.into(),
+        discount,
+        epsilon: 0.1.into(),
+        temperature: None,
+        initial_value: 0.0,
+        policy_step: 0.2.into(),
+        losing_step: 0.6.into(),
+        evolution: None,
+    }
+}
