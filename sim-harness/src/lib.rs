@@ -51,6 +51,8 @@
 mod character;
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
+mod experiment;
 #[cfg(feature = "load")]
 pub mod load;
 #[cfg(feature = "cli")]

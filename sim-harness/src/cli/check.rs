@@ -37,6 +37,7 @@ enum Sort {
     Map,
     Queries,
     Events,
+    Duel(super::duel::sorts::Sort),
 }
 
 /// The top-level keys that give a TOML or JSON file away.
@@ -157,6 +158,7 @@ fn noun(sort: Sort) -> &'static str {
         Sort::Map => "map",
         Sort::Queries => "queries",
         Sort::Events => "events",
+        Sort::Duel(sort) => sort.noun(),
     }
 }
 
@@ -182,6 +184,7 @@ fn check(path: &Path, sort: Sort) -> Result<Diagnostics, Diagnostics> {
             &read(path)?,
             Limit::Map,
         )?)?),
+        Sort::Duel(sort) => sort.check(path, &read(path)?)?,
         Sort::Events => {
             let mut faults = Diagnostics::default();
             Events::open(path)?
@@ -231,6 +234,9 @@ fn sort_of(path: &Path) -> Result<Sort, Diagnostics> {
     // What a file extends tells as much as the file itself. Faults in that are found again later.
     let merged = Splicer::new(&Everywhere).read(path, source.text.as_bytes(), Content::Settings);
     let document = merged.map_or_else(|| Node::parse(&source), Ok)?;
+    if let Some(sort) = super::duel::sorts::Sort::of(&document) {
+        return Ok(Sort::Duel(sort));
+    }
     let votes = |keys: &[&str]| {
         let vote = |(key, _): &(String, Node)| {
             usize::from(keys.contains(&key.as_str()))

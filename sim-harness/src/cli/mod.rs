@@ -3,9 +3,12 @@
 mod appraise;
 mod built_in;
 mod check;
+mod duel;
 mod events;
+mod experiment;
 mod failure;
 mod files;
+mod merge;
 mod net;
 mod new;
 mod output;
@@ -15,6 +18,7 @@ mod run;
 mod scenario;
 mod settings;
 mod telling;
+mod train;
 mod tree;
 
 use std::process::ExitCode;
@@ -59,6 +63,14 @@ enum Command {
     Net(net::TryNetwork),
     /// Find routes on a map
     Path(path::FindPath),
+    /// Let two fighters meet, and tell it blow by blow
+    Duel(duel::Duel),
+    /// Learn a strategy for the duel
+    Train(train::Train),
+    /// Compare learners over many opponents and repeats
+    Experiment(experiment::Experiment),
+    /// Join the shards of an experiment
+    Merge(merge::Merge),
 }
 
 /// Runs the command that the process was started with. It serves the binary, and is no part of the API.
@@ -75,6 +87,10 @@ pub fn command_line() -> ExitCode {
         Command::Tree(command) => command.run(&mut output),
         Command::Net(command) => command.run(&mut output),
         Command::Path(command) => command.run(&mut output),
+        Command::Duel(command) => command.run(&mut output),
+        Command::Train(command) => command.run(&mut output),
+        Command::Experiment(command) => command.run(&mut output),
+        Command::Merge(command) => command.run(&mut output),
     };
     let flushed = output.flush();
     match result.and_then(|ending| flushed.map(|()| ending)) {

@@ -1,5 +1,8 @@
 //! Telling people and programs what happened.
 
+pub(crate) mod comparison;
+pub(crate) mod curves;
+pub(crate) mod duel;
 pub(crate) mod epilogue;
 pub(crate) mod feeling;
 pub(crate) mod lines;

@@ -1,0 +1,85 @@
+//! The `merge` command.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::duel::shelf;
+use super::failure::{Ending, Failure};
+use super::output::{self, Output};
+use super::{experiment, files};
+use crate::experiment::Shard;
+use crate::load::source::{Limit, Source};
+use crate::load::{Diagnostic, Diagnostics};
+
+#[derive(Debug, Args)]
+pub(super) struct Merge {
+    /// Files from `experiment --shard`, or folders that hold them
+    #[arg(required = true, value_name = "SHARD")]
+    shards: Vec<PathBuf>,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR", default_value = "results")]
+    out: PathBuf,
+}
+
+impl Merge {
+    pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
+        let (mut shards, mut faults) = (Vec::new(), Diagnostics::default());
+        for written in &self.shards {
+            for path in faults.check(shard_files(written)).into_iter().flatten() {
+                let read = files::read(&path).and_then(|bytes| shard(&path, &bytes));
+                shards.extend(
+                    faults
+                        .check(read)
+                        .map(|shard| (path.display().to_string(), shard)),
+                );
+            }
+        }
+        match Shard::merge(shards) {
+            Ok(results) if faults.is_empty() => experiment::publish(&results, &self.out, output),
+            merged => {
+                let all = faults
+                    .iter()
+                    .map(Diagnostic::to_string)
+                    .chain(merged.err().unwrap_or_default());
+                all.for_each(|fault| output::complain("error", fault));
+                Ok(Ending::Faulty)
+            }
+        }
+    }
+}
+
+pub(super) fn shard(path: &Path, bytes: &[u8]) -> Result<Shard, Diagnostic> {
+    let source = Source::decode(path, bytes, Limit::Map)?;
+    let shard: Shard = shelf::from_json(&source).map_err(|fault| {
+        source.fault(
+            None,
+            format_args!("this is not a whole shard: {}", fault.message()),
+        )
+    })?;
+    if shard.is_sound() {
+        Ok(shard)
+    } else {
+        Err(source.fault(
+            None,
+            "this shard is damaged: its runs are not those of its experiment",
+        ))
+    }
+}
+
+/// The file itself, or a folder's `shard-*.json` in order.
+fn shard_files(written: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
+    if !written.is_dir() {
+        return Ok(vec![written.to_owned()]);
+    }
+    let entries =
+        fs::read_dir(written).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.map_err(|error| files::unreadable(written, &error))?;
+    paths.retain(|path| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        name.starts_with("shard-") && name.ends_with(".json")
+    });
+    paths.sort_unstable();
+    Ok(paths)
+}

@@ -1,0 +1,208 @@
+//! An experiment as written, and as checked and ready to run.
+
+use affect_core::{Format, KeyPath, Name, Problems, Table};
+use learn_werewolf::LearnerSpec;
+use serde::{Deserialize, Serialize};
+
+use crate::worlds::duel::{Mind, Rules, within};
+
+const MOST_RUNS: usize = 1_000_000;
+/// Learners, opponents or lengths of training. Wilcoxon's exact test is cubic in the opponents.
+pub(crate) const MOST_OF_A_KIND: usize = 200;
+
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct ExperimentSpec {
+    format: Format<1>,
+    title: Option<String>,
+    /// The path of the duel's rules.
+    pub(crate) rules: Option<String>,
+    /// Presets, entries of `custom`, or paths.
+    pub(crate) learners: Vec<String>,
+    pub(crate) custom: Table<LearnerSpec>,
+    /// Built-in fighters or paths; by default all that are built in.
+    pub(crate) opponents: Option<Vec<String>>,
+    pub(crate) episodes: Vec<u64>,
+    pub(crate) repeats: u32,
+    duels: u32,
+    curve: Curve,
+    pub(crate) seed: u64,
+}
+
+/// How finely learning is traced over the longest training.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Curve {
+    points: u32,
+    pub(crate) duels: u32,
+}
+
+/// All that is needed to make sense of an experiment's runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Design {
+    pub(crate) title: String,
+    /// The first is the control, which the others are tested against.
+    pub(crate) learners: Vec<Name>,
+    pub(crate) opponents: Vec<Name>,
+    /// The lengths of training that are scored, rising.
+    pub(crate) episodes: Vec<u64>,
+    pub(crate) repeats: u32,
+    pub(crate) duels: u32,
+    pub(crate) curve: Curve,
+    pub(crate) seed: u64,
+    /// A hash of the release, the rules, and each learner and opponent in full.
+    pub(crate) fingerprint: String,
+}
+
+#[derive(Debug)]
+pub(crate) struct Experiment {
+    pub(crate) design: Design,
+    pub(crate) rules: Rules,
+    pub(crate) learners: Vec<LearnerSpec>,
+    pub(crate) opponents: Vec<Mind>,
+}
+
+/// What one run is of, by places in the design's lists.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pairing {
+    pub(crate) learner: usize,
+    pub(crate) opponent: usize,
+    pub(crate) repeat: usize,
+}
+
+impl Default for ExperimentSpec {
+    fn default() -> Self {
+        Self {
+            format: Format,
+            title: None,
+            rules: None,
+            learners: Vec::new(),
+            custom: Table::new(),
+            opponents: None,
+            episodes: vec![10_000],
+            repeats: 5,
+            duels: 1_000,
+            curve: Curve::default(),
+            seed: 1,
+        }
+    }
+}
+
+impl Default for Curve {
+    fn default() -> Self {
+        Self {
+            points: 25,
+            duels: 100,
+        }
+    }
+}
+
+impl ExperimentSpec {
+    /// The design, once the learners and opponents have been given their names.
+    pub(crate) fn design(&self, name: &str, learners: Vec<Name>, opponents: Vec<Name>) -> Design {
+        Design {
+            title: self.title.as_deref().unwrap_or(name).to_owned(),
+            learners,
+            opponents,
+            episodes: self.episodes.clone(),
+            repeats: self.repeats,
+            duels: self.duels,
+            curve: self.curve,
+            seed: self.seed,
+            fingerprint: String::new(),
+        }
+    }
+}
+
+impl Design {
+    /// Its key paths are those of the spec.
+    pub(crate) fn check(&self) -> Result<(), Problems> {
+        let (mut problems, root) = (Problems::new(), KeyPath::root());
+        let lists = [
+            ("learners", self.learners.len()),
+            ("opponents", self.opponents.len()),
+            ("episodes", self.episodes.len()),
+        ];
+        for (key, length) in lists {
+            if !(1..=MOST_OF_A_KIND).contains(&length) {
+                problems.add(
+                    &root.key(key),
+                    format_args!("`{key}` must list from 1 to {MOST_OF_A_KIND}, not {length}"),
+                );
+            }
+        }
+        for (key, names) in [("learners", &self.learners), ("opponents", &self.opponents)] {
+            for (place, name) in names.iter().enumerate().take(MOST_OF_A_KIND) {
+                if names[..place].contains(name) {
+                    problems.add(
+                        &root.key(key).index(place),
+                        format_args!("`{name}` is there twice"),
+                    );
+                }
+            }
+        }
+        for (place, &episodes) in self.episodes.iter().enumerate() {
+            within(
+                episodes,
+                1..=1_000_000_000_000,
+                &root.key("episodes").index(place),
+                &mut problems,
+            );
+        }
+        if !self.episodes.is_sorted_by(|a, b| a < b) {
+            problems.add(&root.key("episodes"), "each must be above the last");
+        }
+        within(
+            self.repeats,
+            1..=10_000,
+            &root.key("repeats"),
+            &mut problems,
+        );
+        within(self.duels, 1..=1_000_000, &root.key("duels"), &mut problems);
+        within(
+            self.curve.points,
+            1..=1_000,
+            &root.key("curve").key("points"),
+            &mut problems,
+        );
+        within(
+            self.curve.duels,
+            1..=1_000_000,
+            &root.key("curve").key("duels"),
+            &mut problems,
+        );
+        if problems.is_empty() && self.runs() > MOST_RUNS {
+            problems.add(
+                &root.key("repeats"),
+                format_args!("the limit is {MOST_RUNS} runs in all"),
+            );
+        }
+        problems.finish(())
+    }
+
+    pub(crate) fn runs(&self) -> usize {
+        self.learners.len() * self.opponents.len() * self.repeats as usize
+    }
+
+    /// Runs are numbered by learner, then opponent, then repeat.
+    pub(crate) fn pairing(&self, run: usize) -> Pairing {
+        let (cell, repeat) = (run / self.repeats as usize, run % self.repeats as usize);
+        Pairing {
+            learner: cell / self.opponents.len(),
+            opponent: cell % self.opponents.len(),
+            repeat,
+        }
+    }
+
+    pub(crate) fn longest(&self) -> u64 {
+        self.episodes.last().copied().unwrap_or(0)
+    }
+
+    /// The episodes after which the curve has a point, from 0 to the longest training.
+    pub(crate) fn curve_marks(&self) -> impl Iterator<Item = u64> + use<> {
+        let (longest, points) = (self.longest(), u64::from(self.curve.points));
+        let points = points.min(longest);
+        (0..=points).map(move |point| longest * point / points)
+    }
+}

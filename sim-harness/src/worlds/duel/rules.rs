@@ -1,0 +1,135 @@
+//! All that is fixed before a duel: who meets, for how long, and what a learner sees and wants.
+
+use affect_core::{Format, KeyPath, Problems};
+use learn_werewolf::{Feature, Goal, GoalSpec, Space, State};
+use serde::Deserialize;
+
+use super::adopted;
+use super::combatant::{Combatant, CombatantSpec, LONGEST, within};
+use super::fight::Side;
+use super::view::MEASURES;
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RulesSpec {
+    #[serde(default, rename = "format")]
+    _format: Format<1>,
+    challenger: CombatantSpec,
+    opponent: CombatantSpec,
+    time_limit: u32,
+    recovery: f64,
+    time_bins: Vec<u32>,
+    goal: GoalSpec,
+}
+
+#[derive(Debug)]
+pub(crate) struct Rules {
+    pub(super) corners: [Corner; 2],
+    /// AP until a draw.
+    pub(super) time_limit: u32,
+    /// Energy regained in each AP.
+    pub(super) recovery: f64,
+    pub(super) goal: Goal,
+}
+
+/// One side's combatant, and the duel as a learner on that side knows it.
+#[derive(Debug)]
+pub(super) struct Corner {
+    pub(super) combatant: Combatant,
+    pub(super) space: Space,
+    pub(super) exhausted: State,
+    pub(super) enemy_exhausted: State,
+}
+
+impl Rules {
+    pub(crate) fn compile(spec: &RulesSpec) -> Result<Self, Problems> {
+        const MOST_BINS: usize = 64;
+        let (mut problems, root) = (Problems::new(), KeyPath::root());
+        let challenger = problems.nested(
+            &root.key("challenger"),
+            Combatant::compile(&spec.challenger),
+        );
+        let opponent = problems.nested(&root.key("opponent"), Combatant::compile(&spec.opponent));
+        let time_limit = within(
+            spec.time_limit,
+            1..=LONGEST,
+            &root.key("time_limit"),
+            &mut problems,
+        );
+        let recovery = within(
+            spec.recovery,
+            0.0..=1e6,
+            &root.key("recovery"),
+            &mut problems,
+        );
+        if spec.time_bins.len() > MOST_BINS || !spec.time_bins.is_sorted_by(|a, b| a < b) {
+            problems.add(
+                &root.key("time_bins"),
+                format_args!("must be at most {MOST_BINS} times, each above the last"),
+            );
+        }
+        let goal = problems.nested(
+            &root.key("goal"),
+            Goal::compile(&spec.goal, &MEASURES).map_err(adopted),
+        );
+        let (Some(challenger), Some(opponent), Some(goal), true) =
+            (challenger, opponent, goal, problems.is_empty())
+        else {
+            return Err(problems);
+        };
+        let spaces = [(&challenger, &opponent), (&opponent, &challenger)]
+            .map(|(own, enemy)| space(own, enemy, &spec.time_bins).map_err(adopted));
+        let [first, second] = spaces;
+        let corners = [
+            Corner::new(challenger, first?),
+            Corner::new(opponent, second?),
+        ];
+        Ok(Self {
+            corners,
+            time_limit,
+            recovery,
+            goal,
+        })
+    }
+
+    pub(crate) fn combatant(&self, side: Side) -> &Combatant {
+        &self.corners[side as usize].combatant
+    }
+
+    pub(crate) fn space(&self, side: Side) -> &Space {
+        &self.corners[side as usize].space
+    }
+}
+
+impl Corner {
+    fn new(combatant: Combatant, space: Space) -> Self {
+        let [exhausted, enemy_exhausted] =
+            [2, 1].map(|from_end| State::new(space.states().len() - from_end));
+        Self {
+            combatant,
+            space,
+            exhausted,
+            enemy_exhausted,
+        }
+    }
+}
+
+/// For the thesis's combatant, 9 × 7 × 4 × 2 + 4 = 508 states. Nobody chooses in the two final ones.
+fn space(
+    own: &Combatant,
+    enemy: &Combatant,
+    time_bins: &[u32],
+) -> Result<Space, learn_werewolf::Problems> {
+    let features = [
+        Feature::labels("enemy_move", enemy.move_names()),
+        Feature::bins("enemy_time", time_bins.iter().copied().map(f64::from)),
+        Feature::bins("health", [25.0, 50.0, 75.0]),
+        Feature::flag("ahead"),
+    ];
+    Space::new("duel", features, own.move_names())?.with_special_states([
+        "dead",
+        "enemy_dead",
+        "exhausted",
+        "enemy_exhausted",
+    ])
+}
