@@ -1,7 +1,9 @@
 //! Ready-made learners: ours, and the six of Peña's thesis.
 
 use crate::name;
+use crate::rate::{Rate, Shape};
 use crate::spec::{Algorithm, EvolutionSpec, LearnerSpec, Recombination};
+use crate::version::Version;
 
 /// A ready-made [`LearnerSpec`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -9,7 +11,7 @@ use crate::spec::{Algorithm, EvolutionSpec, LearnerSpec, Recombination};
 pub enum Preset {
     /// The default: one SARSA learner whose learning rate and exploration anneal.
     AnnealedSarsa,
-    /// A population of those, bred by differential evolution.
+    /// Four such learners under differential evolution, with 250 episodes to a trial.
     AnnealedHybrid,
     /// The thesis's SARSA: α 0.4, γ 1, ε 0.1.
     Sarsa,
@@ -68,7 +70,7 @@ impl Preset {
         };
         match self {
             Self::AnnealedSarsa => LearnerSpec::default(),
-            Self::AnnealedHybrid => bred(Self::AnnealedSarsa, Recombination::De),
+            Self::AnnealedHybrid => annealed_hybrid(),
             Self::Sarsa => thesis(Algorithm::Sarsa, 1.0),
             Self::Wolf => thesis(Algorithm::WolfPhc, 0.4),
             Self::WeresarsaDe => bred(Self::Sarsa, Recombination::De),
@@ -79,8 +81,22 @@ impl Preset {
     }
 }
 
+/// Long trials, so that selection sees more skill than luck.
+fn annealed_hybrid() -> LearnerSpec {
+    LearnerSpec {
+        learning_rate: Rate::annealed(0.2, 0.01, Shape::Geometric),
+        evolution: Some(EvolutionSpec {
+            population: 4,
+            episodes: 250,
+            ..EvolutionSpec::default()
+        }),
+        ..LearnerSpec::default()
+    }
+}
+
 fn thesis(algorithm: Algorithm, discount: f64) -> LearnerSpec {
     LearnerSpec {
+        format: Version,
         algorithm,
         learning_rate: 0.4.into(),
         discount,

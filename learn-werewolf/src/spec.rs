@@ -5,12 +5,14 @@ use serde::{Deserialize, Serialize};
 use crate::environment::Payoff;
 use crate::problem::Problems;
 use crate::rate::{Rate, Shape};
+use crate::version::Version;
 
 /// How to learn. The default is SARSA with annealed rates; [`Preset`](crate::Preset) has others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LearnerSpec {
+    pub(crate) format: Version,
     /// The rule that turns experience into values and choices.
     pub algorithm: Algorithm,
     /// How far a value moves towards each new estimate of it (α), from 0 to 1.
@@ -116,6 +118,7 @@ impl LearnerSpec {
 impl Default for LearnerSpec {
     fn default() -> Self {
         Self {
+            format: Version,
             algorithm: Algorithm::Sarsa,
             learning_rate: Rate::annealed(0.2, 0.002, Shape::Geometric),
             discount: 0.95,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 const NEWEST: u32 = 1;
 
 /// As a struct's first field, it refuses a newer form before the rest can fail to make sense.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Version;
 
 impl Serialize for Version {

@@ -100,8 +100,8 @@ fn with_constant_rates_a_short_training_begins_a_long_one() {
     for preset in Preset::ALL {
         let (spec, mut game) = (preset.spec(), Tolls::new());
         let mut long = Trainer::new(&spec, game.space(), 4_000, &mut rng(1)).unwrap();
-        long.train_until(&mut game, 600).unwrap();
-        let is_same = long.fitness() == trained(&spec, &mut game, 600, 1).fitness();
+        long.train_until(&mut game, 1_000).unwrap();
+        let is_same = long.fitness() == trained(&spec, &mut game, 1_000, 1).fitness();
         assert_eq!(is_same, !spec.depends_on_length(), "{preset:?}");
     }
 }

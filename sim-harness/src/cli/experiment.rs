@@ -27,9 +27,9 @@ pub(super) struct Experiment {
     /// An experiment file, or a built-in one: quick, thesis or annealing
     #[arg(default_value = "quick")]
     experiment: String,
-    /// The folder for the results
-    #[arg(long, value_name = "DIR", default_value = "results")]
-    out: PathBuf,
+    /// The folder for the results [default: NAME-results]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// Run only the K-th of N parts, and leave a file in DIR for `merge`
     #[arg(long, value_name = "K/N")]
     shard: Option<Part>,
@@ -59,8 +59,11 @@ impl Experiment {
             None => mention.file("experiment", shelf::experiments())?,
         };
         let experiment = load(&path, &bytes, &self.changes)?;
+        let out = self
+            .out
+            .unwrap_or_else(|| format!("{}-results", shelf::stem(&path)).into());
         // Found out now, and not after the work is done.
-        prepare(&self.out)?;
+        prepare(&out)?;
 
         let numbers: Vec<usize> = self
             .shard
@@ -81,11 +84,9 @@ impl Experiment {
         let (design, runs) = (experiment.design, runs.map_err(Failure::new)?);
 
         let Some(part) = self.shard else {
-            return publish(&Results { design, runs }, &self.out, output);
+            return publish(&Results { design, runs }, &out, output);
         };
-        let path = self
-            .out
-            .join(format!("shard-{}-of-{}.json", part.number, part.count));
+        let path = out.join(format!("shard-{}-of-{}.json", part.number, part.count));
         let shard = Shard {
             format: Format,
             shard: part,

@@ -18,9 +18,9 @@ pub(super) struct Merge {
     /// Files from `experiment --shard`, or folders that hold them
     #[arg(required = true, value_name = "SHARD")]
     shards: Vec<PathBuf>,
-    /// The folder for the results
-    #[arg(long, value_name = "DIR", default_value = "results")]
-    out: PathBuf,
+    /// The folder for the results [default: that of the first shard]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
 }
 
 impl Merge {
@@ -37,15 +37,26 @@ impl Merge {
             }
         }
         match Shard::merge(shards) {
-            Ok(results) if faults.is_empty() => experiment::publish(&results, &self.out, output),
+            Ok(results) if faults.is_empty() => {
+                experiment::publish(&results, self.folder(), output)
+            }
             merged => {
                 let all = faults
                     .iter()
                     .map(Diagnostic::to_string)
                     .chain(merged.err().unwrap_or_default());
-                all.for_each(|fault| output::complain("error", fault));
+                all.take(Diagnostics::ENOUGH)
+                    .for_each(|fault| output::complain("error", fault));
                 Ok(Ending::Faulty)
             }
+        }
+    }
+
+    fn folder(&self) -> &Path {
+        match (&self.out, &self.shards[0]) {
+            (Some(out), _) => out,
+            (None, first) if first.is_dir() => first,
+            (None, first) => files::folder_of(first),
         }
     }
 }

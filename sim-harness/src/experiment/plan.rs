@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::worlds::duel::{Mind, Rules, within};
 
-const MOST_RUNS: usize = 1_000_000;
+/// Over all runs, the points of their curves included. It keeps a shard small enough to be read.
+const MOST_SCORES: usize = 1_000_000;
 /// Learners, opponents or lengths of training. Wilcoxon's exact test is cubic in the opponents.
 pub(crate) const MOST_OF_A_KIND: usize = 200;
 
@@ -172,10 +173,14 @@ impl Design {
             &root.key("curve").key("duels"),
             &mut problems,
         );
-        if problems.is_empty() && self.runs() > MOST_RUNS {
+        let scores = || {
+            self.runs()
+                .saturating_mul(self.episodes.len() + self.curve.points as usize)
+        };
+        if problems.is_empty() && scores() > MOST_SCORES {
             problems.add(
                 &root.key("repeats"),
-                format_args!("the limit is {MOST_RUNS} runs in all"),
+                format_args!("the limit is {MOST_SCORES} scores in all; use fewer `repeats` or `curve.points`"),
             );
         }
         problems.finish(())

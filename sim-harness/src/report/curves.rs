@@ -64,6 +64,7 @@ impl fmt::Display for Curves<'_> {
             height: MAIN_HEIGHT,
             parts: 5,
         };
+        self.bands(f, main)?;
         self.panel(f, main, "All opponents", |ratios| ratios.overall)?;
         self.legend(f, main.left + main.width + 32.0)?;
         let pitch = (WIDTH - LEFT + 16.0) / COLUMNS as f64;
@@ -91,33 +92,41 @@ impl Curves<'_> {
         title: &str,
         pick: impl Fn(&WinRatios) -> Estimate,
     ) -> fmt::Result {
-        let longest = self.design.longest() as f64;
-        panel.frame(f, title, longest)?;
-        let shares: Vec<f64> = self
-            .design
-            .curve_marks()
-            .map(|mark| mark as f64 / longest)
-            .collect();
+        panel.frame(f, title, self.design.longest() as f64)?;
         // Backwards, so that the control is drawn on top.
         for (learner, curve) in self.summary.curves.iter().enumerate().rev() {
-            let points = shares.iter().copied().zip(curve.iter().map(&pick));
-            let edge = |end: usize| {
-                points
-                    .clone()
-                    .filter_map(move |(share, wins)| Some((share, wins.bounds()?[end])))
-            };
-            let band = panel.points(edge(0).chain(edge(1).rev()));
-            if !band.is_empty() {
-                writeln!(
-                    f,
-                    r#"<polygon points="{band}" fill="{}" opacity="0.13"/>"#,
-                    COLOURS[learner % COLOURS.len()]
-                )?;
-            }
-            let line = panel.points(points.clone().map(|(share, wins)| (share, wins.mean)));
+            let line = panel.points(
+                self.shares()
+                    .zip(curve.iter().map(|ratios| pick(ratios).mean)),
+            );
             writeln!(f, r#"<polyline points="{line}" {}/>"#, stroke(learner))?;
         }
         Ok(())
+    }
+
+    /// Only the large panel has room for these.
+    fn bands(&self, f: &mut fmt::Formatter<'_>, panel: Panel) -> fmt::Result {
+        for (curve, colour) in self.summary.curves.iter().zip(COLOURS.iter().cycle()) {
+            let edge = |end: usize| -> Vec<(f64, f64)> {
+                let points = self.shares().zip(curve);
+                points
+                    .filter_map(|(share, ratios)| Some((share, ratios.overall.bounds()?[end])))
+                    .collect()
+            };
+            let band = panel.points(edge(0).into_iter().chain(edge(1).into_iter().rev()));
+            if !band.is_empty() {
+                writeln!(
+                    f,
+                    r#"<polygon points="{band}" fill="{colour}" opacity="0.15"/>"#
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    /// How far through the training each point lies.
+    fn shares(&self) -> impl Iterator<Item = f64> {
+        (self.design.curve_marks()).map(|mark| mark as f64 / self.design.longest() as f64)
     }
 
     /// In the order in which the curves end.

@@ -2,7 +2,9 @@
 
 mod ambush;
 mod appraise;
+mod duel;
 mod editors;
+mod experiment;
 mod files;
 mod minds;
 mod net;

@@ -51,6 +51,8 @@ const TELLTALES: [(Sort, &[&str]); 6] = [
             "epsilon",
             "temperature",
             "initial_value",
+            "policy_step",
+            "losing_step",
             "evolution",
         ],
     ),

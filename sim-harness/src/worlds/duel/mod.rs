@@ -7,6 +7,8 @@ mod mind;
 mod rules;
 mod smart;
 mod sparring;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use affect_core::{KeyPath, Problems};

@@ -1,26 +1,27 @@
 //! The `train` command.
 
+mod checkpoint;
+
 use std::fs;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use affect_core::{Format, Name};
+use affect_core::Name;
 use clap::Args;
 use indicatif::ProgressStyle;
 use learn_werewolf::{Environment, Trainer};
 use rayon::prelude::*;
 use serde_json::json;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::duel::shelf::{self, Loaded, Mention};
 use super::failure::{Ending, Failure};
 use super::output::Output;
 use super::{experiment, files};
 use crate::experiment::stream;
-use crate::load::Diagnostic;
 use crate::report::{duel as report, listed, rounded};
 use crate::worlds::duel::{Match, Mind, Rules, Side, Sparring};
+use checkpoint::Checkpoint;
 
 /// How many duels the finished strategy is scored on, against each partner.
 const DUELS: u32 = 1_000;
@@ -53,14 +54,6 @@ pub(super) struct Train {
     /// How many individuals of a population learn at once [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZero<u8>>,
-}
-
-/// The file in which one training keeps its progress.
-#[derive(Debug)]
-struct Checkpoint {
-    path: PathBuf,
-    /// Of all that decides the training's result.
-    fingerprint: String,
 }
 
 impl Train {
@@ -177,6 +170,7 @@ impl Train {
                 let round = trainer.round(|trials| {
                     trials
                         .into_par_iter()
+                        .with_max_len(1)
                         .try_for_each(|trial| trial.run(&mut game()))
                 });
                 round.map_err(Failure::new)?;
@@ -240,47 +234,5 @@ fn partner(written: &str, rules: &Rules) -> Result<Loaded<Option<Mind>>, Failure
         Err(Failure::new(
             "for self-play, both combatants need moves of the same names",
         ))
-    }
-}
-
-impl Checkpoint {
-    fn read(&self) -> Result<Option<Trainer>, Diagnostic> {
-        if !self.path.exists() {
-            return Ok(None);
-        }
-        let refusal = |why| {
-            Diagnostic::new(
-                &self.path,
-                None,
-                format_args!("{why}; delete it, or give another `--checkpoint`"),
-            )
-        };
-        // Read whole: a large population's may exceed the limit for other files.
-        let bytes = fs::read(&self.path).map_err(|error| files::unreadable(&self.path, &error))?;
-        let body = bytes
-            .split_last_chunk()
-            .filter(|&(body, &sum)| xxh3_64(body).to_le_bytes() == sum);
-        let damaged = || refusal("this is not a checkpoint, or it is damaged");
-        let body = body.ok_or_else(damaged)?.0;
-        match postcard::take_from_bytes::<(Format<1>, String)>(body) {
-            Ok(((_, fingerprint), rest)) if fingerprint == self.fingerprint => {
-                postcard::from_bytes(rest).map(Some).map_err(|_| damaged())
-            }
-            _ => Err(refusal(
-                "this checkpoint is of another training, or of another release",
-            )),
-        }
-    }
-
-    fn write(&self, trainer: &Trainer) -> Result<(), Failure> {
-        let mut bytes = postcard::to_stdvec(&(Format::<1>, &self.fingerprint, trainer))
-            .map_err(Failure::new)?;
-        bytes.extend(xxh3_64(&bytes).to_le_bytes());
-        files::write(&self.path, &bytes)
-    }
-
-    /// One that stays does no harm: it holds the finished training.
-    fn remove(&self) {
-        let _ = fs::remove_file(&self.path);
     }
 }
