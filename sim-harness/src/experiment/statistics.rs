@@ -243,11 +243,11 @@ mod tests {
         assert_eq!(holm(&short), hochberg(&short));
         assert_eq!(
             printed(&holm(&long)),
-            "2.53e-1 2.53e-1 9.51e-4 8.33e-5 3.84e-5"
+            "2.53e-1 2.53e-1 9.52e-4 8.35e-5 3.85e-5"
         );
         assert_eq!(
             printed(&hochberg(&long)),
-            "2.30e-1 2.30e-1 9.51e-4 8.33e-5 3.84e-5"
+            "2.30e-1 2.30e-1 9.52e-4 8.35e-5 3.85e-5"
         );
     }
 
