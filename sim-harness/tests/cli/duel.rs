@@ -103,6 +103,21 @@ fn combatants_are_data() {
 }
 
 #[test]
+fn a_combatant_can_extend_another() {
+    let runt = "extends = 'ogre.toml'\nhealth = 90";
+    let folder = Folder::with(&[
+        ("ogre.toml", OGRE),
+        ("runt.toml", runt),
+        ("lair.toml", "opponent = 'runt.toml'"),
+    ]);
+    assert_holds(
+        &folder.run("duel hard smart --rules lair.toml").ok(),
+        " 90/100  Ogre",
+    );
+    assert_holds(&folder.run("check runt.toml").ok(), "ok (combatant)");
+}
+
+#[test]
 fn faults_in_the_duel_s_files_are_all_named_by_line() {
     let tree = "[root]\nselector = [\n{ action = 'hrad' },\n{ condition = 'helth' },\n{ condition = 'lead', args = { abov = 1 } },\n]";
     let folder = Folder::with(&[
@@ -233,4 +248,16 @@ fn a_file_that_is_no_checkpoint_is_left_alone() {
         &folder.run("train --out nowhere/a.json").refused(),
         "no such folder",
     );
+}
+
+/// The results in `docs/duel.md` hold only while these do, on every platform.
+#[test]
+fn a_seed_gives_the_same_training_as_ever() {
+    let scores = ["werewolf-de", "werewolf-eda", "annealed-sarsa"].map(|learner| {
+        won(
+            &Folder::new(),
+            &format!("train --learner {learner} --against all --episodes 1000"),
+        )
+    });
+    assert_eq!(scores, [223, 282, 742,]);
 }

@@ -159,7 +159,7 @@ pub(in crate::cli) fn rules_in(path: &Path, bytes: &[u8]) -> Result<Loaded<Rules
                 }
                 document.inherit(usual);
                 for side in ["challenger", "opponent"] {
-                    splicer.splice(&mut document, side, Content::Plain);
+                    splicer.splice(&mut document, side, Content::Settings);
                 }
                 document
             });
@@ -234,7 +234,7 @@ pub(in crate::cli) fn learner_in(
     episodes: u64,
 ) -> Result<Loaded<LearnerSpec>, Diagnostics> {
     let compile = |spec| trainable(spec, rules, episodes);
-    let (spec, _) = load::spec(path, bytes, &Shelf, Content::Plain, compile)?;
+    let (spec, _) = load::spec(path, bytes, &Shelf, Content::Settings, compile)?;
     Ok(named_learner(stem(path), spec))
 }
 

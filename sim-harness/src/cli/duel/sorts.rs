@@ -94,7 +94,7 @@ impl Sort {
             Self::Rules => drop(shelf::rules_in(path, bytes)?),
             Self::Combatant => {
                 let compile = |spec: CombatantSpec| Combatant::compile(&spec);
-                load::spec(path, bytes, &Shelf, Content::Plain, compile)?;
+                load::spec(path, bytes, &Shelf, Content::Settings, compile)?;
             }
             Self::Learner => drop(shelf::learner_in(
                 path,
