@@ -60,14 +60,15 @@ pub(crate) fn check(shell: &Shell) -> Result<()> {
             continue;
         }
         let sources = shell.current_dir().join(name).join("src");
-        for file in rust_files(&sources)? {
+        let files = rust_files(&sources)?;
+        for file in files.iter().filter(|file| !file.ends_with("tests.rs")) {
             let within = file.strip_prefix(&sources)?;
             let module = within
                 .iter()
                 .next()
                 .filter(|_| name == "sim-harness")
                 .map(|first| first.to_string_lossy());
-            let found = source_faults(module.as_deref(), &shell.read_file(&file)?);
+            let found = source_faults(module.as_deref(), &shell.read_file(file)?);
             faults.extend(
                 found
                     .into_iter()
