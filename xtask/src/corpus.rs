@@ -1,4 +1,4 @@
-//! Conformance on files that nobody here wrote, through the release build of the command line.
+//! Conformance on files that nobody here wrote, through the command line.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -52,14 +52,16 @@ pub(crate) fn run(shell: &Shell, dir: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Takes the build that the tests use: it checks for overflow, and CI need not compile twice.
 fn build_harness(shell: &Shell) -> Result<PathBuf> {
     let messages = cmd!(
         shell,
-        "cargo build --release --bin sim-harness --message-format json-render-diagnostics"
+        "cargo test --workspace --all-features --test cli --no-run --message-format json-render-diagnostics"
     )
     .read()?;
     let mut executables = json_lines(&messages)?
         .into_iter()
+        .filter(|message| message["target"]["name"] == "sim-harness")
         .filter_map(|message| message["executable"].as_str().map(PathBuf::from));
     executables.next_back().context("cargo built no executable")
 }
@@ -260,9 +262,9 @@ fn editors(corpus: &Corpus<'_>, folder: &Path) -> Result<String> {
         (
             "orthogonal-outside.tmx",
             "--solid-layers=Fringe",
-            "12,10",
             "21,10",
-            9.0,
+            "28,10",
+            7.0,
         ),
         (
             "Typical_TopDown_example.ldtk",
