@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 use crate::mood::MoodState;
 use crate::signal::{Signal, Signals};
+use crate::stress::StressState;
 use crate::tangent::Tangent;
 use crate::{Emotion, Format, GameTime, Intensity, Tag};
 
@@ -18,6 +19,7 @@ pub struct Feelings {
     pub(crate) signals: Signals,
     pub(crate) held: SmallVec<[Held; 2]>,
     pub(crate) mood: MoodState,
+    pub(crate) stress: Option<Box<StressState>>,
 }
 
 impl Feelings {
@@ -79,6 +81,7 @@ struct Saved {
     mood: [f32; 3],
     pushed_at: GameTime,
     tag: Tag,
+    stress: Option<Box<StressState>>,
 }
 
 impl From<Feelings> for Saved {
@@ -87,6 +90,7 @@ impl From<Feelings> for Saved {
             signals,
             held,
             mood,
+            stress,
         }: Feelings,
     ) -> Self {
         Self {
@@ -96,6 +100,7 @@ impl From<Feelings> for Saved {
             mood: mood.point.raw(),
             pushed_at: mood.at,
             tag: mood.tag,
+            stress,
         }
     }
 }
@@ -107,11 +112,19 @@ impl TryFrom<Saved> for Feelings {
         if !saved.signals.iter().all(Signal::is_sound) {
             return Err("a saved emotion signal is damaged");
         }
+        if saved
+            .stress
+            .as_ref()
+            .is_some_and(|stress| !stress.is_sound())
+        {
+            return Err("the saved stress is damaged");
+        }
         let point =
             Tangent::from_raw(saved.mood).ok_or("the saved mood is outside the mood space")?;
         Ok(Self {
             signals: Signals(saved.signals),
             held: saved.held,
+            stress: saved.stress,
             mood: MoodState {
                 point,
                 at: saved.pushed_at,

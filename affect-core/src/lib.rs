@@ -42,6 +42,7 @@ mod shorthand;
 mod signal;
 mod signal_rules;
 mod spec;
+mod stress;
 mod table;
 mod tangent;
 mod temperament;
@@ -65,6 +66,11 @@ pub use shorthand::{NameOr, NumberOr, OneOrMany};
 pub use signal::Envelope;
 pub use spec::{
     EnvelopeSpec, FilterSpec, MoodSettings, SignalParameter, SignalSettings, TemperamentSpec,
+};
+pub use stress::{
+    Combining, ConstrualSpec, EventStressSpec, Experience, Exposure, Pooling, Recovery,
+    ReservoirSpec, Strain, Stress, StressFactors, StressReading, StressSpec, StressorSpec,
+    time_pressure,
 };
 pub use table::Table;
 pub use temperament::{Felt, Temperament};

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BigFive, Convention, CurveSpec, Name, Table};
+use crate::{BigFive, Convention, CurveSpec, Name, StressSpec, Table};
 
 /// What a [`Temperament`](crate::Temperament) is compiled from. The default is a neutral character.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub struct TemperamentSpec {
     pub mood: MoodSettings,
     /// How emotions rise, fade and bear on each other.
     pub signals: SignalSettings,
+    /// What strains it. Without this, `stress` and `fatigue` are emotions like any other.
+    pub stress: Option<StressSpec>,
 }
 
 /// How a mood moves and gets its tag.

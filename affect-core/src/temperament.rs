@@ -8,7 +8,7 @@ use crate::signal_rules::{SignalRules, Trigger};
 use crate::tangent::Tangent;
 use crate::{
     Emotion, EmotionView, Envelope, Feelings, GameTime, Intensity, KeyPath, Mood, Pad, Problems,
-    TemperamentSpec, Valence, Vocabulary,
+    Strain, Stress, StressFactors, StressReading, Tag, TemperamentSpec, Valence, Vocabulary,
 };
 
 /// How a kind of character's emotions rise and fade, and how its mood moves.
@@ -20,6 +20,7 @@ pub struct Temperament {
     vocabulary: Vocabulary,
     signals: SignalRules,
     space: MoodSpace,
+    stress: Option<Box<Stress>>,
 }
 
 impl Temperament {
@@ -34,10 +35,18 @@ impl Temperament {
         );
         let space = MoodSpace::compile(spec, &vocabulary, &mut problems);
         let signals = SignalRules::compile(&spec.signals, &vocabulary, &mut problems);
+        let stress = spec.stress.as_ref().map(|stress| {
+            Box::new(Stress::compile(
+                stress,
+                spec.personality.neuroticism,
+                &mut problems,
+            ))
+        });
         problems.finish(Self {
             vocabulary,
             signals,
             space,
+            stress,
         })
     }
 
@@ -47,6 +56,7 @@ impl Temperament {
             signals: Signals::default(),
             held: Default::default(),
             mood: self.space.at_rest(),
+            stress: None,
         }
     }
 
@@ -125,6 +135,29 @@ impl Temperament {
         self.read_at(feelings, now.into())
     }
 
+    /// Changes what strains a character from `now` on: stressors, setbacks, deadlines and loads.
+    pub fn strain<'a>(&'a self, feelings: &'a mut Feelings, now: Duration) -> Strain<'a> {
+        Strain::new(self.stress(), &mut feelings.stress, now.into())
+    }
+
+    /// What strains its characters, if its spec says.
+    #[inline]
+    pub fn stress(&self) -> Option<&Stress> {
+        self.stress.as_deref()
+    }
+
+    /// This temperament with the game's own rule for integrated stress, if it has [`stress`](Self::stress) at all.
+    #[must_use]
+    pub fn with_stress_rule(
+        mut self,
+        rule: impl Fn(StressFactors) -> Intensity + Send + Sync + 'static,
+    ) -> Self {
+        if let Some(stress) = &mut self.stress {
+            stress.set_rule(rule);
+        }
+        self
+    }
+
     /// The mood tags, in the order declared.
     pub fn moods(&self) -> &[Mood] {
         self.space.moods()
@@ -159,6 +192,7 @@ impl Temperament {
             now,
             pad,
             mood,
+            stress: self.stress(),
         }
     }
 
@@ -178,6 +212,7 @@ pub struct Felt<'a> {
     now: GameTime,
     pad: Pad,
     mood: &'a Mood,
+    stress: Option<&'a Stress>,
 }
 
 impl<'a> Felt<'a> {
@@ -191,15 +226,26 @@ impl<'a> Felt<'a> {
     pub fn mood(&self) -> &'a Mood {
         self.mood
     }
+
+    /// Why it is as stressed as it is, if its temperament has [`Stress`].
+    pub fn stress(&self) -> Option<StressReading> {
+        Some(self.stress?.read(self.feelings, self.now))
+    }
+
+    /// What one reservoir adds to its fatigue.
+    pub fn spent(&self, reservoir: impl Into<Tag>) -> Intensity {
+        let spent = |stress: &Stress| stress.spent(self.feelings, Some(reservoir.into()), self.now);
+        Intensity::clamped(self.stress.map_or(0.0, spent))
+    }
 }
 
 impl EmotionView for Felt<'_> {
     #[inline]
     fn level(&self, emotion: Emotion) -> Intensity {
-        Intensity::clamped(
-            self.feelings
-                .sum(emotion, self.now)
-                .max(self.mood.sustained(emotion).get()),
-        )
+        let mut sum = self.feelings.sum(emotion, self.now);
+        if let Some(stress) = self.stress {
+            sum += stress.level(emotion, self.feelings, self.now);
+        }
+        Intensity::clamped(sum.max(self.mood.sustained(emotion).get()))
     }
 }

@@ -2,7 +2,7 @@
 
 use affect_core::{ActorId, Emotion, Intensity, Tag, Valence};
 
-use crate::EventId;
+use crate::{EventId, Stimulus};
 
 /// An emotion that an event raised, and why.
 ///
@@ -142,6 +142,9 @@ pub trait Observer {
 
     /// What `other` did changed the character's relation with them.
     fn relation_changed(&mut self, _other: ActorId, _from: Valence, _to: Valence) {}
+
+    /// A stressor set off the instinctive reaction, which the game should show at once.
+    fn startled(&mut self, _stimulus: Stimulus) {}
 }
 
 impl Observer for () {}

@@ -28,7 +28,9 @@
 mod actor;
 mod builder;
 mod cause;
+mod choice;
 mod concerns;
+mod coping;
 mod dictionary;
 mod eep;
 mod event;
@@ -41,6 +43,7 @@ mod onlooker;
 mod profile;
 mod relations;
 mod relationship;
+mod response;
 mod rules;
 mod sensitivity;
 mod spec;
@@ -51,15 +54,21 @@ pub use actor::Actor;
 pub use affect_core;
 pub use builder::{ConsequenceSpec, EventBuilder, EventSpec, Party, ProspectSpec};
 pub use cause::{Appraised, Cause, Observer, Via};
+pub use choice::{
+    Criterion, Deliberation, Dilemma, DilemmaSpec, Mention, OptionSpec, OutcomeSpec, PanicSpec,
+    Payoff, PayoffCell, PayoffRow, PayoffTable, StageSpec,
+};
 pub use concerns::{ConcernSpec, ConcernTree, ConcernsSpec, GoalKind};
+pub use coping::{CopingMode, CopingSettings, Performance};
 pub use dictionary::{Dictionaries, Dictionary};
 pub use event::{Event, EventId, Prospect, Subject};
 pub use expectations::{Expectation, Settlement};
 pub use habits::HabituationSettings;
 pub use memory::{EcphorySettings, Memory, MemorySettings, MemorySpec, Query};
 pub use mind::Mind;
-pub use profile::Profile;
+pub use profile::{Profile, Situation};
 pub use relations::BondingSettings;
 pub use relationship::{Relationship, RelationshipSpec, Whom};
+pub use response::{Response, ResponseSettings, Stimulus};
 pub use rules::RuleSpec;
 pub use spec::{AppraisalSettings, Judged, Preset, ProfileSpec};

@@ -8,6 +8,7 @@ use crate::expectations::Expectations;
 use crate::habits::Habits;
 use crate::memory::Memories;
 use crate::relations::Relations;
+use crate::response::Alarm;
 use crate::{Actor, EventId, Expectation, Memory, Relationship, Whom};
 
 /// What appraisal keeps for one character. A [`Profile`](crate::Profile) makes and changes it.
@@ -27,6 +28,7 @@ pub struct Mind {
     pub(crate) habits: Habits,
     pub(crate) fulfilments: Fulfilments,
     pub(crate) memories: Memories,
+    pub(crate) alarm: Option<Box<Alarm>>,
 }
 
 impl Mind {
@@ -41,6 +43,7 @@ impl Mind {
             habits: Habits::default(),
             fulfilments: Fulfilments::default(),
             memories: Memories::default(),
+            alarm: None,
         }
     }
 
@@ -100,6 +103,7 @@ impl Mind {
         self.relations.forget(actor);
         self.expectations.forget(actor, &mut self.feelings);
         self.memories.forget_actor(actor);
+        self.alarm.iter_mut().for_each(|alarm| alarm.forget(actor));
     }
 
     fn set_pinned(&mut self, event: EventId, is_pinned: bool) -> bool {

@@ -1,14 +1,14 @@
 //! A profile as written.
 
 use affect_core::{
-    BigFive, Convention, Format, MoodSettings, Name, NumberOr, SignalSettings, Table,
+    BigFive, Convention, Format, MoodSettings, Name, NumberOr, SignalSettings, StressSpec, Table,
     TemperamentSpec,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BondingSettings, ConcernTree, ConcernsSpec, HabituationSettings, MemorySettings, MemorySpec,
-    RelationshipSpec, RuleSpec,
+    BondingSettings, ConcernTree, ConcernsSpec, CopingSettings, HabituationSettings,
+    MemorySettings, MemorySpec, RelationshipSpec, ResponseSettings, RuleSpec,
 };
 
 /// What a [`Profile`](crate::Profile) is compiled from. Every rating runs from −1 to 1.
@@ -60,6 +60,12 @@ pub struct ProfileSpec {
     pub bonding: BondingSettings,
     /// How events are remembered, forgotten and relived.
     pub memory: MemorySettings,
+    /// What strains it. Without this it is never startled, and always vigilant.
+    pub stress: Option<StressSpec>,
+    /// How it responds to stressors.
+    pub response: ResponseSettings,
+    /// How stress and mood bear on choosing and acting.
+    pub coping: CopingSettings,
 }
 
 /// A set of defaults.
@@ -121,6 +127,7 @@ impl ProfileSpec {
         spec.moods = self.moods.clone();
         spec.mood = self.mood.clone();
         spec.signals = self.signals.clone();
+        spec.stress = self.stress.clone();
         if self.preset == Preset::Thesis {
             spec.mood.convention.get_or_insert(Convention::Thesis);
             spec.mood.margin.get_or_insert(0.0);

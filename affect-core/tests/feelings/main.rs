@@ -3,6 +3,7 @@
 mod mood;
 mod signals;
 mod space;
+mod stress;
 
 use std::time::Duration;
 

@@ -189,6 +189,17 @@ impl Profile {
             self.confirm(mind, event, &circumstances, &mut raised);
         }
         self.feel(mind, &raised, now, observer);
+        if let Some(stress) = self.temperament.stress() {
+            self.take_strain(
+                stress,
+                mind,
+                event,
+                &raised,
+                circumstances.scale,
+                now,
+                observer,
+            );
+        }
         for prospect in &event.prospects {
             self.anticipate(
                 mind,

@@ -2,9 +2,13 @@
 //! `experience` takes events, `anticipation` expectations, and `recollection` memories.
 
 mod anticipation;
+mod deliberation;
 mod experience;
 mod judgement;
+mod pressure;
 mod recollection;
+
+pub use deliberation::Situation;
 
 use std::time::Duration;
 
@@ -14,15 +18,17 @@ use affect_core::{
 };
 
 use crate::concerns::Cares;
+use crate::coping::Coping;
 use crate::habits::Habituation;
 use crate::memory::{Backstory, Remembering};
 use crate::onlooker::Onlooker;
 use crate::relations::{Bonding, Regard};
 use crate::relationship::group_in;
+use crate::response::Responding;
 use crate::rules::Rule;
 use crate::sensitivity::Sensitivity;
 use crate::values::Values;
-use crate::{Actor, Dictionaries, Event, Mind, ProfileSpec, Relationship};
+use crate::{Actor, Dictionaries, Dictionary, Event, Mind, ProfileSpec, Relationship};
 
 /// A kind of character's values and temperament. Any number of characters share one, each with its own [`Mind`].
 #[derive(Clone, Debug)]
@@ -41,6 +47,8 @@ pub struct Profile {
     groups: Vec<Name>,
     dictionaries: Dictionaries,
     is_enabled: bool,
+    responding: Box<Responding>,
+    coping: Box<Coping>,
 }
 
 impl Profile {
@@ -88,6 +96,21 @@ impl Profile {
         else {
             return Err(found);
         };
+        let responding = Box::new(Responding::compile(&spec.response, problems));
+        let coping = Box::new(Coping::compile(&spec.coping, &temperament, problems));
+        for stressor in temperament
+            .stress()
+            .iter()
+            .flat_map(|stress| stress.stressors())
+        {
+            for kind in [
+                Dictionary::Actions,
+                Dictionary::Consequences,
+                Dictionary::Objects,
+            ] {
+                dictionaries.add(kind, stressor);
+            }
+        }
         let is_enabled = settings.enabled.unwrap_or(true);
         found.finish(Self {
             temperament,
@@ -104,6 +127,8 @@ impl Profile {
             groups,
             dictionaries,
             is_enabled,
+            responding,
+            coping,
         })
     }
 

@@ -1,7 +1,9 @@
 //! Claims about appraisal, through the public API.
 
 mod builder;
+mod choice;
 mod concerns;
+mod coping;
 mod eep;
 mod expectations;
 mod memory;
