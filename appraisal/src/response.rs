@@ -28,6 +28,16 @@ pub enum Response {
 }
 
 impl Response {
+    /// Every response.
+    pub const ALL: &[Self] = &[
+        Self::Calm,
+        Self::Instinct,
+        Self::Annoyed,
+        Self::Freeze,
+        Self::Flight,
+        Self::Fight,
+    ];
+
     /// How files spell it.
     pub fn name(self) -> &'static str {
         ["calm", "instinct", "annoyed", "freeze", "flight", "fight"][self as usize]
@@ -42,6 +52,14 @@ pub struct Stimulus {
     pub stressor: Tag,
     /// Who caused it, if that is known.
     pub source: Option<ActorId>,
+    pub(crate) at: GameTime,
+}
+
+impl Stimulus {
+    /// When instinct reacted.
+    pub fn at(&self) -> Duration {
+        self.at.into()
+    }
 }
 
 /// How a character responds to stressors.
@@ -78,13 +96,17 @@ pub(crate) struct Responding {
 #[serde(deny_unknown_fields)]
 pub(crate) struct Alarm {
     pub(crate) stimulus: Option<Stimulus>,
-    startled: GameTime,
     /// Only a threat has one.
     frozen_until: Option<GameTime>,
     pub(crate) is_cornered: bool,
 }
 
 impl Alarm {
+    fn startled(&self) -> GameTime {
+        self.stimulus
+            .map_or(GameTime::START, |stimulus| stimulus.at)
+    }
+
     pub(crate) fn forget(&mut self, actor: ActorId) {
         if let Some(stimulus) = &mut self.stimulus {
             stimulus.source.take_if(|source| *source == actor);
@@ -134,23 +156,26 @@ impl Responding {
         let is_repeat = alarm
             .stimulus
             .is_some_and(|last| last.stressor == stimulus.stressor)
-            && now < alarm.startled + self.instinct * 2;
+            && now < alarm.startled() + self.instinct * 2;
         let is_startling = exposure == Exposure::Distress && !is_repeat;
         if is_startling {
-            (alarm.stimulus, alarm.startled) = (Some(stimulus), now);
+            alarm.stimulus = Some(stimulus);
         }
         let target = after.pool_target.get();
         if alarm.frozen_until.is_none() && target >= self.threat {
             let fright = Intensity::clamped((target - self.threat) / (1.0 - self.threat));
-            let appraised = now.max(alarm.startled + self.instinct);
+            let appraised = now.max(alarm.startled() + self.instinct);
             alarm.frozen_until = Some(appraised + self.freeze + self.fright.mul_f32(fright.get()));
-            alarm.stimulus = Some(stimulus);
+            alarm.stimulus = Some(Stimulus {
+                at: alarm.startled(),
+                ..stimulus
+            });
         }
         is_startling
     }
 
     pub(crate) fn response(&self, alarm: &Alarm, pool: &StressReading, now: GameTime) -> Response {
-        let appraised = alarm.startled + self.instinct;
+        let appraised = alarm.startled() + self.instinct;
         match alarm.frozen_until {
             _ if alarm.stimulus.is_none() => Response::Calm,
             _ if now < appraised => Response::Instinct,

@@ -10,6 +10,9 @@ use super::chain::Chain;
 use super::{DilemmaSpec, OptionSpec, OutcomeSpec};
 use crate::{Dictionaries, Dictionary, Profile};
 
+/// Bounds the time that one decision can take.
+const MOST_WORK: usize = 1 << 18;
+
 /// A chain of situations with options and their outcomes, for a [`Profile`] to
 /// [deliberate](Profile::deliberate) on. Any number of characters share one.
 ///
@@ -206,6 +209,9 @@ impl Dilemma {
         dilemma.chain = problems
             .check(&root.key("stages"), Chain::of(&dilemma))
             .unwrap_or_default();
+        if dilemma.chain.links.len() * usize::from(dilemma.horizon) > MOST_WORK {
+            problems.add(&root.key("horizon"), "this is too far for so many outcomes; their number times the horizon may be 262,144 at most");
+        }
         problems.finish(dilemma)
     }
 
@@ -248,8 +254,8 @@ impl Dilemma {
     ) {
         let (first, list) = (self.outcomes.len(), path.key("outcomes"));
         let outcomes = spec.outcomes.checked(&list, problems);
-        if outcomes.len() > 64 {
-            problems.add(&list, "the limit is 64 outcomes");
+        if outcomes.len() > 16 {
+            problems.add(&list, "the limit is 16 outcomes");
         }
         let written = || outcomes.iter().filter_map(|(_, outcome, _)| outcome.chance);
         let (total, unwritten) = (written().sum::<f32>(), outcomes.len() - written().count());

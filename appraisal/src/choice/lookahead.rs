@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use affect_core::{Intensity, Mood, Name};
+use affect_core::{Mood, Name};
 
 use super::{Choice, Criterion, Dilemma, Payoff, PayoffCell, PayoffRow, PayoffTable, Requirement};
-use crate::CopingMode;
+use crate::{CopingMode, Situation};
 
 /// One decision and its reasons. It is also the working memory for making it: keep one, and use
 /// it for any characters.
@@ -92,14 +92,13 @@ impl Deliberation {
         }
     }
 
-    /// Fills the table for `stage`, and chooses. `habit` is the action that it took last.
+    /// Fills the table for `stage`, and chooses.
     pub(crate) fn solve(
         &mut self,
         dilemma: &Dilemma,
         stage: usize,
-        truths: &[Intensity],
+        situation: &Situation<'_>,
         mood: &Mood,
-        habit: Option<usize>,
     ) {
         let Style {
             mode,
@@ -126,7 +125,7 @@ impl Deliberation {
             self.values.swap(0, 1);
         }
 
-        let is_open = |choice: &Choice| Requirement::is_met(choice.when, truths);
+        let is_open = |choice: &Choice| situation.is_open(choice);
         let open = || {
             dilemma.choices[dilemma.stages[stage].choices.clone()]
                 .iter()
@@ -140,16 +139,19 @@ impl Deliberation {
         );
         let routine = open()
             .filter(|choice| comes_to_mind(choice))
-            .position(|choice| Some(choice.action) == habit)
+            .position(|choice| Some(choice.action) == situation.habit)
             .unwrap_or(0);
         match (mode, dilemma.panic) {
             (CopingMode::Adherence, _) => self.narrow(routine..routine + 1),
             (CopingMode::Change, _) => self.narrow(routine..routine + 2),
             (CopingMode::Panic, Some((safe, [cower, run]))) => {
-                let action = if Requirement::is_met(Some(safe), truths) {
-                    cower
-                } else {
-                    run
+                let is_safe = Requirement::is_met(Some(safe), situation.truths);
+                let urges = if is_safe { [cower, run] } else { [run, cower] };
+                let Some(action) = urges
+                    .into_iter()
+                    .find(|urge| !situation.barred.contains(urge))
+                else {
+                    return;
                 };
                 self.narrow(0..0);
                 self.table.add(dilemma.actions()[action].name.clone(), []);

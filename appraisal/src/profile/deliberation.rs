@@ -23,9 +23,10 @@ const GLOOMY: f32 = -0.2;
 /// What the game knows of a character who is about to choose.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Situation<'a> {
-    truths: &'a [Intensity],
+    pub(crate) truths: &'a [Intensity],
     parties: &'a [Option<Actor>],
-    habit: Option<usize>,
+    pub(crate) habit: Option<usize>,
+    pub(crate) barred: &'a [usize],
 }
 
 impl<'a> Situation<'a> {
@@ -51,6 +52,13 @@ impl<'a> Situation<'a> {
         self
     }
 
+    /// Rules out these actions, such as those that have just failed to start.
+    #[must_use]
+    pub fn without(mut self, actions: &'a [usize]) -> Self {
+        self.barred = actions;
+        self
+    }
+
     /// The position of the stage that the character is in.
     pub fn stage(&self, dilemma: &Dilemma) -> Option<usize> {
         dilemma
@@ -66,7 +74,11 @@ impl<'a> Situation<'a> {
             .map_or(0..0, |stage| dilemma.stages[stage].choices.clone());
         dilemma.choices[choices]
             .iter()
-            .any(|choice| choice.action == action && Requirement::is_met(choice.when, self.truths))
+            .any(|choice| choice.action == action && self.is_open(choice))
+    }
+
+    pub(crate) fn is_open(&self, choice: &Choice) -> bool {
+        Requirement::is_met(choice.when, self.truths) && !self.barred.contains(&choice.action)
     }
 
     fn party(&self, dilemma: &Dilemma, party: usize) -> Actor {
@@ -162,13 +174,7 @@ impl Profile {
                 settle_odds(odds, dilemma.haste * pressure.get());
             }
         }
-        deliberation.solve(
-            dilemma,
-            present,
-            situation.truths,
-            felt.mood(),
-            situation.habit,
-        );
+        deliberation.solve(dilemma, present, situation, felt.mood());
     }
 
     /// What bringing `event` about is worth to a character, from −1 to 1: the emotions that it

@@ -190,15 +190,7 @@ impl Profile {
         }
         self.feel(mind, &raised, now, observer);
         if let Some(stress) = self.temperament.stress() {
-            self.take_strain(
-                stress,
-                mind,
-                event,
-                &raised,
-                circumstances.scale,
-                now,
-                observer,
-            );
+            self.take_strain(stress, mind, event, &raised, &circumstances, now, observer);
         }
         for prospect in &event.prospects {
             self.anticipate(

@@ -8,7 +8,8 @@ use affect_core::{
 };
 
 use super::Profile;
-use crate::{Appraised, CopingMode, Event, Mind, Observer, Performance, Response, Stimulus};
+use super::judgement::Circumstances;
+use crate::{Appraised, CopingMode, Event, Mind, Observer, Performance, Response, Stimulus, Via};
 
 /// How unpleasant or pleasant an event must be, on balance, to count as a setback or a success.
 const NOTABLE: f32 = 0.1;
@@ -32,6 +33,7 @@ impl Profile {
         let stimulus = Stimulus {
             stressor: stressor.into(),
             source,
+            at: now.into(),
         };
         let before = self.read(mind, now).stress();
         let exposure = self.strain(mind, now).expose(stimulus.stressor, strength);
@@ -112,7 +114,7 @@ impl Profile {
         mind: &mut Mind,
         event: &Event,
         raised: &[Appraised],
-        scale: f32,
+        circumstances: &Circumstances,
         now: GameTime,
         observer: &mut impl Observer,
     ) {
@@ -121,6 +123,10 @@ impl Profile {
             self.strain(mind, now.into()).count_setback();
         } else if balance >= NOTABLE {
             self.strain(mind, now.into()).count_success();
+        }
+        // A story may trouble, but it does not startle.
+        if circumstances.via != Via::Senses {
+            return;
         }
         let me = mind.actor.id();
         let source = event.source.as_ref().map(|source| source.id());
@@ -138,7 +144,7 @@ impl Profile {
                 self.startle(
                     mind,
                     stressor,
-                    Intensity::clamped(scale),
+                    Intensity::clamped(circumstances.scale),
                     source,
                     now.into(),
                     observer,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use affect_core::{KeyPath, Mood, Name, Problems, Table};
-use appraisal::Profile;
+use appraisal::{Dilemma, Profile};
 use pathfind::Routing;
 
 use super::brain::{Brain, Decider, Method};
@@ -72,6 +72,16 @@ impl Archetype {
         &self.0.leaves
     }
 
+    /// Its deliberating brains, each with where it is written.
+    pub fn dilemmas(&self) -> impl Iterator<Item = (&Dilemma, &KeyPath)> {
+        self.deciders()
+            .iter()
+            .filter_map(|decider| match &decider.method {
+                Method::Dilemma(dilemma) => Some((&**dilemma, &decider.path)),
+                _ => None,
+            })
+    }
+
     pub(super) fn deciders(&self) -> &[Decider] {
         &self.0.deciders
     }
@@ -87,6 +97,10 @@ impl Parts {
             Brain::None => return,
             Brain::ByMood(table) => return self.share_out(table, moods, path, problems),
             Brain::Tree(tree) => Method::Tree(tree.clone()),
+            Brain::Dilemma(dilemma) => {
+                problems.nested(path, dilemma.check_moods(&self.profile));
+                Method::Dilemma(dilemma.clone())
+            }
             Brain::Network(network, settings) => Method::Network(NetworkBrain {
                 network: network.clone(),
                 settings: *settings,

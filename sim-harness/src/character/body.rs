@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use affect_core::{Intensity, Tag};
+use affect_core::{Intensity, Name, Tag};
+use appraisal::Actor;
 use behavior_tree::{Blackboard, Status, Value};
 use rand::Rng;
 
@@ -28,6 +29,11 @@ pub trait Body {
 
     /// Stops an action whose last answer was [`Status::Running`].
     fn halt(&mut self, _call: Call<'_>) {}
+
+    /// Who a dilemma's `party` is just now. By default they are known by that name or group alone.
+    fn identify(&mut self, _party: &Name, _outlook: &Outlook<'_>) -> Option<Actor> {
+        None
+    }
 }
 
 /// The blackboard and the generator, which a tree lends only one at a time.

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use affect_core::{EmotionView, KeyPath, Name, Table};
+use appraisal::Dilemma;
 use behavior_net::Network;
 use behavior_tree::{Blackboard, Host, LeafKind, Status, Tree, TreeState};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::body::{Body, Call};
+use super::deliberation::Course;
 use super::leaf::Leaf;
 use super::network::{NetworkBrain, NetworkProgress, NetworkSettings, Plan, Scratch};
 use super::observer::{Observer, TreeObserver};
@@ -26,6 +28,8 @@ pub enum Brain {
     Tree(Arc<Tree>),
     /// A behavior network. It never finishes.
     Network(Arc<Network>, NetworkSettings),
+    /// Options weighed by what they would be felt as. It finishes with each action that it chooses.
+    Dilemma(Arc<Dilemma>),
     /// A brain for each mood. A mood with no entry takes that of a more general one, up to `any`.
     ByMood(Table<Brain>),
 }
@@ -42,6 +46,12 @@ impl From<Network> for Brain {
     }
 }
 
+impl From<Dilemma> for Brain {
+    fn from(dilemma: Dilemma) -> Self {
+        Self::Dilemma(Arc::new(dilemma))
+    }
+}
+
 impl From<Table<Brain>> for Brain {
     fn from(table: Table<Brain>) -> Self {
         Self::ByMood(table)
@@ -52,6 +62,7 @@ impl From<Table<Brain>> for Brain {
 pub(super) enum Method {
     Tree(Arc<Tree>),
     Network(NetworkBrain),
+    Dilemma(Arc<Dilemma>),
 }
 
 impl Method {
@@ -64,6 +75,7 @@ impl Method {
             (Self::Network(a), Self::Network(b)) => {
                 Arc::ptr_eq(&a.network, &b.network) && a.settings == b.settings
             }
+            (Self::Dilemma(a), Self::Dilemma(b)) => Arc::ptr_eq(a, b),
             _ => false,
         }
     }
@@ -74,6 +86,7 @@ impl Method {
 pub(super) enum BrainState {
     Tree(TreeState),
     Network(NetworkProgress),
+    Dilemma(Course),
 }
 
 /// One brain of an archetype.
@@ -82,6 +95,7 @@ pub(super) struct Decider {
     pub(super) method: Method,
     /// The mood that it was listed under.
     pub(super) mood: Name,
+    pub(super) path: KeyPath,
     first_leaf: usize,
 }
 
@@ -103,6 +117,21 @@ impl Decider {
                     .iter()
                     .for_each(|state| leaves.push(Leaf::of_state(leaves.len(), state, path)));
             }
+            Method::Dilemma(dilemma) => {
+                for (kind, mentions) in [
+                    (LeafKind::Action, dilemma.actions()),
+                    (LeafKind::Condition, dilemma.conditions()),
+                ] {
+                    for mention in mentions {
+                        leaves.push(Leaf::new(
+                            leaves.len(),
+                            &mention.name,
+                            kind,
+                            path.join(&mention.path),
+                        ));
+                    }
+                }
+            }
         }
         let mood = if path.steps().is_empty() {
             Name::new("any")
@@ -112,6 +141,7 @@ impl Decider {
         Self {
             method,
             mood,
+            path: path.clone(),
             first_leaf,
         }
     }
@@ -124,6 +154,7 @@ impl Decider {
                 BrainState::Tree(tree.new_state())
             }
             Method::Network(network) => BrainState::Network(network.new_state()),
+            Method::Dilemma(_) => BrainState::Dilemma(Course::default()),
         }
     }
 
@@ -131,6 +162,7 @@ impl Decider {
         match (&self.method, state) {
             (Method::Tree(tree), BrainState::Tree(state)) => tree.fits(state),
             (Method::Network(network), BrainState::Network(progress)) => network.fits(progress),
+            (Method::Dilemma(dilemma), BrainState::Dilemma(course)) => course.fits(dilemma),
             _ => false,
         }
     }
@@ -165,6 +197,9 @@ impl Decider {
                 network.think(self.first_leaf, progress, turn, scratch);
                 Status::Running
             }
+            (Method::Dilemma(dilemma), BrainState::Dilemma(course)) => {
+                course.think(dilemma, self.first_leaf, turn, &mut scratch.desk)
+            }
             // A character only ever holds states that fit.
             _ => Status::Failure,
         }
@@ -198,6 +233,9 @@ impl Decider {
             }
             (Method::Network(_), BrainState::Network(progress)) => {
                 NetworkBrain::halt(self.first_leaf, progress, turn, plans)
+            }
+            (Method::Dilemma(dilemma), BrainState::Dilemma(course)) => {
+                course.halt(dilemma, self.first_leaf, turn)
             }
             _ => {}
         }

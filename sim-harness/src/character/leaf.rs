@@ -92,7 +92,7 @@ impl Leaf {
         }
     }
 
-    fn new(index: usize, name: &Name, kind: LeafKind, path: KeyPath) -> Self {
+    pub(super) fn new(index: usize, name: &Name, kind: LeafKind, path: KeyPath) -> Self {
         Self {
             index,
             name: name.clone(),

@@ -3,12 +3,14 @@
 mod archetype;
 mod body;
 mod brain;
+mod deliberation;
 mod introspection;
 mod leaf;
 mod network;
 mod observer;
 mod outlook;
 mod saved;
+mod stress;
 mod turn;
 
 use std::time::Duration;

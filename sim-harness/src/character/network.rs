@@ -43,6 +43,7 @@ pub struct Scratch {
     started: Vec<BehaviorId>,
     record: Record,
     pub(super) plans: Vec<Plan>,
+    pub(super) desk: super::deliberation::Desk,
 }
 
 /// News of what a character expects of its own behaviors.
@@ -111,6 +112,7 @@ impl NetworkBrain {
             started,
             record,
             plans,
+            ..
         } = scratch;
         truths.clear();
         for state in network.states() {

@@ -1,5 +1,6 @@
 //! Hearing why a character decides as it does.
 
+use appraisal::Deliberation;
 use behavior_net::{BehaviorId, Network, Record};
 use behavior_tree::{NodeId, NodeInfo, Status, Tree, Weighing};
 
@@ -17,6 +18,9 @@ pub trait Observer: appraisal::Observer {
 
     /// A network ran its cycles for this tick. `record` explains the last, and these behaviors are about to start.
     fn cycled(&mut self, _network: &Network, _record: &Record, _started: &[BehaviorId]) {}
+
+    /// A dilemma was decided, and the chosen action has started or goes on.
+    fn deliberated(&mut self, _why: &Deliberation) {}
 
     /// Whether to report at all. While this is false a brain skips the work of explaining itself.
     fn is_listening(&self) -> bool {

@@ -1,6 +1,7 @@
 //! Saving a character, and restoring it against a definition that may have been edited since.
 
 use std::fmt;
+use std::time::Duration;
 
 use affect_core::{Emotion, Format, Name, Tag, Vocabulary};
 use appraisal::Mind;
@@ -38,6 +39,8 @@ pub enum Dropped {
     Brain(Name),
     /// Emotion maps, or the visited area, that the routing no longer keeps or has no room for.
     Impressions(pathfind::Dropped),
+    /// Stress or fatigue from stressors or reservoirs that are no longer declared.
+    Stress,
 }
 
 impl fmt::Display for Dropped {
@@ -48,6 +51,7 @@ impl fmt::Display for Dropped {
                 f,
                 "the brain for the mood `{mood}` has changed and starts afresh"
             ),
+            Self::Stress => f.write_str("some stressors or reservoirs are no longer declared"),
             Self::Impressions(_) => {
                 f.write_str("some impressions of places no longer fit the routing")
             }
@@ -110,6 +114,9 @@ impl Character {
             });
             dropped.extend(was_felt.then(|| Dropped::Emotion(name.clone())));
         }
+
+        let had_more = profile.strain(&mut mind, Duration::ZERO).drop_undeclared();
+        dropped.extend(had_more.then_some(Dropped::Stress));
 
         let lost = impressions.adapt(archetype.routing());
         dropped.extend((!lost.is_empty()).then_some(Dropped::Impressions(lost)));

@@ -32,6 +32,7 @@ enum Sort {
     Profile,
     Tree,
     Network,
+    Dilemma,
     Brains,
     Routing,
     Map,
@@ -65,6 +66,9 @@ const TELLTALES: &[(Sort, &[&str])] = &[
             "habituation",
             "bonding",
             "memory",
+            "stress",
+            "response",
+            "coping",
         ],
     ),
     (
@@ -91,6 +95,7 @@ const TELLTALES: &[(Sort, &[&str])] = &[
         ],
     ),
     (Sort::Tree, &load::brain::TREE_KEYS),
+    (Sort::Dilemma, &load::brain::DILEMMA_KEYS),
     (Sort::Network, &load::brain::NETWORK_KEYS),
     (
         Sort::Routing,
@@ -153,6 +158,7 @@ fn noun(sort: Sort) -> &'static str {
         Sort::Profile => "profile",
         Sort::Tree => "tree",
         Sort::Network => "network",
+        Sort::Dilemma => "dilemma",
         Sort::Brains => "table of brains",
         Sort::Routing => "routing",
         Sort::Map => "map",
@@ -170,7 +176,7 @@ fn check(path: &Path, sort: Sort) -> Result<Diagnostics, Diagnostics> {
             return Scenario::load(path, Changes::default()).map(|scenario| scenario.warnings);
         }
         Sort::Profile => drop(load::profile(path, &read(path)?, &Everywhere, &vocabulary)?),
-        Sort::Tree | Sort::Brains => {
+        Sort::Tree | Sort::Dilemma | Sort::Brains => {
             drop(load::brain(path, &read(path)?, &Everywhere, &vocabulary)?)
         }
         Sort::Network => return super::net::load(path, &read(path)?).map(|loaded| loaded.warnings),

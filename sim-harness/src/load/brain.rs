@@ -1,9 +1,10 @@
-//! Brains as written: a tree, a network, or a table from mood to brain, told apart by their keys.
+//! Brains as written: a tree, a network, a dilemma, or a table from mood to brain, told apart by their keys.
 
 use std::fmt;
 use std::sync::Arc;
 
 use affect_core::{KeyPath, Name, Problems, Table, Vocabulary};
+use appraisal::{Dilemma, DilemmaSpec};
 use behavior_net::{Network, NetworkSpec};
 use behavior_tree::{Tree, TreeSpec};
 use serde::de::value::MapAccessDeserializer;
@@ -18,6 +19,7 @@ use crate::{Brain, NetworkSettings};
 pub(crate) enum BrainSpec {
     Tree(Box<TreeSpec>),
     Network(Box<NetworkSpec>),
+    Dilemma(Box<DilemmaSpec>),
     ByMood(Table<BrainSpec>),
 }
 
@@ -31,6 +33,8 @@ pub(crate) const NETWORK_KEYS: [&str; 6] = [
     "internal",
 ];
 
+pub(crate) const DILEMMA_KEYS: [&str; 4] = ["stages", "horizon", "discount", "conviction"];
+
 /// The key of the entry that [`label`] puts first. It is blank, so no mood has it.
 const LABEL: &str = "";
 
@@ -39,6 +43,7 @@ const LABEL: &str = "";
 enum Sort {
     Tree,
     Network,
+    Dilemma,
     ByMood,
 }
 
@@ -49,7 +54,9 @@ fn sort_of(node: &Node) -> Sort {
             && value.as_text().is_none()
             && value.get("root").is_none()
     };
-    if NETWORK_KEYS.iter().any(|key| node.get(key).is_some()) {
+    if DILEMMA_KEYS.iter().any(|key| node.get(key).is_some()) {
+        Sort::Dilemma
+    } else if NETWORK_KEYS.iter().any(|key| node.get(key).is_some()) {
         Sort::Network
     } else if TREE_KEYS.iter().any(|key| node.get(key).is_some())
         || node.entries().iter().any(is_root)
@@ -69,6 +76,7 @@ pub(crate) fn label(node: &mut Node) {
     let sort = match sort_of(node) {
         Sort::Tree => "tree",
         Sort::Network => "network",
+        Sort::Dilemma => "dilemma",
         Sort::ByMood => {
             node.take("format");
             node.children_mut().for_each(label);
@@ -130,18 +138,24 @@ impl BrainSpec {
                     Brain::Network(Arc::new(network), settings)
                 })
             }
+            Self::Dilemma(spec) => problems
+                .nested(path, Dilemma::compile(spec))
+                .map_or(Brain::None, Brain::from),
             Self::ByMood(table) if table.is_empty() => {
                 problems.add(
                     path,
-                    "a brain needs a `root`, `goals` and `behaviors`, or an entry for each mood",
+                    "a brain needs a `root`, `goals` and `behaviors`, `stages`, or an entry for each mood",
                 );
                 Brain::None
             }
             Self::ByMood(table) => {
                 let mut brains: Vec<(Name, Brain)> = Vec::new();
                 for (mood, spec) in table.iter() {
-                    // Moods that name one network share it, so that passing between them halts nothing.
-                    let is_same = |(_, earlier): (_, &Self)| matches!((earlier, spec), (Self::Network(a), Self::Network(b)) if a == b);
+                    // Moods that name one network or dilemma share it, so that passing between them halts nothing.
+                    let is_same = |(_, earlier): (_, &Self)| {
+                        matches!((earlier, spec), (Self::Network(a), Self::Network(b)) if a == b)
+                            || matches!((earlier, spec), (Self::Dilemma(a), Self::Dilemma(b)) if a == b)
+                    };
                     let shared = table
                         .iter()
                         .take(brains.len())
@@ -162,7 +176,7 @@ impl BrainSpec {
     /// Notes the likely mistakes in a brain that compiles.
     pub(crate) fn lint(&self, vocabulary: &Vocabulary, path: &KeyPath, warnings: &mut Problems) {
         match self {
-            Self::Tree(_) => {}
+            Self::Tree(_) | Self::Dilemma(_) => {}
             Self::Network(spec) => drop(
                 warnings.nested(
                     path,
@@ -180,6 +194,7 @@ impl BrainSpec {
         match self {
             Self::Tree(spec) => visit(&spec.emotions),
             Self::Network(spec) => visit(&spec.emotions),
+            Self::Dilemma(_) => {}
             Self::ByMood(table) => table
                 .iter()
                 .for_each(|(_, brain)| brain.each_emotion_list(visit)),
@@ -195,7 +210,9 @@ impl<'de> Deserialize<'de> for BrainSpec {
             type Value = BrainSpec;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a brain: a path, a tree, a network, or a table from mood to brain")
+                f.write_str(
+                    "a brain: a path, a tree, a network, a dilemma, or a table from mood to brain",
+                )
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<BrainSpec, A::Error> {
@@ -206,6 +223,7 @@ impl<'de> Deserialize<'de> for BrainSpec {
                 match sort {
                     Sort::Tree => Deserialize::deserialize(rest).map(BrainSpec::Tree),
                     Sort::Network => Deserialize::deserialize(rest).map(BrainSpec::Network),
+                    Sort::Dilemma => Deserialize::deserialize(rest).map(BrainSpec::Dilemma),
                     Sort::ByMood => Deserialize::deserialize(rest).map(BrainSpec::ByMood),
                 }
             }

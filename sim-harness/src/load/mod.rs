@@ -56,7 +56,7 @@ pub fn profile(
 }
 
 /// Loads a brain from the `bytes` of the file at `path`: a tree in TOML, JSON or BehaviorTree.CPP XML,
-/// a network, or a table from mood to brain.
+/// a network, a dilemma, or a table from mood to brain.
 pub fn brain(
     path: &Path,
     bytes: &[u8],

@@ -4,7 +4,7 @@ use behavior_tree::Status;
 use pathfind::Explanation;
 use serde_json::{Map, Value, json};
 
-use super::rounded;
+use super::{rounded, stress};
 use crate::worlds::grid::{PieceId, Record, Voice, World};
 
 /// One thing that happened in the tick that was just played.
@@ -31,6 +31,14 @@ pub(crate) fn line(record: &Record, world: &World<'_>) -> Value {
             "kind": "chose", "who": name(who), "why": case(why),
             "rival": rival.as_ref().map(|rival| json!({ "behavior": rival.name, "value": rounded(rival.execution_value) })),
         }),
+        Record::Deliberated { who, why } => stress::decision_data(*who, why, world),
+        Record::Coped { who, coping } => stress::coping_data(*who, coping, world),
+        Record::Responded {
+            who,
+            response,
+            stimulus,
+            ..
+        } => stress::response_data(*who, *response, *stimulus, world),
         Record::Routed { who, choice } => json!({
             "kind": "route", "who": name(who), "target": world.aim_name(choice.aim),
             "cost": cost(&choice.taken), "shortest": cost(&choice.shortest), "cells": choice.cells,

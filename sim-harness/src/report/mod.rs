@@ -10,6 +10,7 @@ mod names;
 mod news;
 pub(crate) mod picture;
 pub(crate) mod story;
+mod stress;
 pub(crate) mod surroundings;
 
 /// A number for JSON, without the noise that widening an `f32` adds.

@@ -11,6 +11,7 @@ use behavior_net::{Explanation, Weighing};
 use hashbrown::HashMap;
 
 use super::news::News;
+use super::stress::{self, StressStory};
 use super::{counted, listed};
 use crate::worlds::grid::{ActionId, Aim, PieceId, Record, RouteChoice, Voice, World};
 
@@ -41,6 +42,7 @@ pub(crate) struct Story {
     choices: News<(PieceId, Name), ()>,
     routes: News<(PieceId, Aim), ()>,
     threads: HashMap<PieceId, Thread>,
+    stress: StressStory,
 }
 
 /// What the story keeps in mind about one character.
@@ -73,6 +75,7 @@ impl Story {
             choices: News::new(),
             routes: News::new(),
             threads: HashMap::new(),
+            stress: StressStory::default(),
         }
     }
 
@@ -85,11 +88,13 @@ impl Story {
         let now = world.stage.now;
         let mut lines = Vec::new();
         let (mut passage, mut has_event) = (Passage::default(), false);
+        let mut is_instinct_next = false;
         for record in records {
             let starts_passage = match record {
                 Record::Told { .. }
                 | Record::Gossiped { .. }
                 | Record::Chose { .. }
+                | Record::Deliberated { .. }
                 | Record::Began { .. }
                 | Record::Ended { .. } => true,
                 Record::Happened { .. } => has_event,
@@ -115,6 +120,7 @@ impl Story {
                     passage.is_news = self
                         .deeds
                         .is_news(text.clone(), (), now, |()| self.length == Length::Live);
+                    passage.is_news |= std::mem::take(&mut is_instinct_next);
                     passage.text = Some(text);
                 }
                 Record::Happened {
@@ -190,6 +196,26 @@ impl Story {
                 }
                 Record::Chose { who, why, rival } => {
                     lines.extend(self.choice(who, &why, rival.as_deref(), world))
+                }
+                Record::Deliberated { who, why } => {
+                    lines.extend(self.stress.decision(who, &why, self.length, world))
+                }
+                Record::Coped { who, coping } => {
+                    passage
+                        .turns
+                        .extend(self.stress.coping(who, &coping, self.length, world))
+                }
+                Record::Responded {
+                    who,
+                    response,
+                    stimulus,
+                    has_words,
+                } => {
+                    // What startles is news however often it happens, and so is the instinct.
+                    (passage.is_news, is_instinct_next) = (true, has_words);
+                    passage.turns.extend(
+                        (!has_words).then(|| stress::response(who, response, stimulus, world)),
+                    );
                 }
                 Record::Routed { who, choice } => lines.extend(self.route(who, &choice, world)),
                 Record::Ended { .. }

@@ -12,6 +12,7 @@ mod path;
 mod play;
 mod routes;
 mod snapshots;
+mod stress;
 mod tree;
 mod world;
 

@@ -1,8 +1,10 @@
 //! The questions that brains, endings and expectations ask, compiled.
 
 use affect_core::{Emotion, KeyPath, Name, NameOr, Problems, Tag};
+use appraisal::{CopingMode, Response};
 
 use super::ids::{ActionId, ById, ConditionId, StatId};
+use super::nerves::one_of;
 use super::scope::{self, Scope, Target, exactly_one};
 use super::spec::{ConditionRef, ConditionSpec};
 
@@ -30,6 +32,10 @@ pub(crate) enum Measure {
     Relation(Target),
     Remembers(Box<appraisal::Query>),
     Goal(Tag),
+    Response(Response),
+    Stimulus(Tag),
+    Coping(CopingMode),
+    Reaches(Target),
     Doing(ActionId),
     Did(ActionId),
     Clock,
@@ -150,6 +156,10 @@ impl Condition {
             ("relation", &spec.relation),
             ("remembers", &spec.remembers),
             ("goal", &spec.goal),
+            ("response", &spec.response),
+            ("stimulus", &spec.stimulus),
+            ("coping", &spec.coping),
+            ("reaches", &spec.reaches),
             ("doing", &spec.doing),
             ("did", &spec.did),
         ];
@@ -267,7 +277,9 @@ impl Condition {
                 parts.iter().try_for_each(|each| part(each, asker))
             }
             (Self::Of(Target::Me, inner), Asker::Own | Asker::Other) => part(inner, asker),
-            (Self::Of(Target::Foe | Target::Friend, _), Asker::Other) => Err(PRIVATE),
+            (Self::Of(Target::Foe | Target::Friend | Target::Startler, _), Asker::Other) => {
+                Err(PRIVATE)
+            }
             (Self::Of(Target::Kind(_), inner), _)
             | (Self::Of(_, inner), Asker::Own | Asker::Other) => part(inner, Asker::Other),
             (Self::Measured(Measure::Count(_) | Measure::Clock, _), _) => Ok(()),
@@ -283,7 +295,7 @@ impl Condition {
 const DEEPEST: usize = 64;
 /// Conditions that each name the last one twice would otherwise take for ever.
 const MOST_PARTS: usize = 4096;
-const PRIVATE: &str = "another's feelings, memories, goals, relations, foes and friends are private; ask about their `mood` instead";
+const PRIVATE: &str = "another's feelings, stress, memories, goals, relations, foes and friends are private; ask about their `mood` instead";
 
 /// Whom a condition is asked of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -300,11 +312,13 @@ impl Measure {
     fn is_private(&self) -> bool {
         match self {
             Self::Feels(_) | Self::Relation(_) | Self::Remembers(_) | Self::Goal(_) => true,
+            Self::Response(_) | Self::Stimulus(_) | Self::Coping(_) => true,
             Self::Sees(target, _)
             | Self::SeenBy(target, _)
             | Self::Distance(target)
+            | Self::Reaches(target)
             | Self::At(target, _) => {
-                matches!(target, Target::Foe | Target::Friend)
+                matches!(target, Target::Foe | Target::Friend | Target::Startler)
             }
             _ => false,
         }
@@ -331,6 +345,24 @@ fn measure(
         "relation" => Measure::Relation(scope.someone(name, path, problems)?),
         "remembers" => Measure::Remembers(Box::new(scope.memories(name, path, problems))),
         "goal" => Measure::Goal(scope.goal(name, path, problems)),
+        "response" => Measure::Response(one_of(
+            Response::ALL,
+            Response::name,
+            "response",
+            name,
+            path,
+            problems,
+        )?),
+        "stimulus" => Measure::Stimulus(scope.stress.stressor(name, path, problems)),
+        "coping" => Measure::Coping(one_of(
+            &CopingMode::ALL,
+            CopingMode::name,
+            "coping mode",
+            name,
+            path,
+            problems,
+        )?),
+        "reaches" => Measure::Reaches(scope.target(name, path, problems)?),
         "doing" => Measure::Doing(scope.actions.resolve(name, path, problems)?),
         _ => Measure::Did(scope.actions.resolve(name, path, problems)?),
     })

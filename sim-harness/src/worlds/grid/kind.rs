@@ -10,6 +10,7 @@ use pathfind::Routing;
 use super::action::{Action, Binding};
 use super::area::Area;
 use super::ids::{ActionId, ById, Id, PieceId, StatId};
+use super::nerves::Nerves;
 use super::outcome::Outcome;
 use super::scope::{self, AMOUNT_LIMIT, Scope, Target};
 use super::script::Emitter;
@@ -42,6 +43,7 @@ pub(crate) struct Kind {
     pub(super) emits: Option<Emitter>,
     /// What a player may have it do, if not everything.
     pub(super) can: Option<Vec<ActionId>>,
+    pub(super) nerves: Nerves,
 }
 
 impl Kind {

@@ -1,7 +1,7 @@
 //! Likely mistakes in a scenario that can still be played.
 
 use affect_core::{KeyPath, Name, NameOr, Problems, nearest_spelling};
-use appraisal::{Dictionaries, Dictionary};
+use appraisal::{Dictionaries, Dictionary, ProfileSpec};
 
 use super::scene::Scene;
 use super::spec::ScenarioSpec;
@@ -41,7 +41,27 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Problems {
                 "a tick is longer than `longest_gap`, so these maps are never painted; raise it",
             );
         }
+        let brains = scene
+            .scope
+            .kinds
+            .find(name)
+            .and_then(|kind| scene.kinds[kind].archetype.as_ref());
+        for (dilemma, within) in brains
+            .into_iter()
+            .flat_map(|archetype| archetype.dilemmas())
+        {
+            for (dictionary, _, noun) in RATED {
+                for message in dilemma
+                    .dictionaries()
+                    .names(dictionary)
+                    .filter_map(|tag| unrated(&rated, dictionary, noun, tag))
+                {
+                    warnings.add(&path.key("brain").join(within).key("stages"), message);
+                }
+            }
+        }
         let path = path.key("profile");
+        idle_stressors(&character.profile, scene, &path, &mut warnings);
         let profile = &character.profile;
         for (other, _) in profile.relations.iter() {
             let groups = scene
@@ -137,6 +157,32 @@ fn idle_script(spec: &ScenarioSpec, scene: &Scene, warnings: &mut Problems) {
                 advice,
             );
         }
+    }
+}
+
+/// A profile may serve other scenarios, so a stressor that no event names counts only when it looks like a slip.
+fn idle_stressors(profile: &ProfileSpec, scene: &Scene, path: &KeyPath, warnings: &mut Problems) {
+    let emitted = || {
+        RATED
+            .iter()
+            .flat_map(|&(dictionary, ..)| scene.events.dictionaries().names(dictionary))
+    };
+    let stressors = profile
+        .stress
+        .iter()
+        .flat_map(|stress| stress.stressors.names());
+    for stressor in stressors.filter(|&stressor| emitted().all(|tag| tag != stressor)) {
+        let advice = match nearest_spelling(stressor.as_str(), emitted().map(Name::as_str)) {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if scene.scope.events.find(stressor).is_some() => {
+                "the name of an event is not enough".to_owned()
+            }
+            None => continue,
+        };
+        warnings.add(
+            &path.key("stress").key("stressors").key(stressor),
+            format_args!("no event has the action, consequence or object `{stressor}`; {advice}"),
+        );
     }
 }
 

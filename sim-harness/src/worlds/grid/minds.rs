@@ -1,6 +1,6 @@
-//! The effects that reach into minds: telling, blaming, forgetting and setting a relation.
+//! The effects that reach into minds: telling, blaming, forgetting, setting a relation and easing stress.
 
-use affect_core::{ActorId, Valence};
+use affect_core::{ActorId, Intensity, Tag, Valence};
 use appraisal::{Appraised, Query};
 
 use super::ids::PieceId;
@@ -16,6 +16,10 @@ pub(super) enum Influence {
     Forget(Query),
     /// Its relation with the other.
     Relate(Valence),
+    /// One of its reservoirs.
+    Refill(Tag),
+    /// A lasting stressor.
+    Relieve(Tag),
 }
 
 impl Resolver<'_, '_> {
@@ -90,6 +94,16 @@ impl Resolver<'_, '_> {
                     .mind_mut()
                     .forget(|memory| query.matches(memory)),
             ),
+            Influence::Refill(reservoir) => self.agents[who]
+                .as_mut()?
+                .character
+                .strain(now)
+                .refill(*reservoir, Intensity::FULL),
+            Influence::Relieve(stressor) => self.agents[who]
+                .as_mut()?
+                .character
+                .strain(now)
+                .relieve(*stressor),
             Influence::Relate(to) => {
                 let (actor, (profile, mind)) =
                     (other?.1, self.agents[who].as_mut()?.character.inner_life());

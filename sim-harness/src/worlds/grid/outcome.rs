@@ -94,7 +94,10 @@ impl Outcome {
             | Effect::Feel(on, ..)
             | Effect::MoveTo(on, _)
             | Effect::Remove(on) => on == role,
-            Effect::Mind(on, Influence::Forget(_)) => on == role,
+            Effect::Mind(
+                on,
+                Influence::Forget(_) | Influence::Refill(_) | Influence::Relieve(_),
+            ) => on == role,
             Effect::Mind(..) => true,
             Effect::Block(_) | Effect::Open(_) => false,
         })
@@ -132,6 +135,8 @@ fn effect(
         ("tell", spec.tell.is_some()),
         ("blame", spec.blame.is_some()),
         ("forget", spec.forget.is_some()),
+        ("refill", spec.refill.is_some()),
+        ("relieve", spec.relieve.is_some()),
         ("relation", spec.relation.is_some()),
     ];
     exactly_one(&keys, "an effect", path, problems);
@@ -180,6 +185,18 @@ fn effect(
                 .try_for_each(|end| Valence::new(end as f32).map(drop)),
         )?;
         return Some(Effect::Feel(on, emotion?, amount(add, path, problems)?));
+    }
+    if let Some(name) = &spec.refill {
+        return Some(Effect::Mind(
+            on,
+            Influence::Refill(scope.stress.reservoir(name, &path.key("refill"), problems)),
+        ));
+    }
+    if let Some(name) = &spec.relieve {
+        return Some(Effect::Mind(
+            on,
+            Influence::Relieve(scope.stress.stressor(name, &path.key("relieve"), problems)),
+        ));
     }
     let mut memories = |key: &str, kind: &Option<_>| {
         Some(scope.memories(kind.as_ref()?, &path.key(key), problems))

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use affect_core::{Intensity, seconds};
+use affect_core::{Intensity, Name, seconds};
+use appraisal::{Actor, Performance};
 use behavior_tree::{Blackboard, Status, Value};
 use pathfind::Cell;
 use rand::{Rng, RngExt};
@@ -14,6 +15,7 @@ use super::action::{Action, Arguments, Binding, Given};
 use super::area::Area;
 use super::ids::{ActionId, PieceId};
 use super::legs::{Legs, Stuck, Walk, Wayfinder};
+use super::nerves::Bearing;
 use super::record::{Aim, Log, Record};
 use super::scope;
 use super::spec::Verb;
@@ -30,6 +32,7 @@ pub(super) struct Work {
     pub(super) order: Option<Order>,
     /// The player's last order found no way.
     pub(super) is_stuck: bool,
+    pub(super) bearing: Bearing,
     /// The conditions that held, and did not, when last asked: a bit for each leaf.
     answers: SmallVec<[[u64; 2]; 1]>,
 }
@@ -54,6 +57,8 @@ pub(super) struct Task {
     pub(super) order: Order,
     /// Where it walks to: the aim, or for `wander` a cell that it drew.
     goal: Option<Aim>,
+    /// When its reaction time is over.
+    ready: Duration,
     /// When the verb was done and the work began.
     working_since: Option<Duration>,
     /// An action takes effect at the end of a tick, and tells its brain in the next one, so that
@@ -148,6 +153,13 @@ impl Body for Performer<'_> {
             return Intensity::ZERO;
         };
         Intensity::clamped(self.viewpoint(call.outlook()).truth(condition))
+    }
+
+    fn identify(&mut self, party: &Name, outlook: &Outlook<'_>) -> Option<Actor> {
+        let found = self
+            .viewpoint(outlook)
+            .find(self.stage.scene.scope.find_target(party)?)?;
+        Some(self.stage.pieces[found.piece()?].actor.clone())
     }
 
     fn halt(&mut self, call: Call<'_>) {
@@ -264,6 +276,11 @@ impl<'a> Performer<'a> {
                 leaf,
                 order,
                 goal,
+                ready: stage.now
+                    + stretched(
+                        stage.kind(self.me).nerves.reaction,
+                        outlook.performance().reaction_time,
+                    ),
                 working_since: None,
                 result: None,
             },
@@ -290,7 +307,11 @@ impl<'a> Performer<'a> {
         ) = (self.me, task.leaf, task.order.clone());
         let action = &self.stage.scene.actions[id];
         let news_from = self.log.len();
-        let progress = self.progress(&task, action, outlook);
+        let progress = if self.stage.now < task.ready {
+            Ok(Progress::Walking)
+        } else {
+            self.progress(&task, action, outlook)
+        };
         let is_bare_walk = matches!(action.verb, Verb::GoTo | Verb::Flee)
             && action.is_bare()
             && task.order.duration.is_none()
@@ -336,10 +357,17 @@ impl<'a> Performer<'a> {
         if matches!(progress, Ok(Progress::Walking)) && task.goal.and_then(Aim::piece).is_none() {
             task.working_since = None;
         }
-        if matches!(progress, Ok(Progress::InPlace)) && self.is_work_over(&mut task, action) {
-            let status = Status::from(
-                action.chance.get() >= 1.0 || rng.random::<f32>() < action.chance.get(),
-            );
+        // Merely waiting or following is no work for stress to spoil.
+        let performance = if action.is_bare() {
+            Performance::IDEAL
+        } else {
+            outlook.performance()
+        };
+        if matches!(progress, Ok(Progress::InPlace))
+            && self.is_work_over(&mut task, action, performance)
+        {
+            let chance = performance.chance(action.chance).get();
+            let status = Status::from(chance >= 1.0 || rng.random::<f32>() < chance);
             self.deeds.push(Deed {
                 who,
                 leaf,
@@ -412,13 +440,23 @@ impl<'a> Performer<'a> {
     }
 
     /// Whether the work is done by the end of this tick.
-    fn is_work_over(&self, task: &mut Task, action: &Action) -> bool {
+    fn is_work_over(&self, task: &mut Task, action: &Action, performance: Performance) -> bool {
         let worked = self.stage.now + self.stage.scene.tick
             - *task.working_since.get_or_insert(self.stage.now);
         task.order
             .duration
-            .map_or(action.verb != Verb::Follow, |duration| worked >= duration)
+            .map_or(action.verb != Verb::Follow, |duration| {
+                worked >= stretched(duration, performance.duration)
+            })
     }
+}
+
+/// The factor counts to six places, so that 1.1 times ten seconds is no more than eleven.
+fn stretched(time: Duration, factor: f32) -> Duration {
+    let millionths = (f64::from(factor) * 1e6).round() as u128;
+    Duration::from_nanos(
+        u64::try_from(time.as_nanos() * millionths / 1_000_000).unwrap_or(u64::MAX),
+    )
 }
 
 fn given<T: Clone>(

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use affect_core::{ActorId, Emotion, Valence};
-use appraisal::Appraised;
+use appraisal::{Appraised, Deliberation, Response, Stimulus};
 use behavior_net::{BehaviorId, Network, Weighing};
 use behavior_tree::Status;
 use pathfind::{Cell, Explanation};
 use serde::Serialize;
 
 use super::ids::{ActionId, EventKindId, PieceId, StatId, ZoneId};
+use super::nerves::Coping;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Record {
@@ -29,6 +30,21 @@ pub(crate) enum Record {
         who: PieceId,
         why: Box<behavior_net::Explanation>,
         rival: Option<Box<Weighing>>,
+    },
+    Deliberated {
+        who: PieceId,
+        why: Box<Deliberation>,
+    },
+    Coped {
+        who: PieceId,
+        coping: Box<Coping>,
+    },
+    Responded {
+        who: PieceId,
+        response: Response,
+        stimulus: Option<Stimulus>,
+        /// The scenario tells of this instinct in its own words.
+        has_words: bool,
     },
     Routed {
         who: PieceId,
@@ -209,6 +225,13 @@ impl crate::Observer for Reasons {
                 rival,
             });
         }
+    }
+
+    fn deliberated(&mut self, why: &Deliberation) {
+        self.records.note(|| Record::Deliberated {
+            who: self.who,
+            why: Box::new(why.explanation()),
+        });
     }
 
     fn is_listening(&self) -> bool {

@@ -124,7 +124,7 @@ impl Resolver<'_, '_> {
         value
     }
 
-    /// Lets a character's mood show.
+    /// Lets a character's mood and stress show.
     pub(super) fn show_mood(&mut self, who: PieceId) {
         let Some(agent) = &self.agents[who] else {
             return;
@@ -134,9 +134,16 @@ impl Resolver<'_, '_> {
         if from != to {
             self.log.note(|| Record::Turned { who, from, to });
         }
+        self.show_stress(who);
     }
 
-    fn apply(&mut self, outcome: &Outcome, cast: Cast, text: Option<&Arc<str>>, voice: Voice) {
+    pub(super) fn apply(
+        &mut self,
+        outcome: &Outcome,
+        cast: Cast,
+        text: Option<&Arc<str>>,
+        voice: Voice,
+    ) {
         if let Some(text) = text.or(outcome.text.as_ref()) {
             self.log.note(|| Record::Told {
                 source: cast.source,

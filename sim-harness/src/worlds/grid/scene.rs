@@ -12,6 +12,7 @@ use super::condition::{Asker, Condition};
 use super::ids::{ActionId, ById, ConditionId, KindId, Names, StatId, ZoneId};
 use super::kind::{self, Kind, Stat};
 use super::layers;
+use super::nerves::{Nerves, StressNames};
 use super::scope::{KEYWORDS, Scope, Target};
 use super::script::{Cue, Emitter, Ending, Expectation, ScriptCompiler};
 use super::spec::{ActionSpec, CellsSpec, Role, ScenarioSpec, ZoneSpec};
@@ -119,6 +120,7 @@ impl Scene {
             events: Names::new(spec.events.names()),
             groups: groups(spec),
             moods: moods(&archetypes),
+            stress: StressNames::of(archetypes.iter().map(|archetype| archetype.as_ref().ok())),
         };
 
         let named: ById<ConditionId, _> = conditions
@@ -167,8 +169,17 @@ impl Scene {
                 spec.count,
                 path,
             );
+            let nerves = Nerves::compile(
+                spec,
+                archetype.as_ref().ok(),
+                &scope,
+                &named,
+                path,
+                roster.problems,
+            );
             kinds.push(
                 Kind {
+                    nerves,
                     archetype: archetype.map_or_else(|stand_in| stand_in, Some),
                     ..plain
                 }
@@ -320,6 +331,7 @@ impl Roster<'_> {
             bindings: Vec::new(),
             emits: None,
             can: None,
+            nerves: Nerves::default(),
         }
     }
 

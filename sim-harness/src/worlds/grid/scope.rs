@@ -5,6 +5,7 @@ use affect_core::{KeyPath, Name, OutOfRange, Problems, Tag, Vocabulary};
 use appraisal::{Dictionaries, Dictionary, Query};
 
 use super::ids::{ActionId, ConditionId, EventKindId, KindId, Names, StatId, ZoneId};
+use super::nerves::StressNames;
 
 #[derive(Debug)]
 pub(crate) struct Scope {
@@ -19,6 +20,7 @@ pub(crate) struct Scope {
     pub(super) groups: Vec<(Name, Tag)>,
     /// Every mood of every profile, and the more general names for them. `None` if a profile is faulty.
     pub(super) moods: Option<Vec<Name>>,
+    pub(super) stress: StressNames,
     /// What the events and all profiles name.
     pub(crate) tags: Dictionaries,
 }
@@ -31,6 +33,8 @@ pub(crate) enum Target {
     Friend,
     Anyone,
     Attacker,
+    /// Whoever caused the stressor that it is responding to.
+    Startler,
     /// The target of the action whose needs are being checked.
     Aimed,
     Group(Tag),
@@ -38,12 +42,13 @@ pub(crate) enum Target {
     Zone(ZoneId),
 }
 
-pub(super) const KEYWORDS: [(&str, Target); 6] = [
+pub(super) const KEYWORDS: [(&str, Target); 7] = [
     ("self", Target::Me),
     ("foe", Target::Foe),
     ("friend", Target::Friend),
     ("anyone", Target::Anyone),
     ("attacker", Target::Attacker),
+    ("startler", Target::Startler),
     ("target", Target::Aimed),
 ];
 

@@ -98,6 +98,30 @@ pub(crate) struct CharacterSpec {
     pub(crate) sneaks: bool,
     pub(crate) emits: Option<EmitSpec>,
     pub(crate) can: Option<Vec<Name>>,
+    pub(crate) reaction: f64,
+    pub(crate) cornered: Option<ConditionRef>,
+    pub(crate) rests: Option<ConditionRef>,
+    pub(crate) loads: OneOrMany<LoadSpec>,
+    pub(crate) deadline: OneOrMany<DeadlineSpec>,
+    pub(crate) instincts: Table<OutcomeSpec>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LoadSpec {
+    pub(crate) reservoir: Name,
+    pub(crate) load: Option<f32>,
+    #[serde(rename = "while")]
+    pub(crate) during: Option<ConditionRef>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct DeadlineSpec {
+    pub(crate) takes: f64,
+    pub(crate) at: f64,
+    #[serde(rename = "while")]
+    pub(crate) during: Option<ConditionRef>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -127,6 +151,10 @@ pub(crate) struct ConditionSpec {
     pub(crate) relation: Option<Name>,
     pub(crate) remembers: Option<Name>,
     pub(crate) goal: Option<Name>,
+    pub(crate) response: Option<Name>,
+    pub(crate) stimulus: Option<Name>,
+    pub(crate) coping: Option<Name>,
+    pub(crate) reaches: Option<Name>,
     pub(crate) doing: Option<Name>,
     pub(crate) did: Option<Name>,
     pub(crate) clock: Option<ClockUnit>,
@@ -240,6 +268,8 @@ pub(crate) struct EffectSpec {
     pub(crate) tell: Option<Name>,
     pub(crate) blame: Option<Name>,
     pub(crate) forget: Option<Name>,
+    pub(crate) refill: Option<Name>,
+    pub(crate) relieve: Option<Name>,
     pub(crate) relation: Option<f32>,
     pub(crate) add: Option<AmountSpec>,
     pub(crate) set: Option<AmountSpec>,

@@ -74,6 +74,7 @@ impl Viewpoint<'_> {
             Target::Zone(zone) => return Some(Aim::Zone(zone)),
             Target::Aimed => return self.aim,
             Target::Me => Some(me),
+            Target::Startler => self.startler(),
             Target::Attacker => self.stage.pieces[me]
                 .attacker
                 .filter(|&attacker| self.stage.pieces[attacker].is_present),
@@ -129,9 +130,15 @@ impl Viewpoint<'_> {
                 Target::Foe => relation() < 0.0,
                 Target::Friend => relation() > 0.0,
                 Target::Attacker => self.stage.pieces[me].attacker == Some(other),
+                Target::Startler => self.startler() == Some(other),
                 Target::Aimed => self.aim == Some(Aim::Piece(other)),
                 _ => self.stage.is_member(other, target),
             }
+    }
+
+    fn startler(self) -> Option<PieceId> {
+        let source = self.stage.piece_of(self.outlook?.stimulus()?.source?);
+        source.filter(|&source| self.stage.pieces[source].is_present)
     }
 
     fn nearest(self, here: Cell, pieces: impl Iterator<Item = PieceId>) -> Option<PieceId> {
@@ -210,6 +217,17 @@ impl Viewpoint<'_> {
                     .goal_weight(self.outlook?.mind(), goal, stage.now)?
                     .get(),
             ),
+            Measure::Response(response) => (self.outlook?.response() == response).into(),
+            Measure::Stimulus(stressor) => (self.outlook?.stimulus()?.stressor == stressor).into(),
+            Measure::Coping(mode) => (self.outlook?.coping() == mode).into(),
+            Measure::Reaches(target) => {
+                let is_connected = |cell| stage.grid.connected(piece.cell, cell);
+                match self.find(target)? {
+                    Aim::Zone(zone) => stage.scene.zones[zone].area.cells().any(is_connected),
+                    aim => is_connected(self.cell_of(aim, piece.cell)),
+                }
+                .into()
+            }
             Measure::Doing(action) => piece.doing.contains(&action).into(),
             Measure::Did(action) => piece.did[action].into(),
             Measure::Clock | Measure::Count(_) => return None,

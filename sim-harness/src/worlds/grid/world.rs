@@ -225,6 +225,7 @@ impl<'s> World<'s> {
                     None,
                 );
             }
+            resolver.strain(who);
             resolver.show_mood(who);
         }
         resolver.resolve_emptied(0);
