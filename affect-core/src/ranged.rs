@@ -52,7 +52,10 @@ macro_rules! ranged {
             /// The number in range that is nearest to `value`; NaN gives 0.
             #[inline]
             pub const fn clamped(value: f32) -> Self {
-                Self(if value.is_nan() { 0.0 } else { value.clamp($min, 1.0) })
+                // Where the range starts at 0, the first comparison sends NaN there at no cost.
+                let above = if value > $min { value } else { $min };
+                let within = if above < 1.0 { above } else { 1.0 };
+                Self(if $min < 0.0 && value.is_nan() { 0.0 } else { within })
             }
 
             /// The bare number.

@@ -8,19 +8,22 @@ use crate::{Actor, Cause, Judged};
 
 impl Onlooker<'_> {
     #[inline]
-    pub(crate) fn by_ratings(&self, raise: &mut impl FnMut(Verdict)) {
+    pub(crate) fn by_ratings(&self, mut raise: impl FnMut(Verdict)) {
         let attribution = self.attribution();
-        attribution.into_iter().for_each(&mut *raise);
+        if let Some(verdict) = attribution {
+            raise(verdict);
+        }
         for (tag, subject) in &self.event.consequences {
             let Some(subject) = self.event.actor(subject, self.me) else {
                 continue;
             };
             let well_being = self.well_being(*tag, subject);
             raise(well_being);
-            attribution
-                .and_then(|attribution| self.compound(&attribution, &well_being, *tag))
-                .into_iter()
-                .for_each(&mut *raise);
+            if let Some(attribution) = &attribution
+                && let Some(verdict) = self.compound(attribution, &well_being, *tag)
+            {
+                raise(verdict);
+            }
         }
         for &object in &self.event.objects {
             let appeal = self.values.objects.of(object);

@@ -57,12 +57,12 @@ impl Profile {
         raised: &mut Raised,
     ) {
         let onlooker = self.onlooker(mind, event, now);
-        let mut raise = |verdict| {
-            if let Some(emotion) = self.felt(verdict, circumstances) {
-                raised.push(emotion);
-            }
-        };
-        onlooker.by_ratings(&mut raise);
+
+        onlooker.by_ratings(
+            #[inline(always)]
+            |verdict| self.raise(verdict, circumstances, raised),
+        );
+        let mut raise = |verdict| self.raise(verdict, circumstances, raised);
         if !self.cares.is_empty {
             onlooker.by_concerns(stance, &mut raise);
         }
@@ -75,8 +75,15 @@ impl Profile {
         }
     }
 
+    #[inline(always)]
+    fn raise(&self, verdict: Verdict, circumstances: &Circumstances, raised: &mut Raised) {
+        if let Some(emotion) = self.felt(verdict, circumstances) {
+            raised.push(emotion);
+        }
+    }
+
     /// The emotion, if it is strong enough to be felt.
-    #[inline]
+    #[inline(always)]
     pub(super) fn felt(
         &self,
         verdict: Verdict,
