@@ -7,6 +7,7 @@
 mod action;
 mod area;
 mod condition;
+mod cues;
 mod ids;
 mod judge;
 mod kind;

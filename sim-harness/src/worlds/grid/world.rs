@@ -16,7 +16,6 @@ use super::performer::{Deed, Pass, Performer, Work};
 use super::record::{Aim, Log, Reasons, Record, Voice};
 use super::resolve::{Agent, Cast, Fate, Resolver};
 use super::scene::Scene;
-use super::scope::Target;
 use super::spec::Verb;
 use super::stage::{Piece, Stage};
 use super::viewpoint::Viewpoint;
@@ -38,16 +37,16 @@ pub(crate) struct World<'s> {
     pub(crate) verdicts: Vec<Verdict>,
     /// Which of the scenario's endings stopped it.
     pub(crate) ending: Option<usize>,
-    scratch: Scratch,
+    pub(super) scratch: Scratch,
 }
 
 #[derive(Debug, Default)]
-struct Scratch {
+pub(super) struct Scratch {
     thought: crate::Scratch,
     wayfinder: Wayfinder,
     deeds: Vec<Deed>,
     onlookers: Vec<PieceId>,
-    casts: Vec<Cast>,
+    pub(super) casts: Vec<Cast>,
     sighted: Vec<(PieceId, Cell)>,
 }
 
@@ -231,84 +230,7 @@ impl<'s> World<'s> {
         resolver.resolve_emptied(0);
     }
 
-    fn follow_script(&mut self, log: &mut Log) {
-        let (scene, now) = (self.stage.scene, self.stage.now);
-        for cue in scene
-            .timeline
-            .iter()
-            .filter(|cue| cue.schedule.is_due(now, scene.tick))
-        {
-            let source = cue
-                .source
-                .map(|kind| self.stage.members(Target::Kind(kind)).next());
-            // A cue whose source has left does not happen.
-            if source != Some(None) {
-                let targets = Judge {
-                    stage: &self.stage,
-                    agents: &self.agents,
-                }
-                .answers(&cue.targets)
-                .filter(|&(_, holds)| holds);
-                self.scratch.casts.extend(targets.map(|(target, _)| Cast {
-                    source: source.flatten(),
-                    target: target.map(Aim::Piece),
-                }));
-                self.resolve_casts(&cue.outcome, log);
-            }
-        }
-        for (_, zone) in scene.zones.iter() {
-            let Some(emits) = zone
-                .emits
-                .as_ref()
-                .filter(|emits| emits.schedule.is_due(now, scene.tick))
-            else {
-                continue;
-            };
-            let stage = &self.stage;
-            let is_reached = |cell| {
-                zone.area.contains(cell)
-                    || emits.within.is_some_and(|within| {
-                        stage.in_view(cell, zone.area.nearest(cell, &stage.grid), within)
-                    })
-            };
-            let reached = stage
-                .members(Target::Anyone)
-                .filter(|&who| is_reached(stage.pieces[who].cell));
-            self.scratch.casts.extend(reached.map(|who| Cast {
-                source: None,
-                target: Some(Aim::Piece(who)),
-            }));
-            self.resolve_casts(&emits.outcome, log);
-        }
-        for (id, kind) in scene.kinds.iter() {
-            let Some(emits) = kind
-                .emits
-                .as_ref()
-                .filter(|emits| emits.schedule.is_due(now, scene.tick))
-            else {
-                continue;
-            };
-            let stage = &self.stage;
-            for thing in stage.members(Target::Kind(id)) {
-                let cell = stage.pieces[thing].cell;
-                let sees = |&who: &PieceId| {
-                    who != thing
-                        && stage.is_member(who, Target::Anyone)
-                        && stage.in_view(stage.pieces[who].cell, cell, stage.kind(who).sight)
-                };
-                let reached = stage
-                    .near(cell, emits.within.unwrap_or(scene.longest_sight))
-                    .filter(sees);
-                self.scratch.casts.extend(reached.map(|who| Cast {
-                    source: Some(thing),
-                    target: Some(Aim::Piece(who)),
-                }));
-            }
-            self.resolve_casts(&emits.outcome, log);
-        }
-    }
-
-    fn resolve_casts(&mut self, outcome: &Outcome, log: &mut Log) {
+    pub(super) fn resolve_casts(&mut self, outcome: &Outcome, log: &mut Log) {
         for position in 0..self.scratch.casts.len() {
             let cast = self.scratch.casts[position];
             if self.is_all_there(cast) {
