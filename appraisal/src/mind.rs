@@ -91,10 +91,9 @@ impl Mind {
 
     /// Drops the memories that `is_unwanted` picks, pinned or not, and says how many.
     pub fn forget(&mut self, mut is_unwanted: impl FnMut(&Memory) -> bool) -> usize {
-        self.memories
-            .kept
-            .extract_if(.., |memory| is_unwanted(memory))
-            .count()
+        let before = self.memories.kept.len();
+        self.memories.kept.retain(|memory| !is_unwanted(memory));
+        before - self.memories.kept.len()
     }
 
     /// Drops all that it keeps about `actor`, who has left the game for good. Pinned memories stay,

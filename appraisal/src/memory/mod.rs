@@ -22,20 +22,22 @@ use crate::Event;
 
 /// One remembered event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+// Every event looks through the fields up to the event's id, so those lie together.
+#[repr(C)]
 pub struct Memory {
-    pub(crate) event: Event,
-    pub(crate) at: GameTime,
+    pub(crate) is_pinned: bool,
     pub(crate) importance: Intensity,
     /// The time in which its retention falls to 1/e (S), counted from `learned`.
     pub(crate) lasts: GameTime,
     pub(crate) learned: GameTime,
+    pub(crate) event: Event,
+    pub(crate) at: GameTime,
     pub(crate) emotions: SmallVec<[(Emotion, Intensity); 3]>,
     pub(crate) valence: Valence,
     pub(crate) credence: Intensity,
     /// What reliving it in safety has left of its force.
     pub(crate) vividness: Intensity,
     pub(crate) recalled: GameTime,
-    pub(crate) is_pinned: bool,
 }
 
 impl Memory {

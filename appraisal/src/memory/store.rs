@@ -1,5 +1,7 @@
 //! A character's bounded store of memories, and of the events that it has already counted.
 
+use std::collections::VecDeque;
+
 use affect_core::{ActorId, GameTime};
 use serde::{Deserialize, Serialize};
 
@@ -8,8 +10,8 @@ use crate::Event;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Memories {
-    /// Oldest first.
-    pub(crate) kept: Vec<Memory>,
+    /// Oldest first. The weakest is most often near the front, so a ring moves little to drop it.
+    pub(crate) kept: VecDeque<Memory>,
     /// The latest events, kept or not, so that one too slight to remember still counts only once.
     counted: Vec<u64>,
     /// Where in `counted` the next one goes.
@@ -62,7 +64,7 @@ impl Memories {
                 None => return false,
             }
         }
-        self.kept.push(memory);
+        self.kept.push_back(memory);
         true
     }
 
