@@ -45,7 +45,7 @@ impl Builder {
 }
 
 impl Chain {
-    pub(super) fn of(dilemma: &Dilemma) -> Result<Self, &'static str> {
+    pub(super) fn of(dilemma: &Dilemma) -> Result<Self, String> {
         let (mut builder, mut chain, mut linked) = (Builder::default(), Self::default(), 0);
         // A sub-game's stages come last, so that each is met from the game that plays it.
         let mut is_played = vec![false; dilemma.stages.len()];
@@ -85,9 +85,10 @@ impl Chain {
                     );
                 }
                 if chain.links.len() > MOST_LINKS {
-                    return Err(
-                        "a sub-game plays itself, or there are more than 65,536 outcomes once sub-games are written out",
-                    );
+                    return Err(format!(
+                        "at the stage `{}`, a sub-game plays itself, or there are more than 65,536 outcomes once sub-games are written out",
+                        dilemma.stages[stage].name
+                    ));
                 }
                 linked += 1;
             }

@@ -8,7 +8,7 @@ use hashbrown::HashMap;
 
 use super::chain::Chain;
 use super::{DilemmaSpec, OptionSpec, OutcomeSpec};
-use crate::{Dictionaries, Dictionary, Profile};
+use crate::{Dictionary, Profile};
 
 /// Bounds the time that one decision can take.
 const MOST_WORK: usize = 1 << 18;
@@ -49,7 +49,7 @@ pub struct Dilemma {
     actions: Mentions,
     conditions: Mentions,
     parties: Mentions,
-    dictionaries: Dictionaries,
+    tags: Vec<(Dictionary, Mention)>,
 }
 
 /// A name that the game must supply, and where it is first written.
@@ -165,7 +165,7 @@ impl Dilemma {
             actions: Mentions::default(),
             conditions: Mentions::default(),
             parties: Mentions::default(),
-            dictionaries: Dictionaries::default(),
+            tags: Vec::new(),
         };
         let stages = spec.stages.checked(&root.key("stages"), &mut problems);
         if spec.stages.is_empty() {
@@ -230,9 +230,27 @@ impl Dilemma {
         &self.parties.0
     }
 
-    /// The consequences and objects that its outcomes name.
-    pub fn dictionaries(&self) -> &Dictionaries {
-        &self.dictionaries
+    /// Each `deed`, consequence and object that it names, wherever it does.
+    pub fn tags(&self) -> impl Iterator<Item = (Dictionary, &Mention)> {
+        self.tags.iter().map(|(dictionary, tag)| (*dictionary, tag))
+    }
+
+    /// Likely mistakes that did not stop it compiling.
+    pub fn warnings(&self) -> Problems {
+        let mut warnings = Problems::new();
+        let mut stages = self.stages.iter().skip_while(|stage| stage.when.is_some());
+        if let Some(always) = stages.next() {
+            for hidden in stages.filter(|stage| stage.when.is_some()) {
+                warnings.add(
+                    &KeyPath::root().key("stages").key(&hidden.name).key("when"),
+                    format_args!(
+                        "this is never asked, since `{}` comes first and has no `when`",
+                        always.name
+                    ),
+                );
+            }
+        }
+        warnings
     }
 
     /// Checks that `profile` has the moods that its options name.
@@ -242,6 +260,11 @@ impl Dilemma {
             crate::coping::check_mood(&mood.name, profile.temperament(), &mood.path, &mut problems);
         }
         problems.finish(())
+    }
+
+    fn add_tag(&mut self, dictionary: Dictionary, name: &Name, path: KeyPath) {
+        let name = name.clone();
+        self.tags.push((dictionary, Mention { name, path }));
     }
 
     fn add_choice(
@@ -275,6 +298,9 @@ impl Dilemma {
                 path,
                 problems,
             );
+        }
+        if let Some(deed) = &spec.deed {
+            self.add_tag(Dictionary::Actions, deed, path.key("deed"));
         }
         let action = spec.action.as_ref().unwrap_or(name);
         let moods = spec.moods.located(&path.key("moods"));
@@ -321,16 +347,15 @@ impl Dilemma {
     ) {
         let mut consequences = Vec::new();
         for (whom, tags, path) in spec.to.checked(&path.key("to"), problems) {
-            let party = (whom != "self").then(|| self.parties.add(whom, path));
-            for tag in tags.as_slice() {
-                self.dictionaries.add(Dictionary::Consequences, tag);
+            let party = (whom != "self").then(|| self.parties.add(whom, path.clone()));
+            for (tag, path) in tags.located(&path) {
+                self.add_tag(Dictionary::Consequences, tag, path);
                 consequences.push((tag.tag(), party));
             }
         }
-        let objects = spec.objects.as_slice();
-        objects
-            .iter()
-            .for_each(|object| self.dictionaries.add(Dictionary::Objects, object));
+        for (object, path) in spec.objects.located(&path.key("objects")) {
+            self.add_tag(Dictionary::Objects, object, path);
+        }
         let [plays, next] = [("plays", &spec.plays), ("next", &spec.next)].map(|(key, written)| {
             let written = written.as_ref()?;
             let found = stages.1.get(&written.tag()).copied();
@@ -347,7 +372,7 @@ impl Dilemma {
             name: name.clone(),
             chance: chance.map_or(share, Intensity::get),
             consequences,
-            objects: objects.iter().map(Name::tag).collect(),
+            objects: spec.objects.as_slice().iter().map(Name::tag).collect(),
             plays,
             next,
         });

@@ -1,5 +1,6 @@
 //! What a player is told on asking.
 
+use affect_core::{Emotion, EmotionView};
 use pathfind::Cell;
 
 use super::listed;
@@ -8,9 +9,22 @@ use crate::worlds::grid::{PieceId, World};
 pub(crate) fn look(world: &World<'_>, player: PieceId) -> Vec<String> {
     let (stage, me) = (&world.stage, &world.stage.pieces[player]);
     let described = |other| {
+        let felt = world
+            .character(other)
+            .map(|character| character.felt(stage.now));
+        let stress = felt
+            .filter(|felt| felt.stress().is_some())
+            .map(|felt| format!(", stress {:.2}", felt.level(Emotion::STRESS).get()));
         stage.mood(other).map_or_else(
             || world.name(other),
-            |mood| format!("{} ({})", world.name(other), mood.name()),
+            |mood| {
+                format!(
+                    "{} ({}{})",
+                    world.name(other),
+                    mood.name(),
+                    stress.unwrap_or_default()
+                )
+            },
         )
     };
     let seen: Vec<_> = world

@@ -92,7 +92,7 @@ fn combatants_are_data() {
     assert_holds(&story, "Time is up after 25 AP");
     assert_holds(
         &folder.run("duel smart hard --rules lair.toml").refused(),
-        "unknown move `hard`",
+        "`hard` needs moves that this combatant lacks",
     );
     assert_holds(
         &folder
@@ -260,4 +260,46 @@ fn a_seed_gives_the_same_training_as_ever() {
         )
     });
     assert_eq!(scores, [223, 282, 742,]);
+}
+
+#[test]
+fn training_replaces_a_strategy_and_no_other_file() {
+    const TREE: &str = "root = { action = 'hard' }";
+    let folder = Folder::with(&[("tree.toml", TREE)]);
+    assert_holds(
+        &folder
+            .run("train --against tree.toml --out tree.toml")
+            .refused(),
+        "not a strategy",
+    );
+    assert_eq!(folder.read("tree.toml"), TREE);
+    let strategies = [1, 2].map(|seed| {
+        folder
+            .run(&format!("train --episodes 20 --seed {seed}"))
+            .ok();
+        folder.read("strategy.json")
+    });
+    assert_ne!(strategies[0], strategies[1]);
+}
+
+#[test]
+fn a_move_beyond_a_combatants_means_or_a_tree_beyond_his_moves_is_refused() {
+    let ogre = |cost| {
+        format!(
+            "[opponent]\nhealth = 500\nenergy = 100\nrest = {{ time = 20, energy = 60 }}\nattacks.club = {{ time = 25, energy = {cost}, chance = 0.6 }}"
+        )
+    };
+    let folder = Folder::with(&[("dear.toml", &ogre(400)), ("ogre.toml", &ogre(40))]);
+    for (line, error) in [
+        (
+            "duel smart smart --rules dear.toml",
+            "dear.toml:5: `club` can never be paid for",
+        ),
+        (
+            "duel --rules ogre.toml",
+            "`all` needs moves that this combatant lacks",
+        ),
+    ] {
+        assert_holds(&folder.run(line).refused(), error);
+    }
 }

@@ -413,3 +413,55 @@ mod in_a_game {
         );
     }
 }
+
+#[test]
+fn slips_that_would_change_a_plan_are_warned_of_at_their_lines() {
+    let (profile, options) = ("cp/smuggler.toml", "cp/smuggler-options.toml");
+    let slips = [
+        (
+            profile,
+            "models.guard",
+            "models.gaurd",
+            "smuggler.toml:2: unknown character or group `gaurd`",
+        ),
+        (
+            profile,
+            "\"bribe\"]",
+            "\"brbe\"]",
+            "no profile rates `bribe`, but one rates `brbe`",
+        ),
+        (
+            options,
+            "bribe.outcomes.lax",
+            "bribe.deed = \"brbie\"\nbribe.outcomes.lax",
+            "options.toml:25: no profile rates the action `brbie`",
+        ),
+        (
+            options,
+            "be_arrested",
+            "be_arested",
+            "options.toml:26: no profile rates the consequence `be_arested`",
+        ),
+        (
+            options,
+            "when = \"admitted\"",
+            "",
+            "options.toml:10: this is never asked, since `town` comes first",
+        ),
+    ];
+    for (file, old, new, warning) in slips {
+        let here = Folder::new();
+        here.run("new cp --from checkpoint").ok();
+        here.edit(file, old, new);
+        assert_holds(&here.run("check cp").stderr, warning);
+    }
+}
+
+#[test]
+fn a_player_sees_the_stress_of_those_who_have_any() {
+    let here = Folder::with(&[("moves.txt", "look")]);
+    assert_holds(
+        &here.run("play startle --input moves.txt").ok(),
+        "worker (steady, stress 0.",
+    );
+}

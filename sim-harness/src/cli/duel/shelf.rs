@@ -203,7 +203,10 @@ pub(in crate::cli) fn mind(
         return Ok(loaded(&path, Mind::Learned(strategy), &document));
     }
     let compile = |spec: TreeSpec| FightingTree::compile(&spec, rules.combatant(side));
-    let (tree, document) = load::spec(&path, &bytes, &Shelf, Content::Tree, compile)?;
+    let (tree, document) = load::spec(&path, &bytes, &Shelf, Content::Tree, compile).map_err(|faults| match mention.among(FIGHTERS) {
+        Some(name) => mention.fault(format_args!("`{name}` needs moves that this combatant lacks; name `smart`, `random` or a tree of your own")),
+        None => faults.into(),
+    })?;
     Ok(loaded(&path, Mind::Tree(Box::new(tree)), &document))
 }
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use affect_core::Name;
 use clap::Args;
 use indicatif::ProgressStyle;
-use learn_werewolf::{Environment, Trainer};
+use learn_werewolf::{Environment, Strategy, Trainer};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -203,12 +203,22 @@ impl Train {
                 "cannot write `{}`: it is a folder",
                 self.out.display()
             ))),
+            Some(out) if holds_something_else(&out) => Err(Failure::new(format_args!(
+                "`{}` is not a strategy, so it is left alone; choose another `--out`",
+                self.out.display()
+            ))),
             out if out == whole(&path) => Err(Failure::new(
                 "`--checkpoint` and `--out` must be different files",
             )),
             Some(_) => Ok(path),
         }
     }
+}
+
+fn holds_something_else(out: &Path) -> bool {
+    let is_replaceable =
+        |bytes: Vec<u8>| bytes.is_empty() || serde_json::from_slice::<Strategy>(&bytes).is_ok();
+    out.is_file() && !fs::read(out).is_ok_and(is_replaceable)
 }
 
 /// `None` is the learner himself.

@@ -170,6 +170,15 @@ impl Combatant {
             }
             let time = within(time, 1..=LONGEST, &path.key("time"), &mut problems);
             let cost = within(energy, AMOUNT, &path.key("energy"), &mut problems);
+            if AMOUNT.contains(&cost) && spec.energy >= 1.0 && cost > spec.energy {
+                problems.add(
+                    &path.key("energy"),
+                    format_args!(
+                        "`{name}` can never be paid for out of {} energy",
+                        spec.energy
+                    ),
+                );
+            }
             moves.push(Move {
                 name,
                 time,

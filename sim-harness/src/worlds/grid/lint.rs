@@ -1,7 +1,7 @@
 //! Likely mistakes in a scenario that can still be played.
 
 use affect_core::{KeyPath, Name, NameOr, Problems, nearest_spelling};
-use appraisal::{Dictionaries, Dictionary, ProfileSpec};
+use appraisal::{Dictionaries, Dictionary, Dilemma, ProfileSpec};
 
 use super::scene::Scene;
 use super::spec::ScenarioSpec;
@@ -50,20 +50,19 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Problems {
             .into_iter()
             .flat_map(|archetype| archetype.dilemmas())
         {
-            for (dictionary, _, noun) in RATED {
-                for message in dilemma
-                    .dictionaries()
-                    .names(dictionary)
-                    .filter_map(|tag| unrated(&rated, dictionary, noun, tag))
-                {
-                    warnings.add(&path.key("brain").join(within).key("stages"), message);
-                }
-            }
+            dilemma_slips(
+                dilemma,
+                &rated,
+                scene,
+                &path.key("brain").join(within),
+                &mut warnings,
+            );
         }
         let path = path.key("profile");
         idle_stressors(&character.profile, scene, &path, &mut warnings);
         let profile = &character.profile;
-        for (other, _) in profile.relations.iter() {
+        let related = profile.relations.names().map(|name| ("relations", name));
+        for (key, other) in related.chain(profile.models.names().map(|name| ("models", name))) {
             let groups = scene
                 .scope
                 .groups
@@ -72,7 +71,7 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Problems {
             let known: Vec<&str> = scene.scope.kinds.spellings().chain(groups).collect();
             if !known.iter().any(|known| other == *known) {
                 warnings.unknown(
-                    &path.key("relations").key(other),
+                    &path.key(key).key(other),
                     "character or group",
                     other.as_str(),
                     known,
@@ -105,6 +104,54 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Problems {
         }
     }
     warnings
+}
+
+fn dilemma_slips(
+    dilemma: &Dilemma,
+    rated: &Dictionaries,
+    scene: &Scene,
+    path: &KeyPath,
+    warnings: &mut Problems,
+) {
+    warnings.nested(path, dilemma.warnings().finish(()));
+    // A deed that nobody rates still serves to match memories of events.
+    let is_witnessed = |deed: &Name| {
+        scene
+            .events
+            .dictionaries()
+            .name(Dictionary::Actions, deed.tag())
+            .is_some()
+    };
+    for (dictionary, _, noun) in RATED {
+        for (_, tag) in dilemma.tags().filter(|&(of, tag)| {
+            of == dictionary && !(of == Dictionary::Actions && is_witnessed(&tag.name))
+        }) {
+            if let Some(message) = unrated(rated, dictionary, noun, &tag.name) {
+                warnings.add(&path.join(&tag.path), message);
+            }
+        }
+    }
+    // Most actions need no rating, so one counts only when an idle rating looks like a slip for it.
+    let idle = || {
+        rated
+            .names(Dictionary::Actions)
+            .filter(|&deed| !is_witnessed(deed) && scene.scope.actions.find(deed).is_none())
+    };
+    for action in dilemma
+        .actions()
+        .iter()
+        .filter(|action| rated.name(Dictionary::Actions, action.name.tag()).is_none())
+    {
+        if let Some(slip) = nearest_spelling(action.name.as_str(), idle().map(Name::as_str)) {
+            warnings.add(
+                &path.join(&action.path),
+                format_args!(
+                    "no profile rates `{}`, but one rates `{slip}`; is that misspelt?",
+                    action.name
+                ),
+            );
+        }
+    }
 }
 
 /// Times that the run never reaches, and events that befall nobody.
