@@ -81,22 +81,7 @@ impl Profile {
     /// Tells `observer` what a character would feel about `event` if it brought that about itself, without changing it.
     /// Its interests, which it has no say in, do not count; nor does habituation.
     pub fn imagine(&self, mind: &Mind, event: &Event, now: Duration, observer: &mut impl Observer) {
-        let circumstances = self.circumstances(
-            mind,
-            Some(event.id),
-            Via::Senses,
-            event.strength.get(),
-            now.into(),
-        );
-        let mut raised = Raised::new();
-        self.judge(
-            mind,
-            event,
-            &circumstances,
-            Stance::Planning,
-            now.into(),
-            &mut raised,
-        );
+        let raised = self.judge_afresh(mind, event, Stance::Planning, Via::Senses, 1.0, now.into());
         raised.iter().for_each(|emotion| observer.felt(emotion));
     }
 

@@ -45,6 +45,23 @@ impl Profile {
         }
     }
 
+    /// What `event` raises at `force` times its strength, with no habituation.
+    pub(super) fn judge_afresh(
+        &self,
+        mind: &Mind,
+        event: &Event,
+        stance: Stance,
+        via: Via,
+        force: f32,
+        now: GameTime,
+    ) -> Raised {
+        let mut raised = Raised::new();
+        let circumstances =
+            self.circumstances(mind, Some(event.id), via, event.strength.get() * force, now);
+        self.judge(mind, event, &circumstances, stance, now, &mut raised);
+        raised
+    }
+
     /// Adds to `raised` what ratings, concerns and rules make of `event`.
     #[inline]
     pub(super) fn judge(

@@ -6,7 +6,6 @@ use affect_core::{Emotion, EmotionView, GameTime, Intensity, Valence};
 use smallvec::SmallVec;
 
 use super::Profile;
-use super::judgement::Raised;
 use crate::occ::Stance;
 use crate::{Actor, Appraised, Event, EventId, Memory, Mind, Observer, Query, Via};
 
@@ -116,7 +115,7 @@ impl Profile {
         is_pinned: bool,
         now: GameTime,
     ) -> bool {
-        let raised = self.rejudge(mind, event, Via::Senses, 1.0, now);
+        let raised = self.judge_afresh(mind, event, Stance::Watching, Via::Senses, 1.0, now);
         let importance = importance.unwrap_or_else(|| self.importance(mind, event, &raised, 1.0));
         let memory = Memory {
             is_pinned,
@@ -232,7 +231,14 @@ impl Profile {
             * memory.credence.get()
             * memory.vividness.get()
             * memory.retention(now.into()).get();
-        let raised = self.rejudge(mind, &memory.event, Via::Recall, force, now);
+        let raised = self.judge_afresh(
+            mind,
+            &memory.event,
+            Stance::Watching,
+            Via::Recall,
+            force,
+            now,
+        );
         let memory = &mut mind.memories.kept[position];
         let left = memory.vividness.get() * (1.0 - ecphory.extinction);
         (memory.recalled, memory.vividness) = (
@@ -262,9 +268,10 @@ impl Profile {
         }
         memory.event.source = Some(doer.clone());
         let memory = &mind.memories.kept[position];
-        let mut raised = self.rejudge(
+        let mut raised = self.judge_afresh(
             mind,
             &memory.event,
+            Stance::Watching,
             Via::Blame,
             credence * memory.credence.get() * memory.retention(now.into()).get(),
             now,
@@ -274,20 +281,5 @@ impl Profile {
         raised.retain(|felt| felt.cause.needs_a_doer());
         self.feel(mind, &raised, now, observer);
         true
-    }
-
-    fn rejudge(&self, mind: &Mind, event: &Event, via: Via, force: f32, now: GameTime) -> Raised {
-        let mut raised = Raised::new();
-        let circumstances =
-            self.circumstances(mind, Some(event.id), via, event.strength.get() * force, now);
-        self.judge(
-            mind,
-            event,
-            &circumstances,
-            Stance::Watching,
-            now,
-            &mut raised,
-        );
-        raised
     }
 }
