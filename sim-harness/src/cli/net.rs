@@ -70,9 +70,7 @@ impl TryNetwork {
             vocabulary,
             warnings,
         } = load(&self.file, &files::read(&self.file)?)?;
-        warnings
-            .iter()
-            .for_each(|warning| output::complain("warning", warning));
+        output::warn(&warnings);
         let mut truths = network.new_truths();
         for Named(name, degree) in self.states {
             match network.find_state(&name) {

@@ -7,6 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
 use super::failure::Failure;
+use crate::load::Diagnostics;
 
 /// Stdout, for people or for programs.
 #[derive(Debug)]
@@ -73,6 +74,12 @@ impl Output {
             Ok(())
         }
     }
+}
+
+pub(super) fn warn(warnings: &Diagnostics) {
+    warnings
+        .iter()
+        .for_each(|warning| complain("warning", warning));
 }
 
 /// Prints an error or a warning on stderr. If that fails there is nobody left to tell.

@@ -134,10 +134,7 @@ impl FindPath {
             ..MapSettings::default()
         };
         let level = load::map(&self.map, &files::read(&self.map)?, &Disk, &settings)?;
-        level
-            .warnings
-            .iter()
-            .for_each(|warning| output::complain("warning", warning));
+        output::warn(&level.warnings);
         let costs = costs
             .as_deref()
             .map(|path| load::costs(path, &files::read(path)?, &level.grid))

@@ -64,10 +64,7 @@ impl Play {
                 map: None,
             },
         )?;
-        scenario
-            .warnings
-            .iter()
-            .for_each(|warning| output::complain("warning", warning));
+        output::warn(&scenario.warnings);
         let seed = self.seed.unwrap_or(scenario.scene.seed);
         let mut world = World::new(&scenario.scene, seed);
         let own = scenario

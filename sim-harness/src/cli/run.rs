@@ -46,10 +46,7 @@ impl Run {
                 map: self.map.as_deref(),
             },
         )?;
-        scenario
-            .warnings
-            .iter()
-            .for_each(|warning| output::complain("warning", warning));
+        output::warn(&scenario.warnings);
         let seed = self.seed.unwrap_or(scenario.scene.seed);
         let mut world = World::new(&scenario.scene, seed);
         world.extend_to(self.ticks.unwrap_or(0));
