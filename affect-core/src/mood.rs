@@ -47,7 +47,9 @@ impl Mood {
         })
     }
 
-    pub(crate) fn sustained(&self, emotion: Emotion) -> Intensity {
+    /// The level that this mood keeps `emotion` at or above.
+    #[inline]
+    pub fn sustained(&self, emotion: Emotion) -> Intensity {
         self.sustains
             .iter()
             .find(|(known, _)| *known == emotion)
@@ -67,7 +69,7 @@ pub(crate) struct MoodState {
 pub(crate) struct MoodSpace {
     rest: Tangent,
     resting_point: Pad,
-    half_life: HalfLife,
+    pub(crate) half_life: HalfLife,
     margin: f32,
     /// Never empty.
     moods: Vec<Mood>,

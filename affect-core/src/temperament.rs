@@ -7,8 +7,9 @@ use crate::signal::{Signal, Signals};
 use crate::signal_rules::{SignalRules, Trigger};
 use crate::tangent::Tangent;
 use crate::{
-    Emotion, EmotionView, Envelope, Feelings, GameTime, Intensity, KeyPath, Mood, Pad, Problems,
-    Strain, Stress, StressFactors, StressReading, Tag, TemperamentSpec, Valence, Vocabulary,
+    Emotion, EmotionView, Envelope, Feelings, GameTime, HalfLife, Intensity, KeyPath, Mood, Pad,
+    Problems, Strain, Stress, StressFactors, StressReading, Tag, TemperamentSpec, Valence,
+    Vocabulary,
 };
 
 /// How a kind of character's emotions rise and fade, and how its mood moves.
@@ -171,6 +172,11 @@ impl Temperament {
     /// The mood that the personality starts at and returns to.
     pub fn resting_mood(&self) -> Pad {
         self.space.resting_point()
+    }
+
+    /// How fast the mood returns to rest.
+    pub fn mood_half_life(&self) -> HalfLife {
+        self.space.half_life
     }
 
     /// The push that `emotion` gives the mood at full intensity.

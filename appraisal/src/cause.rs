@@ -2,7 +2,7 @@
 
 use affect_core::{ActorId, Emotion, Intensity, Tag, Valence};
 
-use crate::{EventId, Stimulus};
+use crate::{Event, EventId, Stimulus};
 
 /// An emotion that an event raised, and why.
 ///
@@ -137,6 +137,9 @@ impl Cause {
 
 /// Is told what a character feels and why. `()` listens to nothing and costs nothing.
 pub trait Observer {
+    /// An event came to the character's notice, by its senses or by hearsay. What it feels about that follows.
+    fn noticed(&mut self, _event: &Event) {}
+
     /// An emotion was raised.
     fn felt(&mut self, _emotion: &Appraised) {}
 

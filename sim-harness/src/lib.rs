@@ -46,7 +46,7 @@
 //! ```
 //!
 //! With `default-features = false` this is all there is. The feature `load` adds the loaders for
-//! files, and `cli`, the default, the command line.
+//! files, `trace` the record that says why, and `cli`, the default, the command line.
 
 mod character;
 #[cfg(feature = "cli")]
@@ -55,8 +55,12 @@ mod cli;
 mod experiment;
 #[cfg(feature = "load")]
 pub mod load;
+#[cfg(feature = "trace")]
+mod prose;
 #[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "trace")]
+pub mod trace;
 #[cfg(feature = "cli")]
 mod worlds;
 

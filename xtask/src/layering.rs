@@ -8,8 +8,8 @@ use xshell::{Shell, cmd};
 
 /// The harness's modules, lowest first. Each may use only those before it.
 const HARNESS_LAYERS: [&[&str]; 5] = [
-    &["character"],
-    &["load"],
+    &["character", "prose"],
+    &["load", "trace"],
     &["worlds"],
     &["report", "experiment"],
     &["cli"],

@@ -10,16 +10,20 @@ pub(crate) fn run(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo fmt --check --manifest-path {PEERS}").run()?;
     cmd!(shell, "cargo check --workspace --all-features --locked").run()?;
-    let variants: [&[&str]; 4] = [
-        &["--workspace", "--all-features", "--all-targets"],
-        &["--package", "sim-harness", "--no-default-features"],
-        &[
+    let bare = |feature| {
+        [
             "--package",
             "sim-harness",
             "--no-default-features",
             "--features",
-            "load",
-        ],
+            feature,
+        ]
+    };
+    let variants: [&[&str]; 5] = [
+        &["--workspace", "--all-features", "--all-targets"],
+        &bare(""),
+        &bare("load"),
+        &bare("trace"),
         &["--manifest-path", PEERS, "--all-targets"],
     ];
     for variant in variants {

@@ -141,6 +141,7 @@ impl Profile {
         now: GameTime,
         observer: &mut impl Observer,
     ) {
+        observer.noticed(event);
         let remembers = self.remembering.capacity > 0;
         if remembers && mind.memories.has_counted(event) {
             if let (Some(position), Some(doer)) = (mind.memories.position(event), &event.source) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use affect_core::{EmotionView, KeyPath, Name, Table};
 use appraisal::Dilemma;
 use behavior_net::Network;
-use behavior_tree::{Blackboard, Host, LeafKind, Status, Tree, TreeState};
+use behavior_tree::{Blackboard, Host, LeafKind, Record, Status, Tree, TreeState};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ use super::body::{Body, Call};
 use super::deliberation::Course;
 use super::leaf::Leaf;
 use super::network::{NetworkBrain, NetworkProgress, NetworkSettings, Plan, Scratch};
-use super::observer::{Observer, TreeObserver};
+use super::observer::Observer;
 use super::outlook::Outlook;
 use super::turn::Turn;
 
@@ -180,18 +180,15 @@ impl Decider {
                     outlook: &turn.outlook,
                     body: turn.body,
                 };
-                let mut observer = TreeObserver {
-                    tree,
-                    observer: turn.observer,
-                };
-                tree.tick_observed(
-                    state,
-                    turn.blackboard,
-                    turn.outlook.now(),
-                    &mut host,
-                    turn.rng,
-                    &mut observer,
-                )
+                let (blackboard, now) = (&mut *turn.blackboard, turn.outlook.now());
+                if !turn.observer.is_listening() {
+                    return tree.tick(state, blackboard, now, &mut host, turn.rng);
+                }
+                let mut record = Record::new();
+                let status =
+                    tree.tick_observed(state, blackboard, now, &mut host, turn.rng, &mut record);
+                turn.observer.ticked(tree, &record);
+                status
             }
             (Method::Network(network), BrainState::Network(progress)) => {
                 network.think(self.first_leaf, progress, turn, scratch);
@@ -218,17 +215,12 @@ impl Decider {
                     outlook: &turn.outlook,
                     body: turn.body,
                 };
-                let mut observer = TreeObserver {
-                    tree,
-                    observer: turn.observer,
-                };
-                tree.halt_observed(
+                tree.halt(
                     state,
                     turn.blackboard,
                     turn.outlook.now(),
                     &mut host,
                     turn.rng,
-                    &mut observer,
                 );
             }
             (Method::Network(_), BrainState::Network(progress)) => {

@@ -160,6 +160,7 @@ impl Character {
             .update(&mut self.mind, now, observer);
         let outlook = Outlook::new(&self.archetype, &self.mind, &self.impressions, now);
         let due = self.archetype.decider_for(outlook.felt().mood());
+        observer.thinking(&outlook);
         let mut turn = Turn {
             outlook,
             blackboard: &mut self.blackboard,

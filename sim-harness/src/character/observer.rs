@@ -1,20 +1,21 @@
 //! Hearing why a character decides as it does.
 
+use std::sync::Arc;
+
 use appraisal::Deliberation;
 use behavior_net::{BehaviorId, Network, Record};
-use behavior_tree::{NodeId, NodeInfo, Status, Tree, Weighing};
+use behavior_tree::Tree;
+
+use super::outlook::Outlook;
 
 /// Hears the reasons of whichever brain is thinking, and what the character feels meanwhile.
 /// `()` hears nothing and costs nothing.
 pub trait Observer: appraisal::Observer {
-    /// A node of a tree was ticked. Children are reported before their parents.
-    fn ticked(&mut self, _node: &NodeInfo, _status: Status) {}
+    /// The character is about to think, and sees things so.
+    fn thinking(&mut self, _outlook: &Outlook<'_>) {}
 
-    /// A running node of a tree was halted.
-    fn halted(&mut self, _node: &NodeInfo) {}
-
-    /// A selector weighed one of its options. All are reported before any is ticked.
-    fn weighed(&mut self, _option: &NodeInfo, _weighing: Weighing) {}
+    /// A tree was ticked, and `record` holds what its nodes did and weighed.
+    fn ticked(&mut self, _tree: &Arc<Tree>, _record: &behavior_tree::Record) {}
 
     /// A network ran its cycles for this tick. `record` explains the last, and these behaviors are about to start.
     fn cycled(&mut self, _network: &Network, _record: &Record, _started: &[BehaviorId]) {}
@@ -32,31 +33,5 @@ impl Observer for () {
     #[inline]
     fn is_listening(&self) -> bool {
         false
-    }
-}
-
-pub(super) struct TreeObserver<'a, O> {
-    pub(super) tree: &'a Tree,
-    pub(super) observer: &'a mut O,
-}
-
-impl<O: Observer> behavior_tree::Observer for TreeObserver<'_, O> {
-    fn ticked(&mut self, node: NodeId, status: Status) {
-        self.observer
-            .ticked(&self.tree.nodes()[node.index()], status);
-    }
-
-    fn halted(&mut self, node: NodeId) {
-        self.observer.halted(&self.tree.nodes()[node.index()]);
-    }
-
-    fn weighed(&mut self, _selector: NodeId, option: Weighing) {
-        self.observer
-            .weighed(&self.tree.nodes()[option.node.index()], option);
-    }
-
-    #[inline]
-    fn is_listening(&self) -> bool {
-        self.observer.is_listening()
     }
 }

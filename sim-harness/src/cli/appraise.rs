@@ -15,8 +15,8 @@ use super::files::{self, Disk};
 use super::output::{self, Output};
 use crate::load::splice::Content;
 use crate::load::{self, Diagnostic, Diagnostics};
-use crate::report::feeling::Describer;
 use crate::report::rounded;
+use crate::trace::describe::Describer;
 use crate::worlds::grid::unrated;
 
 #[derive(Debug, Args)]

@@ -106,8 +106,11 @@ pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
         draft.as_file().sync_all()?;
         draft.persist(&path).map(drop).map_err(|error| error.error)
     };
-    replace()
-        .map_err(|error| Failure::new(format_args!("cannot write `{}`: {error}", path.display())))
+    replace().map_err(|error| unwritable(path, &error))
+}
+
+pub(super) fn unwritable(path: &Path, error: &io::Error) -> Failure {
+    Failure::new(format_args!("cannot write `{}`: {error}", path.display()))
 }
 
 pub(super) fn folder_of(path: &Path) -> &Path {

@@ -18,6 +18,8 @@ mod run;
 mod scenario;
 mod settings;
 mod telling;
+mod text_lines;
+mod tracing;
 mod train;
 mod tree;
 
@@ -47,6 +49,10 @@ struct Arguments {
 enum Command {
     /// Play a scenario and tell its story
     Run(run::Run),
+    /// Say why a character felt and acted as it did
+    Explain(tracing::Explain),
+    /// Make a page that replays a trace
+    Report(tracing::Report),
     /// Take the player's part in a scenario
     Play(play::Play),
     /// Show the built-in scenarios
@@ -79,6 +85,8 @@ pub fn command_line() -> ExitCode {
     let mut output = Output::new(json);
     let result = match command {
         Command::Run(command) => command.run(&mut output),
+        Command::Explain(command) => command.run(&mut output),
+        Command::Report(command) => command.run(&mut output),
         Command::Play(command) => command.run(&mut output),
         Command::List => built_in::list(&mut output),
         Command::New(command) => command.run(&mut output),

@@ -13,7 +13,8 @@ use super::output::{self, Output};
 use super::settings::{self, Degree, Named};
 use crate::load::splice::Content;
 use crate::load::{self, Diagnostics};
-use crate::report::{lines, rounded};
+use crate::report::rounded;
+use crate::trace::line::Case;
 
 #[derive(Debug, Args)]
 pub(super) struct TryNetwork {
@@ -150,7 +151,7 @@ impl TryNetwork {
                     line["why"] = asked
                         .iter()
                         .filter_map(|&id| record.explain(id))
-                        .map(|why| lines::case(&why))
+                        .map(|why| json!(Case::from(&why)))
                         .collect();
                 }
                 line

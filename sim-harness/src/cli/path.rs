@@ -16,7 +16,8 @@ use crate::load::map::moving_ai::{self, Trial};
 use crate::load::source::{Limit, Source};
 use crate::load::{self, Diagnostics, MapSettings, TileSpec};
 use crate::report::picture::{Panel, Picture};
-use crate::report::{counted, lines, rounded};
+use crate::report::{counted, rounded};
+use crate::trace::line::Cost;
 use crate::worlds::grid::{Log, World};
 
 #[derive(Debug, Args)]
@@ -257,7 +258,8 @@ fn one(
         let mut line = data(route);
         line["cells"] = json!(route.cells());
         if let Some([taken, shortest]) = &explained {
-            (line["parts"], line["shortest"]) = (lines::cost(taken), lines::cost(shortest));
+            (line["parts"], line["shortest"]) =
+                (json!(Cost::from(taken)), json!(Cost::from(shortest)));
         }
         line
     })

@@ -10,7 +10,9 @@ use super::output::{self, Output};
 use super::scenario::{self, Changes, Scenario};
 use super::settings::Setting;
 use super::telling::Teller;
+use super::tracing::{self, Records};
 use crate::report::story::Length;
+use crate::report::tracers::GridTracer;
 use crate::worlds::grid::{Verdict, World};
 
 #[derive(Debug, Args)]
@@ -29,6 +31,8 @@ pub(super) struct Run {
     /// Change one value, as in characters.archer.profile.personality.neuroticism=0.8
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<Setting>,
+    #[command(flatten)]
+    records: Records,
     /// Tell every deed and feeling, repeated and faint ones too
     #[arg(long, short, conflicts_with = "quiet")]
     verbose: bool,
@@ -56,12 +60,22 @@ impl Run {
             Length::Short
         });
         let mut teller = Teller::new(length);
+        let tracer = self
+            .records
+            .audience()
+            .map(|audience| GridTracer::new(&world, audience, &mut teller.log));
+        let mut tracer = tracer.transpose()?;
+        let mut recording = self.records.open(tracing::header(&scenario, seed))?;
         if !self.quiet {
             Teller::open(&scenario, output)?;
         }
         let progress = output.progress(self.ticks.unwrap_or(scenario.scene.ticks), self.quiet);
         while world.goes_on(self.ticks) {
-            teller.tick(&mut world, output)?;
+            world.tick(&mut teller.log);
+            if let Some(tracer) = &mut tracer {
+                recording.add(tracer.lines(&world, &mut teller.log))?;
+            }
+            teller.tell(&world, output)?;
             progress.inc(1);
         }
         progress.finish_and_clear();
@@ -70,6 +84,8 @@ impl Run {
         }
         teller.close(&world, output)?;
         let ending = verdicts(&scenario, &world, output)?;
+        recording.add(tracer.iter_mut().flat_map(|tracer| tracer.end(&world)))?;
+        recording.finish(output)?;
         Teller::sign(&world, seed, output).map(|()| ending)
     }
 }

@@ -11,7 +11,7 @@ use crate::worlds::grid::{Log, World};
 
 #[derive(Debug)]
 pub(super) struct Teller {
-    log: Log,
+    pub(super) log: Log,
     /// `None` when only the end is told.
     story: Option<Story>,
 }
@@ -42,16 +42,23 @@ impl Teller {
         output: &mut Output,
     ) -> Result<(), Failure> {
         world.tick(&mut self.log);
+        self.tell(world, output)
+    }
+
+    /// Tells of the tick that was just played.
+    pub(super) fn tell(&mut self, world: &World<'_>, output: &mut Output) -> Result<(), Failure> {
         match &mut self.story {
-            Some(_) if output.is_json() => self
-                .log
-                .drain()
-                .try_for_each(|record| output.emit(|| lines::line(&record, world))),
+            Some(_) if output.is_json() => (self.log.drain())
+                .filter_map(|record| lines::line(&record, world))
+                .try_for_each(|line| output.emit(|| line)),
             Some(story) => story
                 .tell(self.log.drain(), world)
                 .iter()
                 .try_for_each(|line| output.say(line)),
-            None => Ok(()),
+            None => {
+                self.log.drain().for_each(drop);
+                Ok(())
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! A duel, blow by blow.
 
+use learn_werewolf::Action;
 use serde_json::{Value, json};
 
 use super::{counted, listed, rounded};
@@ -37,12 +38,21 @@ impl<'a> Commentator<'a> {
         ]
     }
 
-    pub(crate) fn sentence(&self, duel: &Duel<'_>, side: Side, event: Event) -> String {
+    pub(super) fn name(&self, side: Side) -> &str {
+        &self.names[side as usize]
+    }
+
+    pub(super) fn move_name(&self, side: Side, action: Action) -> &str {
+        self.rules.combatant(side).move_name(action).as_str()
+    }
+
+    /// Such as `winds up a kick`.
+    pub(super) fn deed(&self, side: Side, event: Event) -> String {
         let (own, enemy) = (
             self.rules.combatant(side),
             self.rules.combatant(side.other()),
         );
-        let deed = match event {
+        match event {
             Event::Declares { action, wanted } if action != wanted => {
                 format!("is too tired for {}, and rests", own.move_name(wanted))
             }
@@ -84,7 +94,11 @@ impl<'a> Commentator<'a> {
                         .unwrap_or_default(),
                 )
             }
-        };
+        }
+    }
+
+    pub(crate) fn sentence(&self, duel: &Duel<'_>, side: Side, event: Event) -> String {
+        let deed = self.deed(side, event);
         let [first, second] = Side::BOTH.map(|side| {
             let fighter = duel.fighter(side);
             // A fighter who shows no health has fallen.
@@ -176,7 +190,7 @@ fn with_standing(mut line: Value, duel: &Duel<'_>) -> Value {
     line
 }
 
-fn role(side: Side) -> &'static str {
+pub(super) fn role(side: Side) -> &'static str {
     match side {
         Side::Challenger => "challenger",
         Side::Opponent => "opponent",

@@ -1,14 +1,13 @@
 //! A run as JSON Lines.
 
-use behavior_tree::Status;
-use pathfind::Explanation;
 use serde_json::{Map, Value, json};
 
 use super::{rounded, stress};
+use crate::trace::line::{Case, Ending, Payoffs};
 use crate::worlds::grid::{PieceId, Record, Voice, World};
 
-/// One thing that happened in the tick that was just played.
-pub(crate) fn line(record: &Record, world: &World<'_>) -> Value {
+/// One thing that happened in the tick that was just played. `None` for what only a trace holds.
+pub(crate) fn line(record: &Record, world: &World<'_>) -> Option<Value> {
     let scope = &world.stage.scene.scope;
     let name = |piece: &PieceId| world.name(*piece);
     let details = match record {
@@ -20,28 +19,29 @@ pub(crate) fn line(record: &Record, world: &World<'_>) -> Value {
             action,
             status,
         } => {
-            let result = if *status == Status::Running {
-                "halted".to_owned()
-            } else {
-                status.to_string()
-            };
-            json!({ "kind": "ended", "who": name(who), "action": scope.actions[*action], "result": result })
+            json!({ "kind": "ended", "who": name(who), "action": scope.actions[*action], "result": Ending::from(*status) })
         }
         Record::Chose { who, why, rival } => json!({
-            "kind": "chose", "who": name(who), "why": case(why),
+            "kind": "chose", "who": name(who), "why": Case::from(&**why),
             "rival": rival.as_ref().map(|rival| json!({ "behavior": rival.name, "value": rounded(rival.execution_value) })),
         }),
-        Record::Deliberated { who, why } => stress::decision_data(*who, why, world),
-        Record::Coped { who, coping } => stress::coping_data(*who, coping, world),
+        Record::Deliberated { who, why } => joined(
+            json!({ "kind": "deliberated", "who": name(who) }),
+            json!(Payoffs::from(&**why)),
+        ),
+        Record::Coped { who, coping } => {
+            joined(json!({ "kind": "coping", "who": name(who) }), json!(coping))
+        }
         Record::Responded {
             who,
             response,
             stimulus,
             ..
         } => stress::response_data(*who, *response, *stimulus, world),
+        Record::Planned { .. } => return None,
         Record::Routed { who, choice } => json!({
             "kind": "route", "who": name(who), "target": world.aim_name(choice.aim),
-            "cost": cost(&choice.taken), "shortest": cost(&choice.shortest), "cells": choice.cells,
+            "cost": choice.detour.cost, "shortest": choice.detour.shortest, "cells": choice.cells,
         }),
         Record::Moved {
             who,
@@ -99,9 +99,13 @@ pub(crate) fn line(record: &Record, world: &World<'_>) -> Value {
         }
         Record::Left { who } => json!({ "kind": "left", "who": name(who) }),
     };
-    let mut line = json!({ "tick": world.ticks - 1, "at": world.stage.now.as_secs_f64() });
-    if let (Value::Object(line), Value::Object(details)) = (&mut line, details) {
-        line.extend(details);
+    let when = json!({ "tick": world.ticks - 1, "at": world.stage.now.as_secs_f64() });
+    Some(joined(when, details))
+}
+
+fn joined(mut line: Value, rest: Value) -> Value {
+    if let (Value::Object(line), Value::Object(rest)) = (&mut line, rest) {
+        line.extend(rest);
     }
     line
 }
@@ -120,35 +124,5 @@ pub(crate) fn standing(who: PieceId, world: &World<'_>) -> Value {
     json!({
         "kind": "final", "who": world.name(who), "present": piece.is_present, "cell": piece.cell,
         "mood": world.stage.mood(who).map(|mood| mood.name()), "pad": pad, "stats": stats,
-    })
-}
-
-pub(crate) fn cost(explanation: &Explanation) -> Value {
-    let layers: Map<_, _> = explanation
-        .layers
-        .iter()
-        .map(|(name, share)| (name.to_string(), rounded(*share).into()))
-        .collect();
-    json!({
-        "total": rounded(explanation.total()), "length": rounded(explanation.length), "terrain": rounded(explanation.terrain),
-        "layers": layers, "floor": rounded(explanation.floor),
-    })
-}
-
-/// The case for and against one behavior of a network.
-pub(crate) fn case(why: &behavior_net::Explanation) -> Value {
-    let link = |link: &behavior_net::Link| {
-        json!({
-            "effect": link.effect.to_string(), "share": rounded(link.share), "strength": rounded(link.source.strength()),
-            "probability": rounded(link.probability), "delay": rounded(link.delay), "discount": rounded(link.discount),
-        })
-    };
-    let goals = why.chains.iter().map(|chain| {
-        json!({ "goal": chain.goal_name, "activation": rounded(chain.activation), "links": chain.links.iter().map(link).collect::<Value>() })
-    });
-    let weighing = &why.weighing;
-    json!({
-        "behavior": weighing.name, "value": rounded(weighing.execution_value), "threshold": rounded(weighing.threshold),
-        "verdict": weighing.to_string(), "goals": goals.collect::<Value>(),
     })
 }

@@ -2,9 +2,9 @@
 
 use affect_core::{ActorId, Name};
 
-use appraisal::{Actor, Dictionary, Event};
+use appraisal::Event;
 
-use super::feeling::Describer;
+use crate::trace::describe::{self, Describer};
 use crate::worlds::grid::{Aim, PieceId, World};
 
 impl World<'_> {
@@ -47,32 +47,29 @@ impl World<'_> {
 
     /// Such as `"steal" by Thief on Baker`.
     pub(super) fn deed(&self, event: &Event) -> String {
-        let tags = &self.stage.scene.scope.tags;
-        let consequence = || tags.name(Dictionary::Consequences, event.consequences().next()?.0);
-        let what = event
-            .action()
-            .and_then(|action| tags.name(Dictionary::Actions, action))
-            .or_else(consequence);
-        let name = |actor: &Actor| match actor
-            .name()
-            .and_then(|name| tags.name(Dictionary::Characters, name))
-        {
-            Some(name) if actor.id() == Actor::NAME_ONLY => name.to_string(),
-            _ => self.actor_name(actor.id()),
+        describe::deed(event, &self.stage.scene.scope.tags, |actor| {
+            self.actor_name(actor).into()
+        })
+        .to_string()
+    }
+
+    pub(super) fn gossip(
+        &self,
+        teller: PieceId,
+        hearer: PieceId,
+        event: &Event,
+        is_believed: bool,
+    ) -> String {
+        let doubt = if is_believed {
+            ""
+        } else {
+            ", who does not believe it"
         };
-        let party = |word, actor: Option<&Actor>| {
-            actor
-                .map(|actor| format!(" {word} {}", name(actor)))
-                .unwrap_or_default()
-        };
-        let what = what.map_or_else(
-            || "something".to_owned(),
-            |what| format!("\"{}\"", what.as_str().replace('_', " ")),
-        );
         format!(
-            "{what}{}{}",
-            party("by", event.source()),
-            party("on", event.target())
+            "{} tells of {} to {}{doubt}.",
+            self.name(teller),
+            self.deed(event),
+            self.name(hearer)
         )
     }
 

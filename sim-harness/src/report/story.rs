@@ -153,17 +153,7 @@ impl Story {
                     event,
                     is_believed,
                 } => {
-                    let doubt = if is_believed {
-                        ""
-                    } else {
-                        ", who does not believe it"
-                    };
-                    passage.text = Some(format!(
-                        "{} tells of {} to {}{doubt}.",
-                        world.name(teller),
-                        world.deed(&event),
-                        world.name(hearer)
-                    ));
+                    passage.text = Some(world.gossip(teller, hearer, &event, is_believed));
                     passage.is_news = is_believed;
                 }
                 Record::Related {
@@ -219,6 +209,7 @@ impl Story {
                 }
                 Record::Routed { who, choice } => lines.extend(self.route(who, &choice, world)),
                 Record::Ended { .. }
+                | Record::Planned { .. }
                 | Record::Moved { .. }
                 | Record::Changed { .. }
                 | Record::Left { .. } => {}
@@ -419,25 +410,13 @@ impl Story {
     }
 
     fn route(&mut self, who: PieceId, choice: &RouteChoice, world: &World<'_>) -> Option<String> {
-        let RouteChoice {
-            aim,
-            taken,
-            shortest,
-            ..
-        } = choice;
-        let saved = |(position, (_, share)): (usize, &(_, f64))| {
-            share - taken.layers.get(position).map_or(0.0, |layer| layer.1)
-        };
-        let (_, (reason, _)) = shortest
-            .layers
-            .iter()
-            .enumerate()
-            .max_by(|&a, &b| saved(a).total_cmp(&saved(b)))?;
-        let is_detour = taken.length > shortest.length * 1.1;
+        let RouteChoice { aim, detour, .. } = choice;
+        let (taken, shortest, is_detour) = (&detour.cost, &detour.shortest, detour.is_notable());
+        let (reason, _) = detour.reason()?;
         (self.length == Length::Whole || is_detour && self.routes.is_news((who, *aim), (), world.stage.now, |()| false)).then(|| {
             format!(
                 "  {} walks {:.0} cells instead of {:.0}: with \"{}\" counted, the short way costs {:.0} and this one {:.0}.",
-                world.name(who), taken.length, shortest.length, reason.as_str().replace('_', " "), shortest.total(), taken.total(),
+                world.name(who), taken.length, shortest.length, reason.as_str().replace('_', " "), shortest.total, taken.total,
             )
         })
     }

@@ -1,21 +1,20 @@
 //! Responses, coping modes and payoff tables, in words and as data.
 
-use affect_core::{Name, StressFactors};
-use appraisal::{
-    CopingMode, Criterion, Deliberation, Dictionary, Payoff, PayoffRow, Performance, Response,
-    Stimulus,
-};
+use affect_core::Name;
+use appraisal::{CopingMode, Criterion, Deliberation, Dictionary, Response, Stimulus};
 use hashbrown::HashMap;
 use serde_json::{Value, json};
 
 use super::story::Length;
-use super::{listed, rounded};
-use crate::worlds::grid::{Coping, PieceId, World};
+use crate::prose::{listed, spaced};
+use crate::trace::explain::coping_words;
+use crate::trace::line::{Coping, Payoffs, Row};
+use crate::worlds::grid::{PieceId, World};
 
 /// What a story has last told of each character's stress, so that it tells only changes.
 #[derive(Debug, Default)]
 pub(super) struct StressStory {
-    performances: HashMap<PieceId, Performance>,
+    tolls: HashMap<PieceId, [f64; 3]>,
     decisions: HashMap<PieceId, (Option<Name>, Name, CopingMode, Criterion)>,
 }
 
@@ -31,28 +30,23 @@ impl StressStory {
         let Coping {
             mode,
             stress,
-            reading,
-            performance,
+            events,
+            time,
+            fatigue,
             ..
         } = *coping;
-        let before = self
-            .performances
-            .insert(who, performance)
-            .unwrap_or(Performance::IDEAL);
+        let factors = coping.factors();
+        let toll = factors.map(|(_, factor)| factor);
+        let before = self.tolls.insert(who, toll).unwrap_or([1.0; 3]);
         let deliberates = world
             .character(who)?
             .archetype()
             .dilemmas()
             .next()
             .is_some();
-        if before == performance && !deliberates && length != Length::Whole {
+        if before == toll && !deliberates && length != Length::Whole {
             return None;
         }
-        let StressFactors {
-            events,
-            time,
-            fatigue,
-        } = reading.construed;
         let causes = [
             ("events", events),
             ("time pressure", time),
@@ -60,7 +54,7 @@ impl StressStory {
         ]
         .into_iter();
         let causes: Vec<_> = causes
-            .filter(|(_, level)| level.get() > stress.get() / 2.0)
+            .filter(|(_, level)| *level > stress / 2.0)
             .map(|(cause, _)| cause.to_owned())
             .collect();
         let causes = if causes.is_empty() {
@@ -68,13 +62,8 @@ impl StressStory {
         } else {
             format!(", from {}", listed(&causes))
         };
-        let factors = [
-            ("reaction time", performance.reaction_time),
-            ("errors", performance.error_rate),
-            ("duration", performance.duration),
-        ];
-        let toll = match factors.map(|(_, factor)| factor) {
-            _ if performance == Performance::IDEAL => String::new(),
+        let toll = match toll {
+            [1.0, 1.0, 1.0] => String::new(),
             [a, b, c] if a == b && b == c => format!(": slowness and errors ×{a}"),
             _ => {
                 let changed = factors.iter().filter(|(_, factor)| *factor != 1.0);
@@ -88,13 +77,7 @@ impl StressStory {
                 )
             }
         };
-        let state = [
-            "COMPLACENT",
-            "RESTLESS",
-            "VIGILANT",
-            "NEAR PANIC",
-            "IN A PANIC",
-        ][mode as usize];
+        let state = coping_words(mode).to_uppercase();
         Some(format!(
             "{} is {state} (stress {stress:.2}{causes}){toll}.",
             world.name(who)
@@ -133,16 +116,8 @@ impl StressStory {
             };
             return vec![format!("{name} {verb} \"{}\".", spaced(&chosen.name))];
         }
-        let aim = match why.criterion() {
-            Criterion::Greedy => "the best expected payoff",
-            Criterion::Collaborative => "the best for self and friends",
-            Criterion::Altruistic => "the best for all",
-            Criterion::Vengeful => "the worst for opponents",
-            Criterion::Optimistic => "the best best case",
-            Criterion::Pessimistic => "the best worst case",
-            Criterion::MinimumRegret => "the least regret",
-            other => other.name(),
-        };
+        let payoffs = Payoffs::from(why);
+        let aim = payoffs.aim();
         let denial = if why.is_in_denial() {
             ", disbelieving all bad outcomes"
         } else {
@@ -159,44 +134,16 @@ impl StressStory {
             .max()
             .unwrap_or(0)
             .min(40);
-        let is_social = matches!(
-            why.criterion(),
-            Criterion::Collaborative | Criterion::Altruistic | Criterion::Vengeful
-        );
-        let line = |row: &PayoffRow| {
-            let outcomes = table.outcomes(row).iter().map(|cell| {
-                let Payoff {
-                    own,
-                    friends,
-                    opponents,
-                } = cell.payoff;
-                let others = if is_social {
-                    format!(" (friends {friends:+.3}, opponents {opponents:+.3})")
-                } else {
-                    String::new()
-                };
-                format!(
-                    "{:.0}% {} {own:+.3}{others}",
-                    cell.probability * 100.0,
-                    spaced(&cell.name)
-                )
-            });
-            let verdict = match row.is_considered {
-                true => format!(
-                    "{:+.3}   {}",
-                    row.score,
-                    outcomes.collect::<Vec<_>>().join(", ")
-                ),
+        let line = |row: &Row| {
+            let verdict = match row.considered {
+                true => format!("{:+.3}   {}", row.score, payoffs.prospects(row)),
                 false => "not considered".to_owned(),
             };
-            format!(
-                "  {} {:width$}  {verdict}",
-                if std::ptr::eq(row, chosen) { '>' } else { ' ' },
-                spaced(&row.name)
-            )
+            let pointer = if row.option == chosen.name { '>' } else { ' ' };
+            format!("  {pointer} {:width$}  {verdict}", spaced(&row.option))
         };
         std::iter::once(heading)
-            .chain(table.rows().iter().map(line))
+            .chain(payoffs.options.iter().map(line))
             .collect()
     }
 }
@@ -233,31 +180,6 @@ pub(super) fn response_data(
     json!({ "kind": "response", "who": world.name(who), "response": response, "stressor": stressor(who, stimulus, world), "source": source })
 }
 
-pub(super) fn coping_data(who: PieceId, coping: &Coping, world: &World<'_>) -> Value {
-    let (factors, performance) = (coping.reading.construed, coping.performance);
-    json!({
-        "kind": "coping", "who": world.name(who), "mode": coping.mode, "was": coping.was, "stress": rounded(coping.stress.get()),
-        "events": rounded(factors.events.get()), "time": rounded(factors.time.get()), "fatigue": rounded(factors.fatigue.get()),
-        "reaction_time": rounded(performance.reaction_time), "error_rate": rounded(performance.error_rate), "duration": rounded(performance.duration),
-    })
-}
-
-pub(super) fn decision_data(who: PieceId, why: &Deliberation, world: &World<'_>) -> Value {
-    let options = why.table().rows().iter().map(|row| {
-        let outcomes = why.table().outcomes(row).iter().map(|cell| {
-            json!({
-                "outcome": cell.name, "probability": rounded(cell.probability), "own": rounded(cell.payoff.own),
-                "friends": rounded(cell.payoff.friends), "opponents": rounded(cell.payoff.opponents),
-            })
-        });
-        json!({ "option": row.name, "considered": row.is_considered, "score": rounded(row.score), "outcomes": outcomes.collect::<Value>() })
-    });
-    json!({
-        "kind": "deliberated", "who": world.name(who), "stage": why.stage(), "mode": why.mode(), "criterion": why.criterion(),
-        "denial": why.is_in_denial(), "chosen": why.chosen().map(|row| &row.name), "options": options.collect::<Value>(),
-    })
-}
-
 fn stressor<'a>(
     who: PieceId,
     stimulus: Option<Stimulus>,
@@ -269,8 +191,4 @@ fn stressor<'a>(
         .profile()
         .dictionaries()
         .name(Dictionary::Actions, stimulus?.stressor)
-}
-
-fn spaced(name: &Name) -> String {
-    name.as_str().replace('_', " ")
 }

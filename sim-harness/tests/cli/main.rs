@@ -13,6 +13,7 @@ mod play;
 mod routes;
 mod snapshots;
 mod stress;
+mod traces;
 mod tree;
 mod world;
 

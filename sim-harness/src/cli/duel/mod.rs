@@ -9,8 +9,11 @@ use clap::Args;
 
 use super::failure::{Ending, Failure};
 use super::output::Output;
+use super::tracing::Records;
 use crate::experiment::stream;
 use crate::report::duel::{self as report, Commentator};
+use crate::report::tracers::trace_duel;
+use crate::trace::line::Header;
 use crate::worlds::duel::{Match, Side};
 use shelf::Mention;
 
@@ -27,11 +30,13 @@ pub(super) struct Duel {
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
     /// Fight so many duels and tell only the score
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", conflicts_with = "record", value_parser = clap::value_parser!(u32).range(1..))]
     duels: Option<u32>,
     /// The source of all chance
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    #[command(flatten)]
+    records: Records,
 }
 
 impl Duel {
@@ -54,6 +59,16 @@ impl Duel {
             return Ok(Ending::Success);
         }
         let commentator = Commentator::new(&rules, names);
+        let traced = |audience| trace_duel(&mut meeting, &commentator, audience, &mut rng.clone());
+        let lines = self.records.audience().map(traced).transpose()?;
+        let [title, ..] = commentator.heading();
+        let mut recording = self.records.open(Header {
+            title: Some(title),
+            seed: Some(self.seed),
+            unit: Some("AP".to_owned()),
+            ..Header::default()
+        })?;
+        recording.add(lines.into_iter().flatten())?;
         commentator
             .heading()
             .into_iter()
@@ -69,6 +84,7 @@ impl Duel {
         output.say("")?;
         output.say(commentator.verdict(&duel, verdict))?;
         output.emit(|| report::end_line(&duel, verdict))?;
+        recording.finish(output)?;
         Ok(Ending::Success)
     }
 }

@@ -1,21 +1,23 @@
 //! A behavior tree as a fighter: its actions are his moves, and its conditions read the duel.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use affect_core::{Problems, Vocabulary};
 use behavior_tree::{
-    Argument, Blackboard, Call, Leaf, LeafKind, Status, Tree, TreeSpec, TreeState,
+    Argument, Blackboard, Call, Leaf, LeafKind, Record, Status, Tree, TreeSpec, TreeState,
 };
 use learn_werewolf::Action;
 use rand::Rng;
 
 use super::combatant::{Combatant, Kind};
 use super::view::View;
+use crate::trace::Notes;
 
 /// A tree whose leaves are bound to one combatant.
 #[derive(Debug)]
 pub(crate) struct FightingTree {
-    tree: Tree,
+    tree: Arc<Tree>,
     bindings: Vec<Binding>,
     opening: Progress,
 }
@@ -80,7 +82,7 @@ impl FightingTree {
             blackboard: tree.new_blackboard(),
         };
         problems.finish(Self {
-            tree,
+            tree: Arc::new(tree),
             bindings,
             opening,
         })
@@ -99,6 +101,7 @@ impl FightingTree {
         progress: &mut Progress,
         own: View<'_>,
         rng: &mut impl Rng,
+        mut notes: Option<&mut Notes>,
     ) -> Action {
         // One tick may go on ending the last move, and others on loops that end a tick with each round.
         const MOST_TICKS: usize = 4;
@@ -115,13 +118,17 @@ impl FightingTree {
                 Binding::Move(_) => Status::Failure,
             };
             let was_running = progress.state.is_running();
-            let status = self.tree.tick(
-                &mut progress.state,
-                &mut progress.blackboard,
-                now,
-                &mut host,
-                rng,
-            );
+            let Progress { state, blackboard } = progress;
+            let status = if let Some(notes) = &mut notes {
+                let mut record = Record::new();
+                let status =
+                    self.tree
+                        .tick_observed(state, blackboard, now, &mut host, rng, &mut record);
+                notes.ticked_at(None, &self.tree, record);
+                status
+            } else {
+                self.tree.tick(state, blackboard, now, &mut host, rng)
+            };
             match declared {
                 Some(action) => return action,
                 None if was_running || status == Status::Running => {}

@@ -1,5 +1,7 @@
 //! The fixed ways of fighting, and matches between them.
 
+use std::cell::RefCell;
+
 use learn_werewolf::{Action, Actions, Strategy};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
@@ -9,6 +11,7 @@ use super::leaves::{FightingTree, Progress};
 use super::rules::Rules;
 use super::view::{Ledger, View};
 use super::{smart, uniform};
+use crate::trace::Notes;
 
 /// A way of fighting that does not learn. A tree or a strategy is made for one side of given rules.
 #[derive(Debug)]
@@ -64,10 +67,38 @@ impl<'a> Player<'a> {
             Mind::Random => {
                 Action::new((uniform(rng) * own.combatant().moves.len() as f64) as usize)
             }
-            Mind::Smart => smart::choose(own, rng),
-            Mind::Tree(tree) => tree.choose(&mut self.progress, own, rng),
+            Mind::Smart => smart::choose(own, rng).0,
+            Mind::Tree(tree) => tree.choose(&mut self.progress, own, rng, None),
             Mind::Learned(strategy) => strategy.choose(own.state(), Actions::ALL, rng),
         }
+    }
+
+    /// Chooses as [`choose`](Self::choose) does, and notes why.
+    fn choose_noted(&mut self, own: View<'_>, rng: &mut impl Rng, notes: &mut Notes) -> Action {
+        let name = |action| own.combatant().move_name(action).as_str();
+        let (action, reason) = match self.mind {
+            Mind::Tree(tree) => return tree.choose(&mut self.progress, own, rng, Some(notes)),
+            Mind::Learned(strategy) => {
+                let (action, state, space) = (self.choose(own, rng), own.state(), strategy.space());
+                let odds = space.actions().map(|action| {
+                    (
+                        name(action),
+                        strategy.probability(state, Actions::ALL, action),
+                    )
+                });
+                notes.drew(
+                    space.name(),
+                    &space.state_name(state).unwrap_or_default(),
+                    odds,
+                    name(action),
+                );
+                return action;
+            }
+            Mind::Smart => smart::choose(own, rng),
+            Mind::Random => (self.choose(own, rng), "he draws among all his moves alike"),
+        };
+        notes.ruled(None, name(action), reason);
+        action
     }
 }
 
@@ -91,6 +122,28 @@ impl<'a> Match<'a> {
             rng,
             |own, rng| self.players[own.side as usize].choose(own, rng),
             watch,
+        );
+        (verdict, duel)
+    }
+
+    /// Fights the duel that [`fight`](Self::fight) would, and shows `watch` the notes on each side's choices.
+    pub(crate) fn fight_noted(
+        &mut self,
+        rng: &mut impl Rng,
+        mut watch: impl FnMut(&Duel<'a>, Side, Event, &mut [Notes; 2]),
+    ) -> (Verdict, Duel<'a>) {
+        self.players.iter_mut().for_each(Player::begin);
+        let (mut duel, notes) = (Duel::new(self.rules), RefCell::<[Notes; 2]>::default());
+        let verdict = duel.fight(
+            rng,
+            |own, rng| {
+                self.players[own.side as usize].choose_noted(
+                    own,
+                    rng,
+                    &mut notes.borrow_mut()[own.side as usize],
+                )
+            },
+            |duel, side, event| watch(duel, side, event, &mut notes.borrow_mut()),
         );
         (verdict, duel)
     }

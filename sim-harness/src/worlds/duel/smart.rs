@@ -12,30 +12,64 @@ use super::view::View;
 /// How often he answers the enemy's move. Otherwise he just attacks, so that he cannot be read.
 const ATTENTION: f64 = 0.8;
 
-pub(super) fn choose(own: View<'_>, rng: &mut impl Rng) -> Action {
+/// His move, and the reason for it.
+#[inline]
+pub(super) fn choose(own: View<'_>, rng: &mut impl Rng) -> (Action, &'static str) {
     let answer = if uniform(rng) < ATTENTION {
         answer(own)
     } else {
         None
     };
-    answer
-        .or_else(|| any_attack(own, rng))
-        .unwrap_or(own.combatant().rest())
+    let attack = || {
+        Some((
+            any_attack(own, rng)?,
+            "he gave no answer to the enemy, and drew an attack by its damage for each AP",
+        ))
+    };
+    answer.or_else(attack).unwrap_or((
+        own.combatant().rest(),
+        "he could not pay for the attack that he drew",
+    ))
 }
 
-fn answer(own: View<'_>) -> Option<Action> {
+fn answer(own: View<'_>) -> Option<(Action, &'static str)> {
     let (enemy, rest) = (own.enemy(), own.combatant().rest());
     let gap = enemy.time_left();
+    let in_time = || {
+        Some((
+            best_attack(own, |time, _| time <= gap)?,
+            "no attack that lands before the enemy is free does more damage for each AP",
+        ))
+    };
     match enemy.declared() {
         Some(Kind::Attack(threat)) => {
-            let breaks_it = best_attack(own, |time, attack| time < gap && attack.stun > 0);
-            breaks_it
-                .or_else(|| best_guard(own, gap, threat))
-                .or_else(|| best_attack(own, |time, _| time <= gap))
+            best_attack(own, |time, attack| time < gap && attack.stun > 0)
+                .map(|action| {
+                    (
+                        action,
+                        "it lands first and stuns, which breaks the enemy's attack off",
+                    )
+                })
+                .or_else(|| {
+                    Some((
+                        best_guard(own, gap, threat)?,
+                        "he cannot break the enemy's attack off, and no guard saves more",
+                    ))
+                })
+                .or_else(in_time)
         }
-        // He lands his blow after the guard drops, or waits it out.
-        Some(Kind::Defence(_)) => best_attack(own, |time, _| time > gap).or(Some(rest)),
-        _ => best_attack(own, |time, _| time <= gap),
+        Some(Kind::Defence(_)) => best_attack(own, |time, _| time > gap)
+            .map(|action| {
+                (
+                    action,
+                    "it is the best attack that lands after the enemy's guard drops",
+                )
+            })
+            .or(Some((
+                rest,
+                "no attack that he can pay for would outlast the enemy's guard",
+            ))),
+        _ => in_time(),
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::ids::PieceId;
 use super::judge::Judge;
-use super::record::{Aim, Log};
+use super::log::Log;
+use super::record::Aim;
 use super::resolve::Cast;
 use super::scope::Target;
 use super::world::World;

@@ -20,7 +20,7 @@ use crate::{Archetype, Brain};
 #[derive(Clone, Debug)]
 pub(crate) struct Kind {
     pub(crate) name: Name,
-    pub(super) groups: Vec<Name>,
+    pub(crate) groups: Vec<Name>,
     pub(crate) stats: ById<StatId, f64>,
     pub(super) start: Area,
     /// The positions of its pieces among all.
@@ -28,7 +28,7 @@ pub(crate) struct Kind {
     pub(super) sight: f32,
     pub(super) speed: f32,
     /// Whether it has costs of its own, so that its routes are worth explaining.
-    pub(super) has_routes: bool,
+    pub(crate) has_routes: bool,
     /// How often it looks for a better route.
     pub(super) replan: Option<Duration>,
     /// Whose whereabouts it notes.

@@ -7,9 +7,11 @@ use pathfind::{Blend, Cell, Query, Search, Terrain};
 use serde::Serialize;
 
 use super::ids::PieceId;
-use super::record::{Aim, Log, Record, RouteChoice};
+use super::log::Log;
+use super::record::{Aim, Record, RouteChoice};
 use super::stage::Stage;
 use crate::Outlook;
+use crate::trace::line::Detour;
 
 /// Where one character is going.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -137,6 +139,7 @@ impl<'a> Walk<'a> {
             self.legs.route.push(flood[best].0);
             best = flood[best].1;
         }
+        self.note_route(None);
         self.advance(is_safe)
     }
 
@@ -157,23 +160,29 @@ impl<'a> Walk<'a> {
             made: self.stage.now,
         });
         if self.log.is_listening() && self.stage.kind(self.me).has_routes {
-            let (cells, taken) = (cells.to_vec(), costs.explain(cells));
-            let shortest = costs.explain(
-                search
-                    .find(grid, &Terrain, Query::new(start, towards))
-                    .map_or(&[], |route| route.cells()),
-            );
+            let cells = cells.to_vec();
+            let shortest = search.find(grid, &Terrain, Query::new(start, towards));
+            let detour = Detour::new(&costs, &cells, shortest.map_or(&[], |route| route.cells()));
             self.log.note(|| Record::Routed {
                 who: self.me,
-                choice: Box::new(RouteChoice {
-                    aim,
-                    cells,
-                    taken,
-                    shortest,
-                }),
+                choice: Box::new(RouteChoice { aim, cells, detour }),
             });
+        } else {
+            self.note_route(Some(aim));
         }
         Ok(())
+    }
+
+    fn note_route(&mut self, aim: Option<Aim>) {
+        if self.log.is_following(self.me) {
+            let ahead = self.legs.route.iter().rev().copied();
+            let cells = [self.legs.cell].into_iter().chain(ahead).collect();
+            self.log.note(|| Record::Planned {
+                who: self.me,
+                aim,
+                cells,
+            });
+        }
     }
 
     fn costs(&self) -> Blend<'a> {

@@ -1,10 +1,11 @@
 //! The effects that reach into minds: telling, blaming, forgetting, setting a relation and easing stress.
 
-use affect_core::{ActorId, Intensity, Tag, Valence};
-use appraisal::{Appraised, Query};
+use affect_core::{Intensity, Tag, Valence};
+use appraisal::Query;
 
 use super::ids::PieceId;
-use super::record::{Log, Record};
+use super::log::Witness;
+use super::record::Record;
 use super::resolve::Resolver;
 
 #[derive(Clone, Debug)]
@@ -119,29 +120,5 @@ impl Resolver<'_, '_> {
         }
         self.show_mood(who);
         Some(())
-    }
-}
-
-/// Puts what one character feels in the log.
-pub(super) struct Witness<'a> {
-    pub(super) who: PieceId,
-    pub(super) log: &'a mut Log,
-}
-
-impl appraisal::Observer for Witness<'_> {
-    fn felt(&mut self, emotion: &Appraised) {
-        self.log.note(|| Record::Felt {
-            who: self.who,
-            emotion: *emotion,
-        });
-    }
-
-    fn relation_changed(&mut self, other: ActorId, from: Valence, to: Valence) {
-        self.log.note(|| Record::Related {
-            who: self.who,
-            other,
-            from,
-            to,
-        });
     }
 }

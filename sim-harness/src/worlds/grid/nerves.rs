@@ -2,11 +2,8 @@
 
 use std::time::Duration;
 
-use affect_core::{
-    Emotion, EmotionView, Intensity, KeyPath, Name, OutOfRange, Problems, Stress, StressReading,
-    Tag, seconds,
-};
-use appraisal::{CopingMode, Performance, Response, Stimulus};
+use affect_core::{KeyPath, Name, OutOfRange, Problems, Stress, Tag, seconds};
+use appraisal::{CopingMode, Response, Stimulus};
 use serde::Serialize;
 use smallvec::SmallVec;
 
@@ -19,6 +16,7 @@ use super::scope::Scope;
 use super::spec::{CharacterSpec, ConditionRef};
 use super::viewpoint::Viewpoint;
 use crate::Archetype;
+use crate::trace::line::Coping;
 
 /// How the world bears on one kind of character's stress.
 #[derive(Clone, Debug, Default)]
@@ -39,16 +37,6 @@ pub(super) struct Bearing {
     mode: Option<CopingMode>,
     response: Response,
     stimulus: Option<Stimulus>,
-}
-
-/// A character has come into a coping mode.
-#[derive(Clone, Debug)]
-pub(crate) struct Coping {
-    pub(crate) mode: CopingMode,
-    pub(crate) was: Option<CopingMode>,
-    pub(crate) stress: Intensity,
-    pub(crate) reading: StressReading,
-    pub(crate) performance: Performance,
 }
 
 impl Nerves {
@@ -296,20 +284,8 @@ impl Resolver<'_, '_> {
             .iter()
             .find(|(stressor, _)| startle.is_some_and(|startle| startle.stressor == *stressor));
         if before.mode != Some(mode) {
-            let (stress, reading) = (
-                outlook.felt().level(Emotion::STRESS),
-                outlook.felt().stress()?,
-            );
-            self.log.note(|| Record::Coped {
-                who,
-                coping: Box::new(Coping {
-                    mode,
-                    was: before.mode,
-                    stress,
-                    reading,
-                    performance: outlook.performance(),
-                }),
-            });
+            let coping = Box::new(Coping::of(&outlook, before.mode)?);
+            self.log.note(|| Record::Coped { who, coping });
         }
         if before.response != response || startle.is_some() {
             let has_words = instinct.is_some_and(|(_, outcome)| outcome.text.is_some());

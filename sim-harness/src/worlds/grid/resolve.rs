@@ -9,10 +9,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use serde::Serialize;
 
 use super::ids::{ById, EventKindId, PieceId, StatId, ZoneId};
-use super::minds::Witness;
+use super::log::{Log, Witness};
 use super::outcome::{Effect, Outcome};
 use super::performer::Work;
-use super::record::{Aim, Log, Record, Voice};
+use super::record::{Aim, Record, Voice};
 use super::spec::Role;
 use super::stage::Stage;
 use crate::Character;
@@ -185,6 +185,9 @@ impl Resolver<'_, '_> {
                     .as_mut()?
                     .character
                     .feel(emotion, amount, self.stage.now);
+                if let Some(notes) = self.log.notes(who) {
+                    notes.stirred(emotion, amount);
+                }
                 self.log.note(|| Record::Stirred {
                     who,
                     emotion,

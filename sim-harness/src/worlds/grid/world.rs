@@ -7,13 +7,13 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::Serialize;
 
-use super::ids::{ById, Id, PieceId, TeamId};
+use super::ids::{ById, Id, PieceId, TeamId, ZoneId};
 use super::judge::{Judge, Verdict};
 use super::legs::Wayfinder;
-use super::minds::Witness;
+use super::log::{Aside, Log, Witness};
 use super::outcome::Outcome;
 use super::performer::{Deed, Pass, Performer, Work};
-use super::record::{Aim, Log, Reasons, Record, Voice};
+use super::record::{Aim, Record, Voice};
 use super::resolve::{Agent, Cast, Fate, Resolver};
 use super::scene::Scene;
 use super::spec::Verb;
@@ -32,7 +32,7 @@ pub(crate) struct World<'s> {
     /// How many ticks have been played.
     pub(crate) ticks: u64,
     /// How many ticks make the whole run. Expectations fall due then at the latest.
-    length: u64,
+    pub(crate) length: u64,
     /// One for each expectation.
     pub(crate) verdicts: Vec<Verdict>,
     /// Which of the scenario's endings stopped it.
@@ -154,6 +154,11 @@ impl<'s> World<'s> {
                 .as_ref()
                 .map_or_else(|| format!("ending {}", position + 1), Name::to_string),
         )
+    }
+
+    /// The zones that have been blocked or opened. The map changes only when this does.
+    pub(crate) fn gates(&self) -> &[(ZoneId, bool)] {
+        &self.fate.gates
     }
 
     /// A thing has none.
@@ -305,7 +310,7 @@ impl<'s> World<'s> {
             else {
                 continue;
             };
-            let mut reasons = Reasons::new(me, log);
+            let mut aside = Aside::new(me, log);
             let mut performer = Performer {
                 stage,
                 me,
@@ -318,17 +323,29 @@ impl<'s> World<'s> {
             };
             if self.player == Some(me) {
                 performer.obey(&character.outlook(stage.now), rng);
+                aside.add_to(log);
                 continue;
             }
-            let status =
-                character.think_observed(stage.now, &mut performer, rng, thought, &mut reasons);
+            let status = character.think_observed(
+                stage.now,
+                &mut performer,
+                rng,
+                thought,
+                &mut aside.witness(),
+            );
             // A brain that only learned that it has finished would otherwise lose this tick.
             if performer.pass == Pass::Behind || status != Status::Running && performer.has_reported
             {
                 performer.pass = Pass::Second;
-                character.think_observed(stage.now, &mut performer, rng, thought, &mut reasons);
+                character.think_observed(
+                    stage.now,
+                    &mut performer,
+                    rng,
+                    thought,
+                    &mut aside.witness(),
+                );
             }
-            reasons.add_to(log);
+            aside.add_to(log);
         }
     }
 

@@ -1,0 +1,92 @@
+//! A text file of any length, read a line at a time in whatever encoding it was saved.
+
+use std::io::{self, BufRead, BufReader, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::files;
+use crate::load::Diagnostic;
+use crate::load::source::{Limit, OTHER_ENCODING};
+
+pub(super) struct TextLines {
+    pub(super) path: Arc<Path>,
+    /// That of the line last read, from 1.
+    pub(super) number: usize,
+    /// `None` once nothing more can be read.
+    reader: Option<Box<dyn BufRead>>,
+    longest: Limit,
+}
+
+impl TextLines {
+    /// `-` is standard input.
+    pub(super) fn open(path: &Path, longest: Limit) -> Result<Self, Diagnostic> {
+        let bytes: Box<dyn Read> = match path.to_str() {
+            Some("-") => Box::new(io::stdin()),
+            _ => Box::new(files::open(path).map_err(|error| files::unreadable(path, &error))?),
+        };
+        let mut bytes = BufReader::new(bytes);
+        // Without a byte order mark, UTF-16 shows in the zero beside the first letter.
+        let encoding = match bytes
+            .fill_buf()
+            .map_err(|error| files::unreadable(path, &error))?
+        {
+            [1..=127, 0, ..] => Some(encoding_rs::UTF_16LE),
+            [0, 1..=127, ..] => Some(encoding_rs::UTF_16BE),
+            _ => None,
+        };
+        let text = DecodeReaderBytesBuilder::new()
+            .encoding(encoding)
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(bytes);
+        Ok(Self {
+            path: path.into(),
+            number: 0,
+            reader: Some(Box::new(BufReader::new(text))),
+            longest,
+        })
+    }
+
+    /// The next line that is not blank, with its newline if it has one. `None` at the end.
+    pub(super) fn next_line(&mut self) -> Result<Option<String>, Diagnostic> {
+        while let Some(mut reader) = self.reader.take() {
+            let (mut bytes, limit) = (Vec::new(), self.longest.bytes());
+            self.number += 1;
+            match reader
+                .by_ref()
+                .take(limit as u64)
+                .read_until(b'\n', &mut bytes)
+            {
+                Ok(0) => break,
+                Ok(length) if length == limit => {
+                    return Err(self.fault(format_args!(
+                        "the limit for one line is {} MiB",
+                        limit >> 20
+                    )));
+                }
+                Ok(_) => {}
+                Err(error) => return Err(files::unreadable(&self.path, &error)),
+            }
+            let text = match String::from_utf8(bytes) {
+                Ok(text) => text,
+                // The file ends in the middle of a letter, which whoever parses the line will notice.
+                Err(cut) if cut.utf8_error().error_len().is_none() => {
+                    String::from_utf8_lossy(cut.as_bytes()).into_owned()
+                }
+                Err(_) => return Err(self.fault(OTHER_ENCODING)),
+            };
+            self.reader = Some(reader);
+            if !text.trim().is_empty() {
+                return Ok(Some(text));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A fault of the line last read.
+    pub(super) fn fault(&self, message: impl std::fmt::Display) -> Diagnostic {
+        Diagnostic::new(&self.path, self.number, message)
+    }
+}

@@ -1,0 +1,82 @@
+//! The `explain` command.
+
+use affect_core::Name;
+use clap::Args;
+use serde_json::{Map, json};
+
+use super::footage::Footage;
+use crate::cli::failure::{Ending, Failure};
+use crate::cli::output::{self, Output};
+use crate::report::inquiry::{Answer, Blank, Inquiry, Lead, Question};
+use crate::report::tracers::Audience;
+
+#[derive(Debug, Args)]
+#[command(after_help = "Try `sim-harness explain ambush --who archer --why run`.")]
+pub(in crate::cli) struct Explain {
+    #[command(flatten)]
+    footage: Footage,
+    /// The character
+    #[arg(long, value_name = "NAME")]
+    who: Name,
+    /// The moment [default: its last turning point]
+    #[arg(long, value_name = "N")]
+    tick: Option<u64>,
+    /// Instead, the first time that it did or felt this, such as `run`, `afraid` or `detour`
+    #[arg(long, value_name = "WORD", conflicts_with = "tick")]
+    why: Option<String>,
+}
+
+impl Explain {
+    pub(in crate::cli) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
+        let question = (self.tick.map(Question::At))
+            .or(self.why.clone().map(Question::About))
+            .unwrap_or(Question::Lately);
+        let audience = Audience::Named(std::slice::from_ref(&self.who));
+        let inquiry = |header| Inquiry::new(self.who.clone(), question, &header);
+        let inquiry = self.footage.show(audience, inquiry, Inquiry::add)?;
+        let Answer { explanation, leads } =
+            inquiry.answer().map_err(|blank| self.failure(blank))?;
+        if self.tick.is_some_and(|tick| tick > explanation.tick) {
+            output::complain(
+                "warning",
+                format_args!("the trace goes no further than tick {}", explanation.tick),
+            );
+        }
+        output.say_all(&explanation.to_string())?;
+        if leads.iter().any(|lead| lead.tick != explanation.tick) {
+            output.say("")?;
+            output.say("Moments to ask about with --tick")?;
+            for Lead { tick, time, gist } in &leads {
+                output.say(format_args!(
+                    "  {tick:>6}  {time:>9}  {} {gist}",
+                    explanation.who
+                ))?;
+            }
+        }
+        output.emit(|| {
+            let sections = explanation.sections.iter();
+            let sections: Map<_, _> = sections.map(|(topic, sentences)| (topic.name().to_owned(), json!(sentences))).collect();
+            let leads: Vec<_> = leads.iter().map(|lead| json!({ "tick": lead.tick, "text": lead.gist })).collect();
+            json!({
+                "kind": "explanation", "who": explanation.who, "tick": explanation.tick, "headline": explanation.headline,
+                "sections": sections, "moments": leads, "lines": explanation.sources,
+            })
+        })?;
+        Ok(Ending::Success)
+    }
+
+    fn failure(&self, blank: Blank) -> Failure {
+        let who = &self.who;
+        match blank {
+            Blank::Stranger(stranger) => stranger.into(),
+            Blank::Over(last) => Failure::new(format_args!("the run ends at tick {last}")),
+            Blank::NotYet => Failure::new(format_args!(
+                "the trace holds nothing of `{who}` until after that tick"
+            )),
+            Blank::Never => Failure::new(format_args!(
+                "`{who}` never does or feels anything called `{}`; without `--why` you get its turning points",
+                self.why.as_deref().unwrap_or_default()
+            )),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Writing a run's trace and its report as it is played.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use affect_core::Name;
+use clap::{ArgGroup, Args};
+
+use super::stored;
+use crate::cli::failure::Failure;
+use crate::cli::files;
+use crate::cli::output::{self, Output};
+use crate::report::replay::{self, Replay};
+use crate::report::tracers::Audience;
+use crate::trace::line::{self, Header, Line};
+
+/// The records that are asked of a run.
+#[derive(Debug, Args)]
+#[command(group = ArgGroup::new("record").multiple(true))]
+pub(in crate::cli) struct Records {
+    /// Write down all that is felt, weighed and done, for `explain`
+    #[arg(long, value_name = "FILE", group = "record")]
+    trace: Option<PathBuf>,
+    /// Write a page that replays and explains the run
+    #[arg(long, value_name = "FILE.html", group = "record")]
+    report: Option<PathBuf>,
+    /// Record only this character, or all of this kind; may be repeated
+    #[arg(long, value_name = "NAME", requires = "record")]
+    who: Vec<Name>,
+}
+
+#[derive(Debug)]
+pub(in crate::cli) struct Recording<'a> {
+    trace: Option<(&'a Path, BufWriter<File>)>,
+    report: Option<(&'a Path, Replay)>,
+}
+
+impl Records {
+    /// `None` if no record is wanted.
+    pub(in crate::cli) fn audience(&self) -> Option<Audience<'_>> {
+        match (&self.trace, &self.report, &self.who[..]) {
+            (None, None, _) => None,
+            (None, _, []) => Some(Audience::Sample(Replay::MOST_CHARACTERS)),
+            (_, _, []) => Some(Audience::Everyone),
+            (_, _, who) => Some(Audience::Named(who)),
+        }
+    }
+
+    /// Call it once nothing else can keep the run from starting, since it empties an old trace.
+    pub(in crate::cli) fn open(&self, header: Header) -> Result<Recording<'_>, Failure> {
+        if self.trace.is_some() && self.trace == self.report {
+            return Err(Failure::new("the trace and the report need a file each"));
+        }
+        self.report
+            .as_deref()
+            .map(make_room_for_report)
+            .transpose()?;
+        let start = |path| {
+            refuse_to_spoil(path, "trace", stored::is_trace)?;
+            let started = File::create(path).map(BufWriter::new).and_then(|mut file| {
+                line::write(&header, &mut file)?;
+                file.flush().map(|()| file)
+            });
+            started
+                .map(|file| (path, file))
+                .map_err(|error| files::unwritable(path, &error))
+        };
+        Ok(Recording {
+            trace: self.trace.as_deref().map(start).transpose()?,
+            report: self
+                .report
+                .as_deref()
+                .map(|path| (path, Replay::new(header))),
+        })
+    }
+}
+
+impl Recording<'_> {
+    pub(in crate::cli) fn add(
+        &mut self,
+        lines: impl IntoIterator<Item = Line>,
+    ) -> Result<(), Failure> {
+        for line in lines {
+            if let Some((path, file)) = &mut self.trace {
+                line::write(&line, file).map_err(|error| files::unwritable(path, &error))?;
+            }
+            if let Some((_, replay)) = &mut self.report {
+                replay.add(&line);
+            }
+        }
+        Ok(())
+    }
+
+    pub(in crate::cli) fn finish(self, output: &mut Output) -> Result<(), Failure> {
+        if let Some((path, mut file)) = self.trace {
+            file.flush()
+                .map_err(|error| files::unwritable(path, &error))?;
+        }
+        self.report
+            .map_or(Ok(()), |(path, replay)| write_report(path, replay, output))
+    }
+}
+
+/// Finds out now what would otherwise be found only after a long run.
+pub(super) fn make_room_for_report(path: &Path) -> Result<(), Failure> {
+    if !files::folder_of(path).is_dir() || path.is_dir() {
+        let cause = if path.is_dir() {
+            io::ErrorKind::IsADirectory
+        } else {
+            io::ErrorKind::NotFound
+        };
+        return Err(files::unwritable(path, &cause.into()));
+    }
+    refuse_to_spoil(path, "report", |path| {
+        let mut opening = [0; replay::OPENING.len()];
+        File::open(path)
+            .and_then(|mut file| file.read_exact(&mut opening))
+            .is_ok()
+            && opening == replay::OPENING.as_bytes()
+    })
+}
+
+pub(super) fn write_report(
+    path: &Path,
+    replay: Replay,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let page = replay
+        .finish()
+        .map_err(|error| files::unwritable(path, &error))?;
+    files::write(path, page.html.as_bytes())?;
+    page.thinning
+        .into_iter()
+        .for_each(|thinning| output::complain("note", thinning));
+    output.say(format_args!(
+        "Open {} in a browser to replay it.",
+        path.display()
+    ))
+}
+
+/// A slip in the arguments must not cost anyone their scenario.
+fn refuse_to_spoil(
+    path: &Path,
+    kind: &str,
+    is_one: impl FnOnce(&Path) -> bool,
+) -> Result<(), Failure> {
+    match path.metadata() {
+        Ok(old) if old.is_file() && old.len() > 0 && !is_one(path) => {
+            Err(Failure::new(format_args!(
+                "`{}` holds something that is no {kind}; choose another name, or remove it first",
+                path.display()
+            )))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,204 @@
+//! Finding the moment that a question is about, in one pass over a trace.
+
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+use affect_core::Name;
+use appraisal::Response;
+
+use super::gist::gist;
+use super::tracers::Stranger;
+use crate::prose::spaced;
+use crate::trace::Explanation;
+use crate::trace::explain::Moment;
+use crate::trace::line::{Entry, Header, Line};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Question {
+    At(u64),
+    /// The first time that it did or felt something that this word is part of.
+    About(String),
+    /// Its last turning point.
+    Lately,
+}
+
+#[derive(Debug)]
+pub(crate) struct Inquiry {
+    who: Name,
+    question: Question,
+    moment: Moment,
+    cast: Vec<Name>,
+    /// The tick of the last line, and whether that ended the run.
+    reached: (u64, bool),
+    /// The tick to explain, once all its lines are in.
+    due: Option<u64>,
+    answer: Option<Explanation>,
+    /// The tick of a change of mood that no choice has yet followed.
+    turned: Option<u64>,
+    leads: VecDeque<Lead>,
+}
+
+/// Another moment that is worth asking about.
+#[derive(Clone, Debug)]
+pub(crate) struct Lead {
+    pub(crate) tick: u64,
+    pub(crate) time: String,
+    pub(crate) gist: String,
+}
+
+#[derive(Debug)]
+pub(crate) enum Blank {
+    Stranger(Stranger),
+    /// The run ended at this tick.
+    Over(u64),
+    /// It never did such a thing.
+    Never,
+    /// It appears only later.
+    NotYet,
+}
+
+#[derive(Debug)]
+pub(crate) struct Answer {
+    pub(crate) explanation: Explanation,
+    pub(crate) leads: Vec<Lead>,
+}
+
+const MOST_LEADS: usize = 12;
+
+impl Inquiry {
+    pub(crate) fn new(who: Name, question: Question, header: &Header) -> Self {
+        Self {
+            moment: Moment::new(who.clone(), header),
+            who,
+            question,
+            cast: Vec::new(),
+            reached: (0, false),
+            due: None,
+            answer: None,
+            turned: None,
+            leads: VecDeque::new(),
+        }
+    }
+
+    /// Breaks when no later line can matter.
+    pub(crate) fn add(&mut self, line: &Line) -> ControlFlow<()> {
+        let is_own = line.who.as_ref() == Some(&self.who);
+        if let (
+            Entry::Cast {
+                is_thing: false, ..
+            },
+            Some(who),
+        ) = (&line.entry, &line.who)
+            && (is_own || self.cast.len() < Stranger::ENOUGH)
+        {
+            self.cast.push(who.clone());
+        }
+        self.reached = (line.tick, matches!(line.entry, Entry::End { .. }));
+        match self.question {
+            Question::At(tick) if line.tick > tick && self.cast.contains(&self.who) => {
+                return ControlFlow::Break(());
+            }
+            Question::At(tick) if line.tick > tick => return ControlFlow::Continue(()),
+            _ if self.due.is_some_and(|due| due < line.tick) => self.settle(),
+            _ => {}
+        }
+        self.moment.add(line);
+        if is_own {
+            self.consider(line);
+        }
+        ControlFlow::Continue(())
+    }
+
+    pub(crate) fn answer(mut self) -> Result<Answer, Blank> {
+        self.settle();
+        if !self.cast.contains(&self.who) {
+            return Err(Blank::Stranger(Stranger {
+                written: self.who,
+                known: self.cast,
+            }));
+        }
+        let (last, is_over) = self.reached;
+        let explanation = match self.question {
+            Question::At(tick) if tick > last && is_over => return Err(Blank::Over(last)),
+            Question::At(tick) => self.moment.explanation(tick.min(last)),
+            Question::About(_) => Some(self.answer.ok_or(Blank::Never)?),
+            Question::Lately => self.answer.or_else(|| self.moment.explanation(last)),
+        };
+        Ok(Answer {
+            explanation: explanation.ok_or(Blank::NotYet)?,
+            leads: self.leads.into(),
+        })
+    }
+
+    fn settle(&mut self) {
+        if let Some(tick) = self.due.take() {
+            self.answer = self.moment.explanation(tick);
+        }
+    }
+
+    fn consider(&mut self, line: &Line) {
+        let gist = gist(line);
+        let (is_lead, is_due) = match &self.question {
+            Question::At(_) => return,
+            Question::About(word) => {
+                let is_about = mentions(line, gist.as_deref(), word);
+                (
+                    is_about && self.leads.len() < MOST_LEADS,
+                    is_about && self.answer.is_none(),
+                )
+            }
+            Question::Lately => self.turning_point(line, gist.is_some()),
+        };
+        if is_due {
+            self.due = Some(line.tick);
+        }
+        if let Some(gist) = gist.filter(|_| is_lead) {
+            if self.leads.len() == MOST_LEADS {
+                self.leads.pop_front();
+            }
+            self.leads.push_back(Lead {
+                tick: line.tick,
+                time: self.moment.time(line.at),
+                gist,
+            });
+        }
+    }
+
+    /// Whether `line` is a turning point, and whether it is one that calls for an explanation.
+    fn turning_point(&mut self, line: &Line, is_news: bool) -> (bool, bool) {
+        match &line.entry {
+            Entry::Mood(turn) if is_news => {
+                self.turned = Some(line.tick).filter(|_| !turn.pushes.is_empty());
+                (true, self.turned.is_some())
+            }
+            // What it does about a new mood says more than the mood.
+            Entry::Choice(choice) if !choice.starts.is_empty() => {
+                let is_answer = self.turned.take().is_some_and(|turned| {
+                    choice.displaced.is_some() || line.tick <= turned.saturating_add(1)
+                });
+                (false, is_answer)
+            }
+            Entry::Began { .. } => (self.due == Some(line.tick), false),
+            Entry::Response { response, .. } => (true, *response != Response::Calm),
+            Entry::Route(_) | Entry::Coping(_) => (is_news, is_news),
+            _ => (false, false),
+        }
+    }
+}
+
+/// Whether `word` starts a word of what the line says that the character did or felt.
+fn mentions(line: &Line, gist: Option<&str>, word: &str) -> bool {
+    let (names, gist) = match &line.entry {
+        Entry::Began { action, .. } => (std::slice::from_ref(action), gist),
+        Entry::Choice(choice) => (&choice.starts[..], None),
+        Entry::Felt(feeling) => (std::slice::from_ref(&feeling.emotion), None),
+        _ => (&[][..], gist),
+    };
+    let plain = |text: &str| format!(" {}", spaced(text).replace(['-', '"'], " ").to_lowercase());
+    let word = plain(word.trim());
+    names
+        .iter()
+        .map(Name::as_str)
+        .chain(gist)
+        .any(|text| plain(text).contains(&word))
+}

@@ -1,0 +1,121 @@
+//! Following what a character's brains choose.
+
+use std::sync::Arc;
+
+use affect_core::Name;
+use behavior_tree::{Record, Tree};
+
+use crate::trace::cast::Cast;
+use crate::trace::line::{Brain, Choice, Displaced, Entry, Outline};
+use crate::trace::marks;
+use crate::trace::notes::Decision;
+
+#[derive(Debug, Default)]
+pub(super) struct Brains(Vec<Level>);
+
+/// The brain that is in charge of one level.
+#[derive(Debug, Default)]
+struct Level {
+    name: Option<Name>,
+    identity: u64,
+    last: Option<Brain>,
+    /// What it last started, and the mood in which it last thought.
+    action: Option<Name>,
+    mood: Option<Name>,
+    displaced: Option<Displaced>,
+}
+
+impl Brains {
+    pub(super) fn ticked(
+        &mut self,
+        level: Option<Name>,
+        tree: &Arc<Tree>,
+        record: &Record,
+        mood: Option<&Name>,
+        cast: &mut Cast,
+        entries: &mut Vec<Entry>,
+    ) {
+        let (number, is_new) = cast.number(tree);
+        if is_new {
+            entries.push(Entry::Tree(Outline::of(number, tree)));
+        }
+        let before = match &self.level(&level).last {
+            Some(Brain::Tree { tree, nodes, .. }) if *tree == number => &nodes[..],
+            _ => &[],
+        };
+        let (nodes, leaves) = marks::after(tree, before, record);
+        let action = |&node: &usize| {
+            let leaf = tree
+                .leaves()
+                .iter()
+                .find(|leaf| leaf.node().index() == node);
+            leaf.map_or_else(
+                || tree.nodes()[node].label().into(),
+                |leaf| leaf.name().clone(),
+            )
+        };
+        let decision = Decision {
+            level,
+            identity: Arc::as_ptr(tree).addr() as u64,
+            starts: leaves.iter().map(action).collect(),
+            brain: Brain::Tree {
+                tree: number,
+                nodes,
+                leaves,
+            },
+        };
+        self.chose(decision, mood, entries);
+    }
+
+    pub(super) fn chose(
+        &mut self,
+        decision: Decision,
+        mood: Option<&Name>,
+        entries: &mut Vec<Entry>,
+    ) {
+        let Decision {
+            level,
+            identity,
+            starts,
+            brain,
+        } = decision;
+        let state = self.level(&level);
+        let was = std::mem::replace(&mut state.mood, mood.cloned());
+        if std::mem::replace(&mut state.identity, identity) != identity {
+            let was = was.filter(|was| Some(was) != mood);
+            state.displaced = was
+                .zip(state.action.take())
+                .map(|(mood, action)| Displaced { mood, action });
+        } else if state.last.as_ref() == Some(&brain)
+            && matches!(brain, Brain::Tree { .. } | Brain::Network { .. })
+        {
+            return;
+        }
+        state.last = Some(brain.clone());
+        if let Some(action) = starts.first() {
+            state.action = Some(action.clone());
+        }
+        entries.push(Entry::Choice(Box::new(Choice {
+            level,
+            mood: mood.cloned(),
+            displaced: state.displaced.clone().filter(|_| !starts.is_empty()),
+            starts,
+            brain,
+        })));
+    }
+
+    fn level(&mut self, name: &Option<Name>) -> &mut Level {
+        let position = self
+            .0
+            .iter()
+            .position(|level| level.name == *name)
+            .unwrap_or_else(|| {
+                self.0.push(Level {
+                    name: name.clone(),
+                    ..Level::default()
+                });
+                self.0.len() - 1
+            });
+        &mut self.0[position]
+    }
+}

@@ -1,0 +1,359 @@
+//! What each kind of brain weighed, as a trace holds it.
+
+use affect_core::{Name, Table};
+use appraisal::{CopingMode, Criterion, Deliberation};
+use behavior_net::{BehaviorId, Network, Verdict};
+use behavior_tree::{NodeKind, Status, Tree};
+use serde::{Deserialize, Serialize};
+
+use crate::prose::{roughly, rounded, spaced};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Choice {
+    /// Which of its brains, for a character that has several at work.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) level: Option<Name>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) mood: Option<Name>,
+    /// The actions that it starts now. With none, the line only shows how the brain stands.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) starts: Vec<Name>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) displaced: Option<Displaced>,
+    #[serde(flatten)]
+    pub(crate) brain: Brain,
+}
+
+/// What the brain of an earlier mood was doing when this one took over.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Displaced {
+    pub(crate) mood: Name,
+    pub(crate) action: Name,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "brain", rename_all = "snake_case")]
+pub(crate) enum Brain {
+    Tree {
+        /// The `id` of an [`Outline`].
+        tree: usize,
+        nodes: Vec<Mark>,
+        /// The nodes of the actions that start.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        leaves: Vec<usize>,
+    },
+    Network {
+        behaviors: Vec<Contender>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        cases: Vec<Case>,
+    },
+    Dilemma(Payoffs),
+    Strategy {
+        strategy: Name,
+        state: String,
+        options: Vec<Odds>,
+    },
+    /// The game's own code.
+    Rule {
+        reason: String,
+    },
+    #[serde(other)]
+    Unknown,
+}
+
+/// The nodes of a tree, parents first.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Outline {
+    pub(crate) id: usize,
+    pub(crate) nodes: Vec<OutlineNode>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct OutlineNode {
+    pub(crate) parent: Option<usize>,
+    /// The key that makes such a node in a file.
+    pub(crate) kind: String,
+    pub(crate) summary: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) name: Option<Name>,
+}
+
+/// The last that was heard of a node since its parent was entered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Mark {
+    pub(crate) node: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) status: Option<Status>,
+    #[serde(rename = "halted", skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) was_halted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reading: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) weighed: Option<Weight>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Weight {
+    pub(crate) weight: f64,
+    pub(crate) odds: f64,
+    /// What risk, time and planning add up to it, in an emotional selector.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) factors: Option<[f64; 3]>,
+}
+
+/// One behavior of a network. Its `value` is `activation` × `executability` × `influence`, less what inertia would swell it by.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Contender {
+    pub(crate) name: Name,
+    pub(crate) value: f64,
+    pub(crate) threshold: f64,
+    pub(crate) activation: f64,
+    pub(crate) executability: f64,
+    pub(crate) influence: f64,
+    pub(crate) selected: bool,
+    /// What each goal gave it in this cycle.
+    pub(crate) goals: Table<f64>,
+}
+
+/// The case for and against one behavior.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Case {
+    pub(crate) behavior: Name,
+    pub(crate) value: f64,
+    pub(crate) threshold: f64,
+    pub(crate) verdict: String,
+    pub(crate) goals: Vec<Chain>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Chain {
+    pub(crate) goal: Name,
+    pub(crate) activation: f64,
+    pub(crate) links: Vec<Link>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Link {
+    pub(crate) effect: String,
+    pub(crate) share: f64,
+    pub(crate) strength: f64,
+    pub(crate) probability: f64,
+    pub(crate) delay: f64,
+    pub(crate) discount: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Payoffs {
+    pub(crate) stage: Option<Name>,
+    pub(crate) mode: CopingMode,
+    pub(crate) criterion: Criterion,
+    pub(crate) denial: bool,
+    pub(crate) chosen: Option<Name>,
+    pub(crate) options: Vec<Row>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Row {
+    pub(crate) option: Name,
+    pub(crate) considered: bool,
+    pub(crate) score: f64,
+    pub(crate) outcomes: Vec<Outcome>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub(crate) outcome: Name,
+    pub(crate) probability: f64,
+    pub(crate) own: f64,
+    pub(crate) friends: f64,
+    pub(crate) opponents: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Odds {
+    pub(crate) action: Name,
+    pub(crate) odds: f64,
+}
+
+impl Outline {
+    pub(crate) fn of(id: usize, tree: &Tree) -> Self {
+        let nodes = tree.nodes().iter().map(|node| OutlineNode {
+            parent: node.parent().map(|parent| parent.index()),
+            kind: node.kind().keyword().to_owned(),
+            summary: node.summary().to_owned(),
+            name: node.name().cloned(),
+        });
+        Self {
+            id,
+            nodes: nodes.collect(),
+        }
+    }
+}
+
+impl OutlineNode {
+    pub(crate) fn is(&self, kinds: &[NodeKind]) -> bool {
+        kinds.iter().any(|kind| kind.keyword() == self.kind)
+    }
+
+    pub(crate) fn label(&self) -> &str {
+        self.name.as_ref().map_or(&self.summary, Name::as_str)
+    }
+}
+
+impl Brain {
+    /// There is a case for each behavior that starts, and then for their strongest rival.
+    pub(crate) fn of_network(
+        network: &Network,
+        record: &behavior_net::Record,
+        started: &[BehaviorId],
+    ) -> Self {
+        let ids = network.behaviors().iter().map(|behavior| behavior.id());
+        let whys: Vec<_> = ids.filter_map(|id| record.explain(id)).collect();
+        let has_started =
+            |why: &&behavior_net::Explanation| started.contains(&why.weighing.behavior);
+        let standing = |why: &behavior_net::Explanation| {
+            let is_rival = |&id| !network.can_run_together(&[id, why.weighing.behavior]);
+            let weighing = &why.weighing;
+            (
+                started.iter().any(is_rival),
+                weighing.execution_value,
+                weighing.activation,
+            )
+        };
+        let rival = (whys
+            .iter()
+            .filter(|why| !started.is_empty() && !has_started(why)))
+        .filter(|why| why.weighing.verdict != Verdict::Selected)
+        .reduce(|best, why| {
+            if standing(why) > standing(best) {
+                why
+            } else {
+                best
+            }
+        });
+        Self::Network {
+            cases: whys
+                .iter()
+                .filter(has_started)
+                .chain(rival)
+                .map(Case::from)
+                .collect(),
+            behaviors: whys.iter().map(Contender::from).collect(),
+        }
+    }
+}
+
+impl From<&behavior_net::Explanation> for Contender {
+    fn from(why: &behavior_net::Explanation) -> Self {
+        let weighing = &why.weighing;
+        let goals = why
+            .chains
+            .iter()
+            .map(|chain| (chain.goal_name.clone(), roughly(chain.activation)));
+        Self {
+            name: weighing.name.clone(),
+            value: roughly(weighing.execution_value),
+            threshold: roughly(weighing.threshold),
+            activation: roughly(weighing.activation),
+            executability: roughly(weighing.executability),
+            influence: roughly(weighing.influence),
+            selected: weighing.verdict == Verdict::Selected,
+            goals: goals.collect(),
+        }
+    }
+}
+
+impl From<&behavior_net::Explanation> for Case {
+    fn from(why: &behavior_net::Explanation) -> Self {
+        let link = |link: &behavior_net::Link| Link {
+            effect: link.effect.to_string(),
+            share: rounded(link.share),
+            strength: rounded(link.source.strength()),
+            probability: rounded(link.probability),
+            delay: rounded(link.delay),
+            discount: rounded(link.discount),
+        };
+        let goals = why.chains.iter().map(|chain| Chain {
+            goal: chain.goal_name.clone(),
+            activation: rounded(chain.activation),
+            links: chain.links.iter().map(link).collect(),
+        });
+        Self {
+            behavior: why.weighing.name.clone(),
+            value: rounded(why.weighing.execution_value),
+            threshold: rounded(why.weighing.threshold),
+            verdict: why.weighing.to_string(),
+            goals: goals.collect(),
+        }
+    }
+}
+
+impl From<&Deliberation> for Payoffs {
+    fn from(why: &Deliberation) -> Self {
+        let outcome = |cell: &appraisal::PayoffCell| Outcome {
+            outcome: cell.name.clone(),
+            probability: rounded(cell.probability),
+            own: rounded(cell.payoff.own),
+            friends: rounded(cell.payoff.friends),
+            opponents: rounded(cell.payoff.opponents),
+        };
+        let options = why.table().rows().iter().map(|row| Row {
+            option: row.name.clone(),
+            considered: row.is_considered,
+            score: rounded(row.score),
+            outcomes: why.table().outcomes(row).iter().map(outcome).collect(),
+        });
+        Self {
+            stage: why.stage().cloned(),
+            mode: why.mode(),
+            criterion: why.criterion(),
+            denial: why.is_in_denial(),
+            chosen: why.chosen().map(|row| row.name.clone()),
+            options: options.collect(),
+        }
+    }
+}
+
+impl Payoffs {
+    /// What the criterion looks for.
+    pub(crate) fn aim(&self) -> &'static str {
+        match self.criterion {
+            Criterion::Greedy => "the best expected payoff",
+            Criterion::Collaborative => "the best for self and friends",
+            Criterion::Altruistic => "the best for all",
+            Criterion::Vengeful => "the worst for opponents",
+            Criterion::Optimistic => "the best best case",
+            Criterion::Pessimistic => "the best worst case",
+            Criterion::MinimumRegret => "the least regret",
+            other => other.name(),
+        }
+    }
+
+    /// Such as `70% pass +0.120, 30% caught -0.800`.
+    pub(crate) fn prospects(&self, row: &Row) -> String {
+        let is_social = matches!(
+            self.criterion,
+            Criterion::Collaborative | Criterion::Altruistic | Criterion::Vengeful
+        );
+        let outcomes = row.outcomes.iter().map(|cell| {
+            let Outcome {
+                own,
+                friends,
+                opponents,
+                ..
+            } = cell;
+            let others = if is_social {
+                format!(" (friends {friends:+.3}, opponents {opponents:+.3})")
+            } else {
+                String::new()
+            };
+            format!(
+                "{:.0}% {} {own:+.3}{others}",
+                cell.probability * 100.0,
+                spaced(&cell.outcome)
+            )
+        });
+        outcomes.collect::<Vec<_>>().join(", ")
+    }
+}
