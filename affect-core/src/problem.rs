@@ -1,10 +1,12 @@
 //! What is wrong with a spec, and where.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use thiserror::Error;
 
 use crate::name::nearest_spelling;
+use crate::ranged::OutOfRange;
 
 /// The way from the top of a spec to one value in it, such as `moods.angry[1]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -137,6 +139,23 @@ impl Problems {
         result.map_err(|error| self.add(path, error)).ok()
     }
 
+    /// `value` if it lies in `range`. Otherwise the fault is noted, and the nearer end stands in so
+    /// that checking can go on.
+    pub fn within<T: Copy + PartialOrd + fmt::Display>(
+        &mut self,
+        path: &KeyPath,
+        value: T,
+        range: RangeInclusive<T>,
+    ) -> T {
+        let stand_in = *if value > *range.end() {
+            range.end()
+        } else {
+            range.start()
+        };
+        self.check(path, OutOfRange::check(value, range))
+            .unwrap_or(stand_in)
+    }
+
     /// The value of `result`, or `None` after noting its faults as lying under `path`.
     pub fn nested<T>(&mut self, path: &KeyPath, result: Result<T, Problems>) -> Option<T> {
         let moved = |Problem {
@@ -174,6 +193,14 @@ impl Problems {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_nearer_end_stands_in_for_a_number_out_of_range() {
+        let mut problems = Problems::new();
+        let taken = [0.5, -3.0, 7.0, f32::NAN]
+            .map(|number| problems.within(&KeyPath::root(), number, 0.25..=1.0));
+        assert_eq!((taken, problems.iter().len()), ([0.5, 0.25, 1.0, 0.25], 3));
+    }
 
     #[test]
     fn nested_faults_keep_their_whole_path() {

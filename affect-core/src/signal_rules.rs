@@ -93,16 +93,13 @@ impl SignalRules {
                 )
             })
             .collect();
-        let limit = problems.check(
-            &path.key("limit"),
-            OutOfRange::check(settings.limit.unwrap_or(32), 1..=1024),
-        );
+        let limit = problems.within(&path.key("limit"), settings.limit.unwrap_or(32), 1..=1024);
         Self {
             phases: general.phases(),
             own_phases,
             correlations,
             filters,
-            limit: limit.unwrap_or(1),
+            limit,
         }
     }
 

@@ -1,6 +1,6 @@
 //! Habituation: like events wear off, whoever they come from, and freshness returns with time.
 
-use affect_core::{GameTime, HalfLife, KeyPath, OutOfRange, Problems};
+use affect_core::{GameTime, HalfLife, KeyPath, Problems};
 use serde::{Deserialize, Serialize};
 
 use crate::{Actor, Event, Preset};
@@ -38,9 +38,7 @@ impl Habituation {
             } else {
                 default
             });
-            problems
-                .check(&path.key(key), OutOfRange::check(rate, 0.0..=100.0))
-                .unwrap_or(0.0)
+            problems.within(&path.key(key), rate, 0.0..=100.0)
         };
         Self {
             pleasant: rate("pleasant", settings.pleasant, 0.2),

@@ -1,6 +1,6 @@
 //! A character's own relations: what was set during play, and what others' deeds have made of it.
 
-use affect_core::{ActorId, GameTime, HalfLife, Intensity, KeyPath, OutOfRange, Problems, Valence};
+use affect_core::{ActorId, GameTime, HalfLife, Intensity, KeyPath, Problems, Valence};
 use serde::{Deserialize, Serialize};
 
 use crate::values::Values;
@@ -54,12 +54,11 @@ impl Bonding {
                 .check(&path.key("rate"), Intensity::new(rate))
                 .unwrap_or_default()
                 .get(),
-            capacity: problems
-                .check(
-                    &path.key("capacity"),
-                    OutOfRange::check(settings.capacity.unwrap_or(32), 1..=1024),
-                )
-                .unwrap_or(1),
+            capacity: problems.within(
+                &path.key("capacity"),
+                settings.capacity.unwrap_or(32),
+                1..=1024,
+            ),
         }
     }
 }

@@ -122,9 +122,11 @@ impl Responding {
             Intensity::new(settings.threat.unwrap_or(0.4)),
         );
         let threat = threat.unwrap_or(Intensity::FULL).get();
-        let safe =
-            affect_core::OutOfRange::check(settings.safe.unwrap_or(threat / 2.0), 0.0..=threat);
-        let safe = problems.check(&path.key("safe"), safe).unwrap_or(0.0);
+        let safe = problems.within(
+            &path.key("safe"),
+            settings.safe.unwrap_or(threat / 2.0),
+            0.0..=threat,
+        );
         let mut time = |key: &str, written: Option<f64>, default| {
             problems
                 .check(&path.key(key), seconds(written.unwrap_or(default)))

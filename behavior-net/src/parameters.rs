@@ -2,9 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use affect_core::{
-    Emotion, EmotionView, Impact, ImpactSpec, KeyPath, OutOfRange, Problems, Vocabulary,
-};
+use affect_core::{Emotion, EmotionView, Impact, ImpactSpec, KeyPath, Problems, Vocabulary};
 use serde::{Deserialize, Serialize};
 
 use crate::sigmoid::Sigmoid;
@@ -52,9 +50,7 @@ impl Tuning {
     ) -> Self {
         let (params, emotional) = (&spec.params, &spec.emotional);
         let mut check = |table: &str, key: &str, value: f32, range: RangeInclusive<f32>| {
-            let (path, fallback) = (KeyPath::root().key(table).key(key), *range.end());
-            let checked = problems.check(&path, OutOfRange::check(value, range));
-            checked.unwrap_or(fallback)
+            problems.within(&KeyPath::root().key(table).key(key), value, range)
         };
         let mut param = |key, value, range| check("params", key, value, range);
         let calm = Parameters {

@@ -6,9 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{Pooling, StressSpec};
-use crate::{
-    GameTime, Intensity, KeyPath, Name, NumberOr, OutOfRange, Problems, Tag, Valence, seconds,
-};
+use crate::{GameTime, Intensity, KeyPath, Name, NumberOr, Problems, Tag, Valence, seconds};
 
 /// How high repeats pile up, which bounds the time to recover from them.
 const TALLEST: f64 = 4.0;
@@ -67,8 +65,7 @@ impl Dose {
 impl Pool {
     pub(super) fn compile(spec: &StressSpec, path: &KeyPath, problems: &mut Problems) -> Self {
         let rate = |half_life: f64, path: KeyPath, problems: &mut Problems| {
-            let half_life = problems.check(&path, OutOfRange::check(half_life, 0.001..=1e9));
-            LN_2 / half_life.unwrap_or(1.0)
+            LN_2 / problems.within(&path, half_life, 0.001..=1e9)
         };
         let mut stressors = Vec::new();
         for (name, written, path) in spec.stressors.checked(&path.key("stressors"), problems) {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Recovery, ReservoirSpec};
-use crate::{GameTime, KeyPath, Name, OutOfRange, Problems, Table, Tag};
+use crate::{GameTime, KeyPath, Name, Problems, Table, Tag};
 
 pub(super) const HEAVIEST: f32 = 1e9;
 
@@ -43,21 +43,23 @@ impl Reservoir {
     ) -> Vec<Self> {
         let specs = specs.checked(path, problems);
         let compile = |(name, spec, path): &(&Name, &ReservoirSpec, KeyPath)| {
-            let mut number = |key: &str, value: f32, range| {
-                let checked = problems.check(&path.key(key), OutOfRange::check(value, range));
-                checked.unwrap_or(1.0)
-            };
+            let mut number =
+                |key: &str, value: f32, range| problems.within(&path.key(key), value, range);
             let tolerance = number("tolerance", spec.tolerance.unwrap_or(1.0), 0.001..=HEAVIEST);
             let threshold = number("threshold", spec.threshold, 0.0..=HEAVIEST);
             let weight = number("weight", spec.weight.unwrap_or(1.0), 0.0..=100.0);
             let recovery = number("recovery", spec.recovery.unwrap_or(0.1), 0.0..=1.0);
-            let period = OutOfRange::check(spec.period.unwrap_or(60.0), 0.001..=1e9);
+
             Self {
                 name: (*name).clone(),
                 tolerance: tolerance.into(),
                 threshold,
                 fastest: f64::from(weight) / specs.len() as f64,
-                period: problems.check(&path.key("period"), period).unwrap_or(1.0),
+                period: problems.within(
+                    &path.key("period"),
+                    spec.period.unwrap_or(60.0),
+                    0.001..=1e9,
+                ),
                 recovers: spec.recovers,
                 kept: 1.0 - f64::from(recovery),
             }

@@ -146,11 +146,8 @@ impl Dilemma {
             &root.key("horizon"),
             OutOfRange::check(spec.horizon.unwrap_or(4), 1..=256),
         );
-        let mut number = |key: &str, value: f32, range| {
-            problems
-                .check(&root.key(key), OutOfRange::check(value, range))
-                .unwrap_or(1.0)
-        };
+        let mut number =
+            |key: &str, value: f32, range| problems.within(&root.key(key), value, range);
         let mut dilemma = Self {
             horizon: horizon.unwrap_or(1),
             discount: number("discount", spec.discount.unwrap_or(0.9), 0.0..=1.0),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use affect_core::{GameTime, Intensity, KeyPath, OutOfRange, Problems, seconds};
+use affect_core::{GameTime, Intensity, KeyPath, Problems, seconds};
 use serde::{Deserialize, Serialize};
 
 use super::Memory;
@@ -74,11 +74,7 @@ impl Remembering {
         problems: &mut Problems,
     ) -> Self {
         let path = KeyPath::root().key("memory");
-        let mut number = |path: KeyPath, value: f32, range: std::ops::RangeInclusive<f32>| {
-            problems
-                .check(&path, OutOfRange::check(value, range.clone()))
-                .unwrap_or(*range.end())
-        };
+        let mut number = |path: KeyPath, value: f32, range| problems.within(&path, value, range);
         let from_feeling = number(
             path.key("from_feeling"),
             settings.from_feeling.unwrap_or(1.0),
@@ -117,11 +113,8 @@ impl Remembering {
                 ),
             )
         });
-        let mut time = |path: KeyPath, value: f64, least: f64| {
-            problems
-                .check(&path, OutOfRange::check(value, least..=1e9))
-                .unwrap_or(least)
-        };
+        let mut time =
+            |path: KeyPath, value: f64, least: f64| problems.within(&path, value, least..=1e9);
         let shortest = time(
             path.key("shortest"),
             settings
@@ -143,9 +136,7 @@ impl Remembering {
         let capacity = settings
             .capacity
             .unwrap_or(if preset == Preset::Thesis { 0 } else { 32 });
-        let capacity = problems
-            .check(&path.key("capacity"), OutOfRange::check(capacity, 0..=4096))
-            .unwrap_or(4096);
+        let capacity = problems.within(&path.key("capacity"), capacity, 0..=4096);
         Self {
             capacity,
             from_feeling,

@@ -1,11 +1,9 @@
 //! A way of routing, checked and compiled.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use affect_core::{
-    Curve, Emotion, EmotionView, Intensity, KeyPath, Name, OutOfRange, Problems, Table, Vocabulary,
-    seconds,
+    Curve, Emotion, EmotionView, Intensity, KeyPath, Name, Problems, Table, Vocabulary, seconds,
 };
 
 use super::brush::Brush;
@@ -150,8 +148,8 @@ impl Compiler {
             .declare(&spec.emotions, &at("emotions"), &mut self.problems);
         let shared = spec.shared.checked(&at("shared"), &mut self.problems);
         Routing {
-            floor: self.ranged(&at("floor"), spec.floor, 0.001..=1.0),
-            excess: self.ranged(&at("excess"), spec.excess, EXCESSES),
+            floor: self.problems.within(&at("floor"), spec.floor, 0.001..=1.0),
+            excess: self.problems.within(&at("excess"), spec.excess, EXCESSES),
             emotion_maps: spec
                 .emotion_maps
                 .as_ref()
@@ -174,8 +172,12 @@ impl Compiler {
                 .map(|spec| self.plain(spec, &at("exposure"))),
             scouting: self.scouting(&spec.sightings, &at("sightings")),
             gait: GaitSpec {
-                hurry: self.ranged(&at("gait").key("hurry"), spec.gait.hurry, 0.01..=100.0),
-                crouch_above: self.ranged(
+                hurry: self.problems.within(
+                    &at("gait").key("hurry"),
+                    spec.gait.hurry,
+                    0.01..=100.0,
+                ),
+                crouch_above: self.problems.within(
                     &at("gait").key("crouch_above"),
                     spec.gait.crouch_above,
                     0.0..=1.0,
@@ -223,7 +225,9 @@ impl Compiler {
         EmotionMaps {
             weight: self.weight(spec.weight, &spec.follows, path),
             maps,
-            congruence: self.ranged(&path.key("congruence"), spec.congruence, 0.0..=1.0),
+            congruence: self
+                .problems
+                .within(&path.key("congruence"), spec.congruence, 0.0..=1.0),
             filter,
             faintest: faintest(&filter),
             staining: self.staining(
@@ -266,13 +270,19 @@ impl Compiler {
     fn staining(&mut self, spec: StainingSpec, path: &KeyPath) -> Staining {
         Staining {
             brush: self.brush(spec.radius, path),
-            imprint: self.ranged(&path.key("imprint"), spec.imprint, 0.001..=1e9) as f32,
+            imprint: self
+                .problems
+                .within(&path.key("imprint"), spec.imprint, 0.001..=1e9)
+                as f32,
             half_life: self.half_life(spec.half_life, path),
             longest_gap: self
                 .problems
                 .check(&path.key("longest_gap"), seconds(spec.longest_gap))
                 .unwrap_or_default(),
-            most_tiles: self.ranged(&path.key("bytes"), spec.bytes, 1 << 10..=64 << 20) as usize
+            most_tiles: self
+                .problems
+                .within(&path.key("bytes"), spec.bytes, 1 << 10..=64 << 20)
+                as usize
                 / TILE_BYTES,
         }
     }
@@ -280,19 +290,31 @@ impl Compiler {
     fn scouting(&mut self, spec: &SightingsSpec, path: &KeyPath) -> Scouting {
         Scouting {
             brush: self.brush(spec.radius, path),
-            threshold: self.ranged(&path.key("threshold"), spec.threshold, 0.0..=1.0),
-            range: self.ranged(&path.key("range"), spec.range, 1.0..=16384.0),
-            falloff: self.ranged(&path.key("falloff"), spec.falloff, 0.0..=1.0),
+            threshold: self
+                .problems
+                .within(&path.key("threshold"), spec.threshold, 0.0..=1.0),
+            range: self
+                .problems
+                .within(&path.key("range"), spec.range, 1.0..=16384.0),
+            falloff: self
+                .problems
+                .within(&path.key("falloff"), spec.falloff, 0.0..=1.0),
             half_life: self.half_life(spec.half_life, path),
         }
     }
 
     fn brush(&mut self, radius: f32, path: &KeyPath) -> Brush {
-        Brush::new(self.ranged(&path.key("radius"), radius, 0.0..=32.0))
+        Brush::new(
+            self.problems
+                .within(&path.key("radius"), radius, 0.0..=32.0),
+        )
     }
 
     fn half_life(&mut self, seconds: Option<f64>, path: &KeyPath) -> HalfLife {
-        HalfLife(seconds.map(|seconds| self.ranged(&path.key("half_life"), seconds, 0.1..=1e9)))
+        HalfLife(seconds.map(|seconds| {
+            self.problems
+                .within(&path.key("half_life"), seconds, 0.1..=1e9)
+        }))
     }
 
     fn plain(&mut self, spec: &WeightSpec, path: &KeyPath) -> Weight {
@@ -301,7 +323,7 @@ impl Compiler {
 
     fn weight(&mut self, base: f32, follows: &Table<f32>, path: &KeyPath) -> Weight {
         Weight {
-            base: self.ranged(&path.key("weight"), base, WEIGHTS),
+            base: self.problems.within(&path.key("weight"), base, WEIGHTS),
             follows: self.by_emotion(follows, &path.key("follows")),
         }
     }
@@ -309,7 +331,7 @@ impl Compiler {
     fn by_emotion(&mut self, table: &Table<f32>, path: &KeyPath) -> Vec<(Emotion, f32)> {
         let mut weights: Vec<(Emotion, f32)> = Vec::new();
         for (name, &weight, path) in table.checked(path, &mut self.problems) {
-            let weight = self.ranged(&path, weight, WEIGHTS);
+            let weight = self.problems.within(&path, weight, WEIGHTS);
             match self.vocabulary.resolve(name, &path, &mut self.problems) {
                 Some(emotion) if weights.iter().any(|&(known, _)| known == emotion) => {
                     self.problems.add(
@@ -322,19 +344,6 @@ impl Compiler {
             }
         }
         weights
-    }
-
-    /// `value`, or after noting its fault, one that lets compiling go on.
-    fn ranged<T: Copy + PartialOrd + Display>(
-        &mut self,
-        path: &KeyPath,
-        value: T,
-        range: RangeInclusive<T>,
-    ) -> T {
-        let fallback = *range.start();
-        self.problems
-            .check(path, OutOfRange::check(value, range))
-            .unwrap_or(fallback)
     }
 }
 

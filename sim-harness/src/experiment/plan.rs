@@ -4,7 +4,7 @@ use affect_core::{Format, KeyPath, Name, Problems, Table};
 use learn_werewolf::LearnerSpec;
 use serde::{Deserialize, Serialize};
 
-use crate::worlds::duel::{Mind, Rules, within};
+use crate::worlds::duel::{Mind, Rules};
 
 /// Over all runs, the points of their curves included. It keeps a shard small enough to be read.
 const MOST_SCORES: usize = 1_000_000;
@@ -144,34 +144,26 @@ impl Design {
             }
         }
         for (place, &episodes) in self.episodes.iter().enumerate() {
-            within(
+            problems.within(
+                &root.key("episodes").index(place),
                 episodes,
                 1..=1_000_000_000_000,
-                &root.key("episodes").index(place),
-                &mut problems,
             );
         }
         if !self.episodes.is_sorted_by(|a, b| a < b) {
             problems.add(&root.key("episodes"), "each must be above the last");
         }
-        within(
-            self.repeats,
-            1..=10_000,
-            &root.key("repeats"),
-            &mut problems,
-        );
-        within(self.duels, 1..=1_000_000, &root.key("duels"), &mut problems);
-        within(
+        problems.within(&root.key("repeats"), self.repeats, 1..=10_000);
+        problems.within(&root.key("duels"), self.duels, 1..=1_000_000);
+        problems.within(
+            &root.key("curve").key("points"),
             self.curve.points,
             1..=1_000,
-            &root.key("curve").key("points"),
-            &mut problems,
         );
-        within(
+        problems.within(
+            &root.key("curve").key("duels"),
             self.curve.duels,
             1..=1_000_000,
-            &root.key("curve").key("duels"),
-            &mut problems,
         );
         let scores = || {
             self.runs()

@@ -152,7 +152,7 @@ fn every_fault_of_an_experiment_is_named_by_line_before_anything_runs() {
         "e.toml:2: cannot read `lost.toml`",
         "e.toml:3: `episodes`: each must be above the last",
         "e.toml:4: unknown key `repeets`",
-        "e.toml:4: `repeats`: must be from 1 to",
+        "e.toml:4: `repeats`: 0 is out of range; use a number from 1 to",
         "e.toml:5: `discount`: must be from 0 to 1",
         "e.toml:5: `spare` is not listed",
     ] {

@@ -1,6 +1,5 @@
 //! Combatants as data: their reserves and their moves.
 
-use std::fmt::Display;
 use std::ops::RangeInclusive;
 
 use affect_core::{Format, KeyPath, Name, Problems, Table};
@@ -115,22 +114,17 @@ impl Combatant {
         let mut written = Vec::new();
         for (name, attack, path) in spec.attacks.checked(&root.key("attacks"), &mut problems) {
             let kind = Kind::Attack(Attack {
-                chance: within(attack.chance, SHARE, &path.key("chance"), &mut problems),
-                damage: within(attack.damage, AMOUNT, &path.key("damage"), &mut problems),
-                drain: within(attack.drain, AMOUNT, &path.key("drain"), &mut problems),
-                stun: within(attack.stun, 0..=LONGEST, &path.key("stun"), &mut problems),
+                chance: problems.within(&path.key("chance"), attack.chance, SHARE),
+                damage: problems.within(&path.key("damage"), attack.damage, AMOUNT),
+                drain: problems.within(&path.key("drain"), attack.drain, AMOUNT),
+                stun: problems.within(&path.key("stun"), attack.stun, 0..=LONGEST),
             });
             written.push((name.clone(), attack.time, attack.energy, kind, path));
         }
         for (name, defence, path) in spec.defences.checked(&root.key("defences"), &mut problems) {
             let kind = Kind::Defence(Defence {
-                chance: within(defence.chance, SHARE, &path.key("chance"), &mut problems),
-                reduction: within(
-                    defence.reduction,
-                    SHARE,
-                    &path.key("reduction"),
-                    &mut problems,
-                ),
+                chance: problems.within(&path.key("chance"), defence.chance, SHARE),
+                reduction: problems.within(&path.key("reduction"), defence.reduction, SHARE),
                 stops_stun: defence.stops_stun,
             });
             written.push((name.clone(), defence.time, defence.energy, kind, path));
@@ -146,18 +140,8 @@ impl Combatant {
 
         let rest = Move {
             name: "rest".into(),
-            time: within(
-                spec.rest.time,
-                1..=LONGEST,
-                &root.key("rest").key("time"),
-                &mut problems,
-            ),
-            cost: -within(
-                spec.rest.energy,
-                AMOUNT,
-                &root.key("rest").key("energy"),
-                &mut problems,
-            ),
+            time: problems.within(&root.key("rest").key("time"), spec.rest.time, 1..=LONGEST),
+            cost: -problems.within(&root.key("rest").key("energy"), spec.rest.energy, AMOUNT),
             kind: Kind::Rest,
         };
         let mut moves: Vec<Move> = Vec::new();
@@ -168,9 +152,9 @@ impl Combatant {
                     format_args!("another move is already called `{name}`"),
                 );
             }
-            let time = within(time, 1..=LONGEST, &path.key("time"), &mut problems);
-            let cost = within(energy, AMOUNT, &path.key("energy"), &mut problems);
-            if AMOUNT.contains(&cost) && spec.energy >= 1.0 && cost > spec.energy {
+            let time = problems.within(&path.key("time"), time, 1..=LONGEST);
+            let cost = problems.within(&path.key("energy"), energy, AMOUNT);
+            if AMOUNT.contains(&energy) && spec.energy >= 1.0 && cost > spec.energy {
                 problems.add(
                     &path.key("energy"),
                     format_args!(
@@ -191,10 +175,8 @@ impl Combatant {
             .map(|known| known.cost)
             .fold(f64::INFINITY, f64::min);
         moves.push(rest);
-        let [health, energy] =
-            [("health", spec.health), ("energy", spec.energy)].map(|(key, amount)| {
-                within(amount, 1.0..=*AMOUNT.end(), &root.key(key), &mut problems)
-            });
+        let [health, energy] = [("health", spec.health), ("energy", spec.energy)]
+            .map(|(key, amount)| problems.within(&root.key(key), amount, 1.0..=*AMOUNT.end()));
         problems.finish(Self {
             name: spec.name.clone(),
             health,
@@ -223,21 +205,4 @@ impl Combatant {
     pub(super) fn move_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.moves.iter().map(|known| known.name.as_str())
     }
-}
-
-/// `value`, after noting if it is out of range.
-pub(crate) fn within<T: PartialOrd + Display>(
-    value: T,
-    range: RangeInclusive<T>,
-    path: &KeyPath,
-    problems: &mut Problems,
-) -> T {
-    if !range.contains(&value) {
-        let (least, most) = range.into_inner();
-        problems.add(
-            path,
-            format_args!("must be from {least} to {most}, not {value}"),
-        );
-    }
-    value
 }

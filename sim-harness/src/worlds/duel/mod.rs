@@ -13,7 +13,7 @@ mod view;
 
 use affect_core::{KeyPath, Problems};
 
-pub(crate) use combatant::{Combatant, CombatantSpec, within};
+pub(crate) use combatant::{Combatant, CombatantSpec};
 pub(crate) use fight::{Duel, Event, Side, Verdict};
 pub(crate) use leaves::FightingTree;
 pub(crate) use mind::{Match, Mind, Score};

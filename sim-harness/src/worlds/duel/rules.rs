@@ -5,7 +5,7 @@ use learn_werewolf::{Feature, Goal, GoalSpec, Space, State};
 use serde::Deserialize;
 
 use super::adopted;
-use super::combatant::{Combatant, CombatantSpec, LONGEST, within};
+use super::combatant::{Combatant, CombatantSpec, LONGEST};
 use super::fight::Side;
 use super::view::MEASURES;
 
@@ -50,18 +50,8 @@ impl Rules {
             Combatant::compile(&spec.challenger),
         );
         let opponent = problems.nested(&root.key("opponent"), Combatant::compile(&spec.opponent));
-        let time_limit = within(
-            spec.time_limit,
-            1..=LONGEST,
-            &root.key("time_limit"),
-            &mut problems,
-        );
-        let recovery = within(
-            spec.recovery,
-            0.0..=1e6,
-            &root.key("recovery"),
-            &mut problems,
-        );
+        let time_limit = problems.within(&root.key("time_limit"), spec.time_limit, 1..=LONGEST);
+        let recovery = problems.within(&root.key("recovery"), spec.recovery, 0.0..=1e6);
         if spec.time_bins.len() > MOST_BINS || !spec.time_bins.is_sorted_by(|a, b| a < b) {
             problems.add(
                 &root.key("time_bins"),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use affect_core::{Intensity, KeyPath, Name, OutOfRange, Problems, Tag, seconds};
+use affect_core::{Intensity, KeyPath, Name, Problems, Tag, seconds};
 use behavior_tree::{Argument, LeafKind, Value};
 
 use super::condition::Condition;
@@ -73,12 +73,7 @@ impl Action {
                     Intensity::new(spec.chance.unwrap_or(1.0)),
                 )
                 .unwrap_or_default(),
-            pace: problems
-                .check(
-                    &path.key("pace"),
-                    OutOfRange::check(spec.pace.unwrap_or(1.0), 0.01..=100.0),
-                )
-                .unwrap_or(1.0),
+            pace: problems.within(&path.key("pace"), spec.pace.unwrap_or(1.0), 0.01..=100.0),
             intent: spec
                 .intent
                 .as_ref()

@@ -66,12 +66,11 @@ impl Kind {
                 scope::distance(spec.sight.unwrap_or(10.0)),
             )
             .unwrap_or(0.0);
-        self.speed = problems
-            .check(
-                &path.key("speed"),
-                OutOfRange::check(spec.speed.unwrap_or(2.0), 0.0..=10_000.0),
-            )
-            .unwrap_or(0.0);
+        self.speed = problems.within(
+            &path.key("speed"),
+            spec.speed.unwrap_or(2.0),
+            0.0..=10_000.0,
+        );
         self.has_routes = spec.routes.is_some();
         self.replan = spec
             .replan
@@ -248,12 +247,7 @@ impl Stat {
             let Some(id) = scope.stats.resolve(name, &path, problems) else {
                 continue;
             };
-            values[id] = problems
-                .check(
-                    &path,
-                    OutOfRange::check(value, stats[id].min..=stats[id].max),
-                )
-                .unwrap_or(0.0);
+            values[id] = problems.within(&path, value, stats[id].min..=stats[id].max);
         }
         values
     }

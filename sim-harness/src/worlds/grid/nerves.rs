@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use affect_core::{KeyPath, Name, OutOfRange, Problems, Stress, Tag, seconds};
+use affect_core::{KeyPath, Name, Problems, Stress, Tag, seconds};
 use appraisal::{CopingMode, Response, Stimulus};
 use serde::Serialize;
 use smallvec::SmallVec;
@@ -95,12 +95,7 @@ impl Nerves {
                     &path.key("reservoir"),
                     problems,
                 ),
-                problems
-                    .check(
-                        &path.key("load"),
-                        OutOfRange::check(load.load.unwrap_or(1.0), 0.0..=1e9),
-                    )
-                    .unwrap_or(0.0),
+                problems.within(&path.key("load"), load.load.unwrap_or(1.0), 0.0..=1e9),
                 condition(load.during.as_ref(), path.key("while"), problems),
             ));
         }
