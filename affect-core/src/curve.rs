@@ -6,6 +6,7 @@ use crate::{Intensity, KeyPath, OutOfRange, Problems};
 
 /// A [`Curve`] as written: `"linear"`, `{ gamma = 2 }` or `{ sigmoid = { midpoint = 0.5, width = 0.1 } }`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum CurveSpec {

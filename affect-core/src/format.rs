@@ -9,6 +9,21 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Format<const NEWEST: u32>;
 
+#[cfg(feature = "unstable-schemas")]
+impl<const NEWEST: u32> schemars::JsonSchema for Format<NEWEST> {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        format!("Format {NEWEST}").into()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "type": "integer", "minimum": 1, "maximum": NEWEST })
+    }
+}
+
 impl<const NEWEST: u32> Serialize for Format<NEWEST> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_u32(NEWEST)

@@ -6,6 +6,7 @@ use crate::{Emotion, EmotionView, KeyPath, Name, Problems, Valence, Vocabulary};
 
 /// An [`Impact`] as written: `{ up = ["anger", "joy"], down = ["fear"] }`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ImpactSpec {

@@ -48,6 +48,7 @@ mod tangent;
 mod temperament;
 mod time;
 mod view;
+mod warnings;
 
 pub use curve::{Curve, CurveSpec};
 pub use emotion::{Emotion, Vocabulary};

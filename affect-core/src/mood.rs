@@ -83,6 +83,7 @@ impl MoodSpace {
     /// A mood this near to rest has come home, and no margin keeps an old tag on it.
     const HOME: f32 = 0.005;
     const MOST_MOODS: usize = 256;
+    pub(crate) const MARGIN: f32 = 0.05;
 
     pub(crate) fn compile(
         spec: &TemperamentSpec,
@@ -104,7 +105,7 @@ impl MoodSpace {
         );
         let margin = problems.check(
             &path.key("margin"),
-            Intensity::new(settings.margin.unwrap_or(0.05)),
+            Intensity::new(settings.margin.unwrap_or(Self::MARGIN)),
         );
         let mut pushes = Vec::new();
         for (name, &push, path) in settings.pushes.checked(&path.key("pushes"), problems) {

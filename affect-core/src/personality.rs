@@ -6,6 +6,7 @@ use crate::{KeyPath, Pad, Problems, Valence};
 
 /// The Big Five traits as written, each from −1 to 1. All default to 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct BigFive {
     /// Curious and inventive (O).
@@ -22,6 +23,7 @@ pub struct BigFive {
 
 /// The published ways of turning the Big Five into a mood. They differ only in what neuroticism does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Convention {

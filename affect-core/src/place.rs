@@ -14,6 +14,7 @@ pub struct ActorId(pub u64);
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 #[serde(transparent)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 pub struct AreaId(pub u32);
 
 /// A position in an area. On a grid the unit is a cell, and whole numbers are cell centres.

@@ -13,6 +13,11 @@ use crate::{KeyPath, Name};
 
 /// A bare name, or a table that says more.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(
+    feature = "unstable-schemas",
+    derive(schemars::JsonSchema),
+    schemars(inline)
+)]
 #[serde(untagged)]
 pub enum NameOr<T> {
     /// The short form.
@@ -53,6 +58,11 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for NameOr<T> {
 
 /// A bare number, or a table that says more.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(
+    feature = "unstable-schemas",
+    derive(schemars::JsonSchema),
+    schemars(inline)
+)]
 #[serde(untagged)]
 pub enum NumberOr<T> {
     /// The short form.
@@ -101,6 +111,11 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for NumberOr<T> {
 
 /// One name or table, or a list of them.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(
+    feature = "unstable-schemas",
+    derive(schemars::JsonSchema),
+    schemars(inline)
+)]
 #[serde(untagged)]
 pub enum OneOrMany<T> {
     /// The short form.

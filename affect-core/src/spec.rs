@@ -26,6 +26,7 @@ pub struct TemperamentSpec {
 
 /// How a mood moves and gets its tag.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MoodSettings {
@@ -47,6 +48,7 @@ pub struct MoodSettings {
 
 /// How emotions rise, fade and bear on each other.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SignalSettings {
@@ -64,6 +66,7 @@ pub struct SignalSettings {
 
 /// The phases of a signal, in seconds. An absent one keeps its default.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EnvelopeSpec {
@@ -79,6 +82,7 @@ pub struct EnvelopeSpec {
 
 /// One present emotion's effect on new signals of another.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct FilterSpec {
@@ -111,6 +115,7 @@ impl FilterSpec {
 
 /// The five parameters of a signal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum SignalParameter {
     /// The height of the peak.

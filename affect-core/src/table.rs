@@ -96,6 +96,21 @@ impl<N: Into<Name>, T, const LENGTH: usize> From<[(N, T); LENGTH]> for Table<T> 
     }
 }
 
+#[cfg(feature = "unstable-schemas")]
+impl<T: schemars::JsonSchema> schemars::JsonSchema for Table<T> {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        format!("Table of {}", T::schema_id()).into()
+    }
+
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        BTreeMap::<String, T>::json_schema(generator)
+    }
+}
+
 impl<T: Serialize> Serialize for Table<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter())

@@ -8,6 +8,7 @@ use crate::{Actor, Dictionaries, Dictionary, Event, Prospect, Subject};
 
 /// One appraised event that a kind of game event stands for, as written.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EventSpec {
@@ -27,6 +28,7 @@ pub struct EventSpec {
 
 /// An outcome and whom it befalls: `{ tag = "hit_enemy", for = "source" }`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ConsequenceSpec {
@@ -49,6 +51,7 @@ impl ConsequenceSpec {
 
 /// An outcome that may come: `{ tag = "be_hanged", likelihood = 0.8, within = 60 }`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ProspectSpec {
@@ -111,6 +114,7 @@ pub(crate) fn consequence(written: &NameOr<ConsequenceSpec>) -> (&Name, Subject)
 
 /// A part in an event, whoever comes to play it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Party {

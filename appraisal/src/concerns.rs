@@ -16,6 +16,7 @@ pub type ConcernTree = Table<NumberOr<ConcernSpec>>;
 
 /// A branch or a leaf of a concern tree. A leaf may appear under several branches, and its weights then add up.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ConcernSpec {
@@ -35,6 +36,7 @@ pub struct ConcernSpec {
 
 /// The three sorts of goal in OCC.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum GoalKind {
     /// One that the character works towards.
@@ -48,6 +50,7 @@ pub enum GoalKind {
 
 /// Someone's three concern trees.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ConcernsSpec {

@@ -65,6 +65,7 @@ impl Performance {
 
 /// How stress and mood bear on choosing and acting.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CopingSettings {

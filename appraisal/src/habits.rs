@@ -7,6 +7,7 @@ use crate::{Actor, Event, Preset};
 
 /// How repeated events wear off. After n like ones, an emotion is 1 / (1 + rate × n) as strong.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HabituationSettings {

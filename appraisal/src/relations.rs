@@ -8,6 +8,7 @@ use crate::{Actor, Preset, Relationship, Whom};
 
 /// How relations change with what others do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BondingSettings {

@@ -25,6 +25,7 @@ pub struct Relationship {
 
 /// A [`Relationship`] as written. Each number runs from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RelationshipSpec {

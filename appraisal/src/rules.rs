@@ -8,6 +8,7 @@ use crate::{Actor, Cause, Dictionaries, Dictionary, Event, Whom};
 
 /// A rule as written. It matches an event that has all the keywords that it gives.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RuleSpec {

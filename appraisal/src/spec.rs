@@ -1,8 +1,8 @@
 //! A profile as written.
 
 use affect_core::{
-    BigFive, Convention, Format, MoodSettings, Name, NumberOr, SignalSettings, StressSpec, Table,
-    TemperamentSpec,
+    BigFive, Convention, Format, KeyPath, MoodSettings, Name, NumberOr, Problems, SignalSettings,
+    StressSpec, Table, TemperamentSpec,
 };
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,7 @@ use crate::{
 
 /// What a [`Profile`](crate::Profile) is compiled from. Every rating runs from −1 to 1.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ProfileSpec {
@@ -70,6 +71,7 @@ pub struct ProfileSpec {
 
 /// A set of defaults.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Preset {
@@ -83,6 +85,7 @@ pub enum Preset {
 
 /// How events are judged.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AppraisalSettings {
@@ -110,6 +113,7 @@ pub struct AppraisalSettings {
 
 /// Whose deeds a character praises and blames, besides its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Judged {
@@ -120,6 +124,16 @@ pub enum Judged {
 }
 
 impl ProfileSpec {
+    /// What is allowed but probably not meant, such as a mood that is never the nearest.
+    pub fn warnings(&self) -> Problems {
+        let mut warnings = self.temperament().warnings();
+        let path = KeyPath::root().key("appraisal").key("thresholds");
+        self.appraisal
+            .thresholds
+            .note_synonyms(&path, &mut warnings);
+        warnings
+    }
+
     pub(crate) fn temperament(&self) -> TemperamentSpec {
         let mut spec = TemperamentSpec::default();
         spec.emotions = self.emotions.clone();

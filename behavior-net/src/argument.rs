@@ -8,6 +8,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// One of a behavior's `args`. The network gives it no meaning.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "unstable-schemas",
+    derive(schemars::JsonSchema),
+    schemars(untagged)
+)]
 #[non_exhaustive]
 pub enum Argument {
     /// `2.5`. In a compiled network it is finite.

@@ -10,6 +10,7 @@ use crate::argument::Argument;
 
 /// A whole network file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NetworkSpec {
@@ -36,6 +37,7 @@ pub struct NetworkSpec {
 
 /// Something that a character wants.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GoalSpec {
@@ -59,6 +61,7 @@ impl Default for GoalSpec {
 
 /// Something that a character can do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BehaviorSpec {
@@ -79,6 +82,7 @@ pub struct BehaviorSpec {
 
 /// One possible outcome of a behavior.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EffectSpec {
@@ -114,6 +118,17 @@ fn certain() -> f32 {
 /// The earliest and the latest delay in seconds, written `[7, 9]`, or `8` if they are the same.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct DelaySpec(pub f64, pub f64);
+
+#[cfg(feature = "unstable-schemas")]
+impl schemars::JsonSchema for DelaySpec {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "DelaySpec".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "anyOf": [{ "type": "number" }, generator.subschema_for::<[f64; 2]>()] })
+    }
+}
 
 impl<'de> Deserialize<'de> for DelaySpec {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -153,6 +168,7 @@ impl<'de> Deserialize<'de> for DelaySpec {
 
 /// The constants of a network, as they are for a calm character.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ParamsSpec {
@@ -197,6 +213,7 @@ impl Default for ParamsSpec {
 
 /// Which curve behaviors pass activation through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum SigmoidShape {
@@ -209,6 +226,7 @@ pub enum SigmoidShape {
 
 /// How feelings bend a network. A list that is left out is the paper's.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EmotionalSpec {

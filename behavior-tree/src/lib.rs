@@ -61,6 +61,7 @@ mod draw;
 mod emotional;
 mod estimate;
 mod host;
+mod key_use;
 mod leaf;
 mod observer;
 mod outline;
@@ -75,6 +76,7 @@ mod trail;
 mod tree;
 mod utility;
 mod value;
+mod warnings;
 #[cfg(feature = "xml")]
 pub mod xml;
 
@@ -84,6 +86,7 @@ pub use blackboard::Blackboard;
 pub use custom::{Children, CustomNode, CustomNodes};
 pub use estimate::Estimate;
 pub use host::{Call, Host};
+pub use key_use::{Access, KeyUse};
 pub use leaf::{Argument, Leaf, LeafKind};
 pub use observer::{Factors, Observer, Weighing};
 pub use outline::{NodeId, NodeInfo, NodeKind};

@@ -155,6 +155,10 @@ pub(crate) enum Span {
 }
 
 impl Span {
+    pub(crate) fn is_fixed(&self) -> bool {
+        matches!(self, Self::Fixed(_))
+    }
+
     /// `None` if the blackboard holds no fit number.
     pub(crate) fn length(&self, blackboard: &Blackboard) -> Option<Duration> {
         match self {

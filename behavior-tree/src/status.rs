@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// How a node stands after a tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// It is done, and did not work; for a condition, false.

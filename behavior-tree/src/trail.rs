@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use affect_core::{KeyPath, Name};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub(crate) struct Trail(Option<Arc<(Trail, Step)>>);
 
+#[derive(PartialEq)]
 enum Step {
     Keyword(&'static str),
     Name(Name),

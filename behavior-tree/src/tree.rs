@@ -9,6 +9,7 @@ use crate::blackboard::Blackboard;
 use crate::compile::{Compiled, compile};
 use crate::custom::CustomNodes;
 use crate::host::Host;
+use crate::key_use::{KeyUse, key_uses};
 use crate::leaf::Leaf;
 use crate::observer::Observer;
 use crate::outline::{NodeId, NodeInfo};
@@ -16,6 +17,7 @@ use crate::run::Run;
 use crate::spec::TreeSpec;
 use crate::state::TreeState;
 use crate::status::Status;
+use crate::warnings::dead_branches;
 
 /// A checked behavior tree. It never changes, so any number of characters and threads can share it.
 #[derive(Clone, Debug)]
@@ -171,6 +173,21 @@ impl Tree {
     /// Bind each to its code once, and dispatch on [`Call::index`](crate::Call::index).
     pub fn leaves(&self) -> &[Leaf] {
         &self.0.program.leaves
+    }
+
+    /// The branches that can never run, whatever the leaves answer.
+    pub fn warnings(&self) -> Problems {
+        self.warnings_given(|_, _| true)
+    }
+
+    /// Like [`warnings`](Self::warnings), for a game that knows whether a leaf `can_give` success, or failure.
+    pub fn warnings_given(&self, can_give: impl Fn(&Leaf, Status) -> bool) -> Problems {
+        dead_branches(&self.0.program, &can_give)
+    }
+
+    /// Every mention of a blackboard key, in the order written, for finding those that nothing sets.
+    pub fn key_uses(&self) -> impl Iterator<Item = KeyUse<'_>> {
+        key_uses(&self.0.program).into_iter()
     }
 
     /// Every node, each before its children.

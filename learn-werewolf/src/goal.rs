@@ -10,6 +10,7 @@ use crate::problem::Problems;
 
 /// A goal as a designer writes it: a weight for each of the game's measures that matters.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GoalSpec {

@@ -17,6 +17,7 @@ pub struct Rate(Course);
 
 /// How a [`Rate`] passes from its first value to its last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Shape {
@@ -30,12 +31,17 @@ pub enum Shape {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct Course {
+    /// The value in the first episode.
     from: f64,
+    /// The value in the last.
     to: f64,
+    /// How it passes from one to the other.
     #[serde(default)]
     shape: Shape,
+    /// The episodes that this takes. The default is the whole training.
     #[serde(default)]
     over: Option<u64>,
 }
@@ -115,6 +121,17 @@ impl Rate {
 impl From<f64> for Rate {
     fn from(value: f64) -> Self {
         Self::constant(value)
+    }
+}
+
+#[cfg(feature = "unstable-schemas")]
+impl schemars::JsonSchema for Rate {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Rate".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "anyOf": [{ "type": "number" }, generator.subschema_for::<Course>()] })
     }
 }
 

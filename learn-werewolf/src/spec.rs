@@ -9,9 +9,11 @@ use crate::version::Version;
 
 /// How to learn. The default is SARSA with annealed rates; [`Preset`](crate::Preset) has others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LearnerSpec {
+    /// The version of the file format.
     pub(crate) format: Version,
     /// The rule that turns experience into values and choices.
     pub algorithm: Algorithm,
@@ -37,6 +39,7 @@ pub struct LearnerSpec {
 
 /// A rule for learning from one choice to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Algorithm {
@@ -52,6 +55,7 @@ pub enum Algorithm {
 
 /// How a population of learners is bred. The defaults are those of Peña's thesis.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EvolutionSpec {
@@ -72,6 +76,7 @@ pub struct EvolutionSpec {
 
 /// A way to make new individuals from old.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Recombination {

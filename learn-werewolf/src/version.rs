@@ -7,6 +7,11 @@ const NEWEST: u32 = 1;
 
 /// As a struct's first field, it refuses a newer form before the rest can fail to make sense.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "unstable-schemas",
+    derive(schemars::JsonSchema),
+    schemars(with = "u32", inline)
+)]
 pub(crate) struct Version;
 
 impl Serialize for Version {

@@ -60,7 +60,7 @@ pub(crate) fn check(shell: &Shell) -> Result<()> {
             continue;
         }
         let sources = shell.current_dir().join(name).join("src");
-        let files = rust_files(&sources)?;
+        let files = files_in(&sources, "rs")?;
         for file in files.iter().filter(|file| !file.ends_with("tests.rs")) {
             let within = file.strip_prefix(&sources)?;
             let module = within
@@ -131,13 +131,13 @@ fn source_faults(module: Option<&str>, text: &str) -> Vec<String> {
     .collect()
 }
 
-fn rust_files(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn files_in(folder: &Path, extension: &str) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in folder.read_dir()? {
         let path = entry?.path();
         if path.is_dir() {
-            files.extend(rust_files(&path)?);
-        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            files.extend(files_in(&path, extension)?);
+        } else if path.extension().is_some_and(|own| own == extension) {
             files.push(path);
         }
     }

@@ -4,6 +4,7 @@ mod bench;
 mod corpus;
 mod layering;
 mod lint;
+mod schemas;
 
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,8 @@ enum Task {
         #[arg(long)]
         update: bool,
     },
+    /// Rewrite the JSON Schemas from the spec types and their doc comments
+    Schemas,
     /// Run the benchmarks, and print each speed-up over its peer or baseline
     Bench {
         /// Only those whose name holds this, such as `tree` or `path/uniform`
@@ -48,6 +51,7 @@ fn main() -> Result<()> {
         Task::Test => test(&shell),
         Task::Lint => lint::run(&shell),
         Task::Snapshots { update } => snapshots(&shell, update),
+        Task::Schemas => schemas::rewrite(&shell),
         Task::Bench { filter, json } => bench::run(&shell, filter.as_deref(), json),
         Task::Corpus { dir } => corpus::run(&shell, &started_in.join(dir)),
     }

@@ -6,6 +6,7 @@ use crate::{CurveSpec, NumberOr, Table};
 
 /// What strains a kind of character, and how it all adds up to the level of `stress`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct StressSpec {
@@ -29,6 +30,7 @@ pub struct StressSpec {
 
 /// How used a character is to the situations that it meets.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Experience {
@@ -41,6 +43,7 @@ pub enum Experience {
 
 /// One kind of stressor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct StressorSpec {
@@ -56,6 +59,7 @@ pub struct StressorSpec {
 
 /// How the stressors in the pool make one level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Pooling {
@@ -68,6 +72,7 @@ pub enum Pooling {
 
 /// Event stress (ES): a count of recent setbacks less successes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EventStressSpec {
@@ -81,6 +86,7 @@ pub struct EventStressSpec {
 
 /// A store of stamina that one kind of load drains.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReservoirSpec {
@@ -100,6 +106,7 @@ pub struct ReservoirSpec {
 
 /// When a reservoir recovers. Any can also be [refilled](crate::Strain::refill) at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Recovery {
@@ -114,6 +121,7 @@ pub enum Recovery {
 
 /// For each factor, the curve from what it is to how it is taken. The default is the power 2^−neuroticism.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ConstrualSpec {
@@ -127,6 +135,7 @@ pub struct ConstrualSpec {
 
 /// The built-in rules for integrated stress.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Combining {

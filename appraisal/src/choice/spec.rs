@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// Conditions are names that the game answers, with `!` before one for its opposite.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DilemmaSpec {
@@ -31,6 +32,7 @@ pub struct DilemmaSpec {
 
 /// One state of the chain.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct StageSpec {
@@ -44,6 +46,7 @@ pub struct StageSpec {
 
 /// One thing that a character can do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct OptionSpec {
@@ -65,6 +68,7 @@ pub struct OptionSpec {
 
 /// One thing that may come of an option.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct OutcomeSpec {
@@ -82,6 +86,7 @@ pub struct OutcomeSpec {
 
 /// What a character does in a panic.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PanicSpec {

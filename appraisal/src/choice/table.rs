@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// How an option is picked from a [`PayoffTable`] (Φ).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Criterion {

@@ -8,6 +8,7 @@ use crate::{Actor, ConsequenceSpec, Dictionaries, Dictionary, Event, EventId};
 
 /// A memory from before the game. It is pinned. Characters whose backstories use one name for it remember one event.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MemorySpec {

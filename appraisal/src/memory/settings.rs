@@ -10,6 +10,7 @@ use crate::Preset;
 
 /// How events are remembered, forgotten and relived.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MemorySettings {
@@ -34,6 +35,7 @@ pub struct MemorySettings {
 
 /// Gomes's location ecphory: near the place of a memory, it is appraised again.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EcphorySettings {

@@ -258,7 +258,7 @@ impl<'a> Compiler<'a> {
 }
 
 /// The number, if it is written in the tree.
-pub(super) fn fixed(argument: &Argument) -> Option<f64> {
+pub(crate) fn fixed(argument: &Argument) -> Option<f64> {
     match argument {
         Argument::Fixed(value) => value.as_number(),
         Argument::Key(_) => None,

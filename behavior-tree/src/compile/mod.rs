@@ -16,6 +16,7 @@ use affect_core::{KeyPath, Name, Problems, Tag, Vocabulary};
 
 use self::faults::Faults;
 use self::fingerprint::Fingerprint;
+pub(crate) use self::leaves::fixed;
 use self::subtrees::Subtrees;
 use crate::custom::CustomNodes;
 use crate::emotional::Temperament;

@@ -17,6 +17,7 @@ pub use value::ValueSpec;
 ///
 /// It reads and writes through self-describing formats such as TOML and JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TreeSpec {

@@ -24,22 +24,28 @@ use crate::status::Status;
 /// ]));
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "unstable-schemas",
+    derive(schemars::JsonSchema),
+    schemars(with = "affect_core::NameOr<Keys>")
+)]
 pub struct NodeSpec(pub(crate) Box<Keys>);
 
 /// Declares `Keys`: first those that say what a node is, then those that go with them.
 macro_rules! keys {
     (
-        kinds { $($kind_key:ident: $kind_type:ty => $kind:ident,)* }
-        others { $($key:ident: $type:ty,)* }
+        kinds { $($(#[$kind_doc:meta])* $kind_key:ident: $kind_type:ty => $kind:ident,)* }
+        others { $($(#[$doc:meta])* $key:ident: $type:ty,)* }
     ) => {
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema), schemars(inline))]
         #[serde(default, deny_unknown_fields)]
         pub(crate) struct Keys {
             /// Whether it was written as nothing but the name of a condition.
             #[serde(skip)]
             pub(crate) is_bare: bool,
-            $(#[serde(skip_serializing_if = "Option::is_none")] pub(crate) $kind_key: Option<$kind_type>,)*
-            $(#[serde(skip_serializing_if = "Option::is_none")] pub(crate) $key: Option<$type>,)*
+            $($(#[$kind_doc])* #[serde(skip_serializing_if = "Option::is_none")] pub(crate) $kind_key: Option<$kind_type>,)*
+            $($(#[$doc])* #[serde(skip_serializing_if = "Option::is_none")] pub(crate) $key: Option<$type>,)*
         }
 
         impl Keys {
@@ -59,72 +65,132 @@ macro_rules! keys {
 
 keys! {
     kinds {
+        /// Asks the game to act. It may run for many ticks.
         action: Name => Action,
+        /// Asks the game a question; `!` before the name asks the opposite.
         condition: Name => Condition,
+        /// An action or a condition, whichever the game has of this name.
         leaf: Name => Leaf,
+        /// Tests this emotion with `above`, `below` or both.
         feel: Name => Feel,
+        /// Tests this key of the blackboard with `above`, `below` or `is`; alone, that it is set and not false.
         value: Name => Value,
+        /// Holds with these odds, drawn each time that it is ticked.
         chance: ValueSpec => Chance,
+        /// Gives this status.
         always: Status => Always,
+        /// Writes each entry to the blackboard.
         set: Table<ValueSpec> => Set,
+        /// Takes this key off the blackboard.
         unset: Name => Unset,
+        /// Runs for so long, then succeeds.
         wait: ValueSpec => Wait,
+        /// Runs its children in turn until one fails.
         sequence: Vec<NodeSpec> => Sequence,
+        /// A sequence that starts from its first child every tick.
         reactive_sequence: Vec<NodeSpec> => ReactiveSequence,
+        /// A sequence that keeps its place after failure and halts.
         memory_sequence: Vec<NodeSpec> => MemorySequence,
+        /// Tries its children in turn until one succeeds.
         selector: Vec<NodeSpec> => Selector,
+        /// A selector that starts from its first child every tick.
         reactive_selector: Vec<NodeSpec> => ReactiveSelector,
+        /// A selector that keeps its place after success and halts.
         memory_selector: Vec<NodeSpec> => MemorySelector,
+        /// A selector in shuffled order.
         random_selector: Vec<NodeSpec> => RandomSelector,
+        /// A selector in an order drawn by each child's `weight`.
         weighted_selector: Vec<NodeSpec> => WeightedSelector,
+        /// A selector in an order drawn by how each child's `risk`, `time` and `plan` feel.
         emotional_selector: Vec<NodeSpec> => EmotionalSelector,
+        /// A selector that follows the child with the best `score`.
         utility_selector: Vec<NodeSpec> => UtilitySelector,
+        /// Ticks all its children at once.
         parallel: Vec<NodeSpec> => Parallel,
+        /// Runs `do` only while this condition holds.
         when: NodeSpec => Guard,
+        /// Checks this once, and runs `then` or `else` to its end.
         r#if: NodeSpec => If,
+        /// Checks this every tick, and runs `do` or `else`.
         r#while: NodeSpec => While,
+        /// Swaps this child's success and failure.
         invert: NodeSpec => Invert,
+        /// Succeeds when this child finishes.
         force_success: NodeSpec => ForceSuccess,
+        /// Fails when this child finishes.
         force_failure: NodeSpec => ForceFailure,
+        /// Runs `do` until it has succeeded so often, or `"forever"`.
         repeat: ValueSpec => Repeat,
+        /// Runs `do` until it succeeds, at most so often, or `"forever"`.
         retry: ValueSpec => Retry,
+        /// Ticks this child until it fails.
         keep_running: NodeSpec => KeepRunning,
+        /// Halts `do` and fails after so long.
         timeout: ValueSpec => Timeout,
+        /// Waits so long, then runs `do`.
         delay: ValueSpec => Delay,
+        /// Fails for so long after `do` finishes.
         cooldown: ValueSpec => Cooldown,
+        /// Runs the subtree of this name.
         subtree: Name => Subtree,
+        /// A node of the game's own, over `children` or `do`.
         custom: Name => Custom,
     }
     others {
+        /// A label for drawings and explanations.
         name: Name,
+        /// What a leaf, a subtree or a custom node is given.
         args: Table<ValueSpec>,
+        /// On a subtree's top node, the defaults of its arguments.
         params: Table<ValueSpec>,
+        /// Whether the keys that this use of a subtree is not given are its own.
         private: bool,
+        /// It holds above this.
         above: ValueSpec,
+        /// It holds below this.
         below: ValueSpec,
+        /// Once it holds, it goes on holding until the reading is below this.
         until_below: ValueSpec,
+        /// Once it holds, it goes on holding until the reading is above this.
         until_above: ValueSpec,
+        /// The value to be equal to.
         is: ValueSpec,
+        /// What a timer counts. The default is seconds.
         unit: TimeUnit,
+        /// How many children of a parallel must succeed. The default is all.
         successes: f64,
+        /// How many children of a parallel make it fail. The default is 1.
         failures: f64,
+        /// An emotional selector's own settings.
         emotional: EmotionalSpec,
+        /// By how much another option of a utility selector must beat the running one.
         margin: f32,
+        /// How risky it is, from 0 to 1.
         risk: f32,
+        /// The least and the most seconds that it takes.
         time: [f64; 2],
+        /// How much planning it takes. The default for an action is 1.
         plan: f32,
+        /// Its weight as an option. The default is 1, and 0 is never tried.
         weight: f32,
+        /// The considerations whose product scores it in a utility selector.
         score: Vec<ScoreSpec>,
+        /// Whether a utility selector lets it run to its end.
         commit: bool,
+        /// The child of a guard, a loop or a timer.
         r#do: NodeSpec,
+        /// The branch for when `if` holds.
         then: NodeSpec,
+        /// The branch for when `if` or `while` does not hold.
         r#else: NodeSpec,
+        /// The children of a custom node.
         children: Vec<NodeSpec>,
     }
 }
 
 /// What a timer's number counts. BehaviorTree.CPP trees keep milliseconds on their blackboards.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 pub(crate) enum TimeUnit {
     #[serde(rename = "s")]
     Seconds,

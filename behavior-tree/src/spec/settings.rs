@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// What a selector leaves out comes from its tree's `[emotional]` table, and then from the preset.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EmotionalSpec {
@@ -59,6 +60,7 @@ pub struct EmotionalSpec {
 
 /// A ready-made choice of which emotions bear on which factor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Preset {
@@ -81,6 +83,7 @@ impl From<Preset> for EmotionalSpec {
 
 /// One consideration in the score of a utility selector's option: a reading put through a curve.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ScoreSpec {

@@ -8,6 +8,11 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// An argument, a parameter or an initial value, unchecked.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "unstable-schemas",
+    derive(schemars::JsonSchema),
+    schemars(untagged)
+)]
 #[non_exhaustive]
 pub enum ValueSpec {
     /// `2.5`

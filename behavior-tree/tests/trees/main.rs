@@ -12,5 +12,6 @@ mod properties;
 mod saving;
 mod stage;
 mod utility;
+mod warnings;
 #[cfg(feature = "xml")]
 mod xml;

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use behavior_tree::affect_core::{Emotion, EmotionView, Levels, Vocabulary};
 use behavior_tree::{
-    Blackboard, Call, Host, LeafKind, NodeId, NodeSpec as Node, Observer, ScoreSpec, Status, Tree,
-    TreeSpec, TreeState,
+    Blackboard, Call, Host, LeafKind, NodeId, NodeSpec as Node, Observer, Record, ScoreSpec,
+    Status, Tree, TreeSpec, TreeState,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -214,6 +214,20 @@ impl Game {
 
 proptest! {
     #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_branch_that_is_called_dead_is_never_ticked(spec in trees(), seed: u64) {
+        let tree = compile(&spec);
+        let warnings = tree.warnings();
+        let dead: Vec<_> = tree.nodes().iter().filter(|node| warnings.iter().any(|warning| *warning.path() == node.path())).collect();
+        prop_assert_eq!(dead.len(), warnings.iter().len());
+        let mut game = Game::new(&tree, seed);
+        for _ in 0..TICKS {
+            let mut record = Record::new();
+            game.step(&tree, &mut record);
+            prop_assert!(dead.iter().all(|node| record.status(node.id()).is_none()), "{}", warnings);
+        }
+    }
 
     #[test]
     fn every_started_action_finishes_or_is_halted_exactly_once(spec in trees(), seed: u64) {

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 ///
 /// A cell's multiplier is 1 plus each layer's weight times its value there, and at least `floor`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RoutingSpec {
@@ -39,6 +40,7 @@ pub struct RoutingSpec {
 
 /// How much a layer counts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct WeightSpec {
@@ -50,6 +52,7 @@ pub struct WeightSpec {
 
 /// A map per emotion, painted where the character feels it and mixed by what it feels now.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EmotionMapsSpec {
@@ -77,6 +80,7 @@ pub struct EmotionMapsSpec {
 
 /// A map of the time that the character has spent in each place.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct VisitedSpec {
@@ -99,6 +103,7 @@ pub struct VisitedSpec {
 
 /// How [`Sightings`](crate::Sightings) are turned into maps.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SightingsSpec {
@@ -117,6 +122,7 @@ pub struct SightingsSpec {
 
 /// How [`Gait`](crate::Gait) follows visibility.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GaitSpec {

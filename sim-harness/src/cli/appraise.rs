@@ -1,18 +1,22 @@
 //! The `appraise` command.
 
+use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 
-use affect_core::{ActorId, Name, NameOr, Tag, Vocabulary};
+use affect_core::{
+    ActorId, Emotion, EmotionView, Intensity, Name, NameOr, StressReading, Tag, Vocabulary,
+};
 use appraisal::{Actor, Appraised, Dictionary, Event, EventId, Profile, ProfileSpec, Subject};
 use clap::Args;
 use hashbrown::HashSet;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::events::{Events, Someone, Timed};
 use super::failure::{Ending, Failure};
 use super::files::{self, Disk};
 use super::output::{self, Output};
+use super::sort::Sort;
 use crate::load::splice::Content;
 use crate::load::{self, Diagnostic, Diagnostics};
 use crate::report::rounded;
@@ -43,19 +47,7 @@ fn half_life(written: &str) -> Result<f64, &'static str> {
 
 impl Appraise {
     pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
-        let compile = |mut spec: ProfileSpec| {
-            if self.half_life.is_some() {
-                (spec.mood.half_life, spec.mood.decays) = (self.half_life, Some(true));
-            }
-            Profile::compile(&spec, &Vocabulary::default())
-        };
-        let (profile, _) = load::spec(
-            &self.profile,
-            &files::read(&self.profile)?,
-            &Disk,
-            Content::Profile,
-            compile,
-        )?;
+        let profile = self.load()?;
         let me = named(&Name::new(&self.name));
         let mut mind = profile.new_state(me.clone());
         let (mut faults, mut warned) = (Diagnostics::default(), HashSet::new());
@@ -102,12 +94,22 @@ impl Appraise {
                     meanwhile.iter().chain(&emotions).try_for_each(|emotion| {
                         output.say(format_args!("{:11}{}", "", describer.words(emotion)))
                     })?;
+                    let stress = felt.stress().map(|reading| Stressed {
+                        level: felt.level(Emotion::STRESS),
+                        reading,
+                    });
+                    stress
+                        .iter()
+                        .try_for_each(|stress| output.say(format_args!("{:11}{stress}", "")))?;
                     let data = |felt: &Appraised| json!({ "name": describer.emotion(felt.emotion), "intensity": rounded(felt.intensity.get()), "cause": describer.cause_as_data(felt) });
                     let pad = [p, a, d].map(rounded);
                     output.emit(|| {
                         let mut line = json!({ "at": at, "emotions": emotions.iter().map(data).collect::<Vec<_>>(), "pad": pad, "mood": mood });
                         if !meanwhile.is_empty() {
                             line["meanwhile"] = meanwhile.iter().map(data).collect();
+                        }
+                        if let Some(stress) = &stress {
+                            line["stress"] = stress.data();
                         }
                         line
                     })?;
@@ -125,6 +127,25 @@ impl Appraise {
             );
         }
         Ok(faults.finish(Some(Ending::Success))?)
+    }
+
+    /// The profile. Its warnings are printed.
+    fn load(&self) -> Result<Profile, Diagnostics> {
+        let compile = |mut spec: ProfileSpec| {
+            if self.half_life.is_some() {
+                (spec.mood.half_life, spec.mood.decays) = (self.half_life, Some(true));
+            }
+            Ok((
+                Profile::compile(&spec, &Vocabulary::default())?,
+                spec.warnings(),
+            ))
+        };
+        let path = &self.profile;
+        let ((profile, warnings), document) =
+            load::spec(path, &files::read(path)?, &Disk, Content::Profile, compile)
+                .map_err(|faults| Sort::Profile.unless_mistaken(path, faults))?;
+        output::warn(&document.located(&warnings));
+        Ok(profile)
     }
 
     fn warn_of_unrated_tags(
@@ -162,6 +183,49 @@ impl Appraise {
                 );
             }
         }
+    }
+}
+
+/// How stressed a character is just after an event.
+struct Stressed {
+    level: Intensity,
+    reading: StressReading,
+}
+
+impl Stressed {
+    fn data(&self) -> Value {
+        let StressReading {
+            pool,
+            pool_target,
+            factors,
+            ..
+        } = self.reading;
+        let [level, events, time, fatigue, pool, pool_target] = [
+            self.level,
+            factors.events,
+            factors.time,
+            factors.fatigue,
+            pool,
+            pool_target,
+        ]
+        .map(|each| rounded(each.get()));
+        json!({ "level": level, "events": events, "time": time, "fatigue": fatigue, "pool": pool, "pool_target": pool_target })
+    }
+}
+
+impl fmt::Display for Stressed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let StressReading {
+            pool,
+            pool_target,
+            factors,
+            ..
+        } = self.reading;
+        write!(
+            f,
+            "stress {:.2}: events {:.2}, fatigue {:.2}; stressors {pool:.2}, heading for {pool_target:.2}",
+            self.level, factors.events, factors.fatigue
+        )
     }
 }
 

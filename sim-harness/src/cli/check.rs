@@ -2,126 +2,49 @@
 
 use std::path::{Path, PathBuf};
 
-use affect_core::{Vocabulary, nearest_spelling};
+use affect_core::{KeyPath, Problems, Vocabulary};
+use appraisal::{Profile, ProfileSpec};
+use behavior_tree::{Tree, TreeSpec};
 use clap::Args;
 use serde_json::json;
 
 use super::built_in::Everywhere;
+use super::duel::shelf;
 use super::events::Events;
 use super::failure::{Ending, Failure};
-use super::files;
 use super::output::{self, Output};
 use super::scenario::{self, Changes, Scenario};
-use crate::load::document::Node;
+use super::sort::{Sort, is_whole_checkpoint, read, sort_of};
+use super::tracing::Stored;
 use crate::load::map::moving_ai;
-use crate::load::source::{Limit, Source};
-use crate::load::splice::{Content, Splicer};
-use crate::load::{self, Diagnostic, Diagnostics, MapSettings, Resolver};
+use crate::load::source::{Limit, Source, tidy};
+use crate::load::splice::Content;
+use crate::load::{self, BrainSpec, Diagnostic, Diagnostics, MapSettings};
 use crate::report::counted;
+use crate::worlds::duel::{FightingTree, Side};
+use crate::{Brain, NetworkSettings};
 
 #[derive(Debug, Args)]
 pub(super) struct Check {
-    /// Scenarios, profiles, brains, routings, maps or events; a scenario's own files are checked with it
+    /// Any of our files; a scenario's own files are checked with it
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Take trees for fighters in a duel with these rules
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Sort {
-    Scenario,
-    Profile,
-    Tree,
-    Network,
-    Dilemma,
-    Brains,
-    Routing,
-    Map,
-    Queries,
-    Events,
-    Duel(super::duel::sorts::Sort),
-}
-
-/// The top-level keys that give a TOML or JSON file away.
-const TELLTALES: &[(Sort, &[&str])] = &[
-    (
-        Sort::Profile,
-        &[
-            "preset",
-            "groups",
-            "personality",
-            "consequences",
-            "actions",
-            "objects",
-            "relations",
-            "moods",
-            "mood",
-            "signals",
-            "appraisal",
-            "goals",
-            "standards",
-            "preferences",
-            "models",
-            "rules",
-            "backstory",
-            "habituation",
-            "bonding",
-            "memory",
-            "stress",
-            "response",
-            "coping",
-        ],
-    ),
-    (
-        Sort::Scenario,
-        &[
-            "title",
-            "about",
-            "tick",
-            "ticks",
-            "seed",
-            "appraisal",
-            "map",
-            "zones",
-            "layers",
-            "stats",
-            "characters",
-            "things",
-            "conditions",
-            "actions",
-            "events",
-            "timeline",
-            "endings",
-            "expect",
-        ],
-    ),
-    (Sort::Tree, &load::brain::TREE_KEYS),
-    (Sort::Dilemma, &load::brain::DILEMMA_KEYS),
-    (Sort::Network, &load::brain::NETWORK_KEYS),
-    (
-        Sort::Routing,
-        &[
-            "floor",
-            "excess",
-            "emotion_maps",
-            "visited",
-            "memories",
-            "probability",
-            "exposure",
-            "sightings",
-            "gait",
-            "shared",
-        ],
-    ),
-];
 
 impl Check {
     pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
         let mut ending = Ending::Success;
         for written in &self.files {
             let path = scenario::locate(written).unwrap_or_else(|_| written.clone());
-            let sort = sort_of(&path);
-            let noun = sort.as_ref().ok().map(|&sort| noun(sort));
-            let (errors, warnings) = match sort.and_then(|sort| check(&path, sort)) {
+            let sort = sort_of(&path).map(|sort| match sort {
+                Sort::Tree if self.rules.is_some() || is_fighter(&path) => Sort::Fighter,
+                _ => sort,
+            });
+            let noun = sort.as_ref().ok().map(|&sort| sort.noun());
+            let (errors, warnings) = match sort.and_then(|sort| self.check(&path, sort)) {
                 Ok(warnings) => (Diagnostics::default(), warnings),
                 Err(errors) => (errors, Diagnostics::default()),
             };
@@ -150,119 +73,137 @@ impl Check {
         }
         Ok(ending)
     }
-}
 
-fn noun(sort: Sort) -> &'static str {
-    match sort {
-        Sort::Scenario => "scenario",
-        Sort::Profile => "profile",
-        Sort::Tree => "tree",
-        Sort::Network => "network",
-        Sort::Dilemma => "dilemma",
-        Sort::Brains => "table of brains",
-        Sort::Routing => "routing",
-        Sort::Map => "map",
-        Sort::Queries => "queries",
-        Sort::Events => "events",
-        Sort::Duel(sort) => sort.noun(),
-    }
-}
-
-/// The warnings, or else the errors.
-fn check(path: &Path, sort: Sort) -> Result<Diagnostics, Diagnostics> {
-    let vocabulary = Vocabulary::default();
-    match sort {
-        Sort::Scenario => {
-            return Scenario::load(path, Changes::default()).map(|scenario| scenario.warnings);
-        }
-        Sort::Profile => drop(load::profile(path, &read(path)?, &Everywhere, &vocabulary)?),
-        Sort::Tree | Sort::Dilemma | Sort::Brains => {
-            drop(load::brain(path, &read(path)?, &Everywhere, &vocabulary)?)
-        }
-        Sort::Network => return super::net::load(path, &read(path)?).map(|loaded| loaded.warnings),
-        Sort::Routing => drop(load::routing(path, &read(path)?, &Everywhere, &vocabulary)?),
-        Sort::Map => {
-            return load::map(path, &read(path)?, &Everywhere, &MapSettings::default())
-                .map(|level| level.warnings);
-        }
-        Sort::Queries => drop(moving_ai::trials(&Source::decode(
-            path,
-            &read(path)?,
-            Limit::Map,
-        )?)?),
-        Sort::Duel(sort) => sort.check(path, &read(path)?)?,
-        Sort::Events => {
-            let mut faults = Diagnostics::default();
-            Events::open(path)?
-                .filter(Result::is_err)
-                .take(Diagnostics::ENOUGH)
-                .for_each(|faulty| drop(faults.check(faulty)));
-            faults.finish(Some(()))?;
-        }
-    }
-    Ok(Diagnostics::default())
-}
-
-fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    Everywhere
-        .read(path)
-        .map_err(|error| files::unreadable(path, &error))
-}
-
-fn sort_of(path: &Path) -> Result<Sort, Diagnostics> {
-    match path
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
-        .as_str()
-    {
-        "map" | "txt" | "tmx" | "tmj" | "ldtk" => return Ok(Sort::Map),
-        "scen" => return Ok(Sort::Queries),
-        "jsonl" | "ndjson" => return Ok(Sort::Events),
-        "csv" => {
-            return Err(Diagnostic::new(
+    /// The warnings, or else the errors.
+    fn check(&self, path: &Path, sort: Sort) -> Result<Diagnostics, Diagnostics> {
+        let (bytes, vocabulary) = (|| read(path), Vocabulary::default());
+        let sound = match sort {
+            Sort::Scenario => return scenario(path),
+            Sort::Profile => return profile(path, &bytes()?),
+            Sort::Tree | Sort::Dilemma | Sort::Brains => return brain(path, &bytes()?),
+            Sort::Fighter => return self.fighter(path, &bytes()?),
+            Sort::Network => {
+                return super::net::load(path, &bytes()?).and_then(|_| brain(path, &read(path)?));
+            }
+            Sort::Map => {
+                return load::map(path, &bytes()?, &Everywhere, &MapSettings::default())
+                    .map(|level| level.warnings);
+            }
+            Sort::Duel(sort) => return sort.check(path, &bytes()?),
+            Sort::Routing => load::routing(path, &bytes()?, &Everywhere, &vocabulary).map(drop),
+            Sort::Queries => {
+                moving_ai::trials(&Source::decode(path, &bytes()?, Limit::Map)?).map(drop)
+            }
+            Sort::Events => events(path),
+            Sort::Trace => trace(path).map_err(Into::into),
+            Sort::Checkpoint if is_whole_checkpoint(&bytes()?) => Ok(()),
+            Sort::Checkpoint => Err(Diagnostic::new(
                 path,
                 None,
-                "costs belong to a map; try them with `sim-harness path MAP --costs FILE`",
+                "this checkpoint is damaged; delete it, and `train` starts afresh",
             )
-            .into());
-        }
-        _ => {}
-    }
-    let source = Source::decode(path, &read(path)?, Limit::HandWritten)?;
-    if source.is_xml() {
-        let is_tree = ["<root", "<BehaviorTree"]
-            .iter()
-            .any(|tag| source.text.contains(tag));
-        return Ok(if is_tree { Sort::Tree } else { Sort::Profile });
-    }
-    // What a file extends tells as much as the file itself. Faults in that are found again later.
-    let merged = Splicer::new(&Everywhere).read(path, source.text.as_bytes(), Content::Settings);
-    let document = merged.map_or_else(|| Node::parse(&source), Ok)?;
-    if let Some(sort) = super::duel::sorts::Sort::of(&document) {
-        return Ok(Sort::Duel(sort));
-    }
-    let votes = |keys: &[&str]| {
-        let vote = |(key, _): &(String, Node)| {
-            usize::from(keys.contains(&key.as_str()))
-                + usize::from(nearest_spelling(key, keys.iter().copied()).is_some())
+            .into()),
+            // We only write these, so all that can be asked is that they are whole.
+            Sort::Results | Sort::Schema => shelf::from_json::<serde::de::IgnoredAny>(
+                &Source::decode(path, &bytes()?, Limit::Map)?,
+            )
+            .map(drop)
+            .map_err(Into::into),
         };
-        document.entries().iter().map(vote).sum::<usize>()
+        sound.map(|()| Diagnostics::default())
+    }
+
+    fn fighter(&self, path: &Path, bytes: &[u8]) -> Result<Diagnostics, Diagnostics> {
+        let rules = shelf::rules(self.rules.as_deref())?.value;
+        // It may be meant for either corner.
+        let compile = |spec: TreeSpec| {
+            let bound = |side| FightingTree::compile(&spec, rules.combatant(side));
+            bound(Side::Opponent).or_else(|_| bound(Side::Challenger))
+        };
+        load::spec(path, bytes, &Everywhere, Content::Tree, compile)?;
+        brain(path, bytes)
+    }
+}
+
+/// Whether most leaves of a tree are the moves and conditions of the built-in duel, and one is an attack or a defence.
+fn is_fighter(path: &Path) -> bool {
+    let (Ok(bytes), Ok(rules)) = (read(path), shelf::rules(None)) else {
+        return false;
     };
-    let is_brain = |value: &Node| {
-        value.as_text().is_some_and(|path| path.contains('.')) || value.get("root").is_some()
+    let combatant = rules.value.combatant(Side::Opponent);
+    let compile = |spec: TreeSpec| {
+        let tree = Tree::compile(&spec, &Vocabulary::default())?;
+        let misfits = FightingTree::compile(&spec, combatant)
+            .map_or_else(|faults| faults.iter().len(), |_| 0);
+        let mut blows = combatant.move_names().filter(|&name| name != "rest");
+        let fights = blows.any(|name| tree.leaves().iter().any(|leaf| leaf.name() == name));
+        Ok(fights && 2 * misfits <= tree.leaves().len())
     };
-    // Reversed, so that the first of equals wins.
-    Ok(
-        match TELLTALES
-            .iter()
-            .rev()
-            .map(|&(sort, keys)| (sort, votes(keys)))
-            .max_by_key(|&(_, votes)| votes)
-        {
-            Some((_, 0)) if document.children().any(is_brain) => Sort::Brains,
-            most => most.map_or(Sort::Profile, |(sort, _)| sort),
-        },
-    )
+    load::spec(path, &bytes, &Everywhere, Content::Tree, compile)
+        .is_ok_and(|(is_fighter, _)| is_fighter)
+}
+
+fn scenario(path: &Path) -> Result<Diagnostics, Diagnostics> {
+    let Scenario {
+        mut warnings,
+        unused,
+        ..
+    } = Scenario::load(path, Changes::default())?;
+    // Files from elsewhere, and the thesis's profiles, are meant to hold more than one scenario uses.
+    let folder = tidy(path.parent().unwrap_or(path));
+    let is_own = |file: &Path| {
+        tidy(file)
+            .strip_prefix(&folder)
+            .is_ok_and(|within| !within.starts_with("..") && !within.has_root())
+            && file
+                .extension()
+                .is_none_or(|extension| !extension.eq_ignore_ascii_case("xml"))
+    };
+    unused
+        .iter()
+        .filter(|found| is_own(found.file()))
+        .for_each(|found| warnings.add(found.clone()));
+    Ok(warnings.tidied())
+}
+
+fn profile(path: &Path, bytes: &[u8]) -> Result<Diagnostics, Diagnostics> {
+    let compile = |spec: ProfileSpec| {
+        Profile::compile(&spec, &Vocabulary::default()).map(|_| spec.warnings())
+    };
+    let (warnings, document) = load::spec(path, bytes, &Everywhere, Content::Profile, compile)?;
+    Ok(document.located(&warnings))
+}
+
+fn brain(path: &Path, bytes: &[u8]) -> Result<Diagnostics, Diagnostics> {
+    let (root, vocabulary) = (KeyPath::root(), Vocabulary::default());
+    let compile = |spec: BrainSpec| {
+        let (mut problems, mut warnings) = (Problems::new(), Problems::new());
+        if let Brain::Dilemma(dilemma) = spec.compile(
+            NetworkSettings::default(),
+            &vocabulary,
+            &root,
+            &mut problems,
+        ) {
+            warnings = dilemma.warnings();
+        }
+        spec.lint(&vocabulary, &root, &mut warnings);
+        problems.finish(warnings)
+    };
+    let (warnings, document) = load::spec(path, bytes, &Everywhere, Content::Brain, compile)?;
+    Ok(document.located(&warnings))
+}
+
+fn trace(path: &Path) -> Result<(), Diagnostic> {
+    let mut trace = Stored::open(path)?;
+    while trace.next_line()?.is_some() {}
+    Ok(())
+}
+
+fn events(path: &Path) -> Result<(), Diagnostics> {
+    let mut faults = Diagnostics::default();
+    Events::open(path)?
+        .filter(Result::is_err)
+        .take(Diagnostics::ENOUGH)
+        .for_each(|faulty| drop(faults.check(faulty)));
+    faults.finish(Some(()))
 }

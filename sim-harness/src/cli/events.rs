@@ -13,30 +13,45 @@ use crate::load::source::{Limit, Source};
 use crate::load::{Diagnostic, Diagnostics};
 
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct EventLine {
+    /// The game time, in seconds. The default is that of the last line.
     at: Option<f64>,
+    /// The deed.
     pub(super) action: Option<Name>,
+    /// Who did it.
     pub(super) source: Option<NameOr<Someone>>,
+    /// Whom it was done to.
     pub(super) target: Option<NameOr<Someone>>,
+    /// What was present.
     pub(super) objects: OneOrMany<Name>,
+    /// The outcomes. A bare tag befalls the target.
     pub(super) consequences: OneOrMany<NameOr<Consequence>>,
+    /// The outcomes that may come.
     prospects: Vec<ProspectSpec>,
+    /// A factor from 0 to 1 on the emotions that it raises.
     strength: Option<f32>,
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct Someone {
+    /// What it is called.
     pub(super) name: Name,
+    /// The groups that it is in.
     #[serde(default)]
     pub(super) groups: Vec<Name>,
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct Consequence {
+    /// The outcome.
     pub(super) tag: Name,
+    /// Whom it befalls: a name, `source` or `onlooker`.
     #[serde(rename = "for")]
     pub(super) subject: Option<NameOr<Someone>>,
 }

@@ -10,6 +10,7 @@ use learn_werewolf::LearnerSpec;
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::duel::learners::{self, WithPresets};
 use super::duel::shelf::{self, Loaded, Mention, Shelf};
 use super::failure::{Ending, Failure};
 use super::files;
@@ -167,8 +168,9 @@ pub(super) fn load(
     bytes: &[u8],
     changes: &Changes,
 ) -> Result<lab::Experiment, Diagnostics> {
-    let mut splicer = Splicer::new(&Shelf);
-    let document = splicer.read(path, bytes, Content::Plain);
+    let mut splicer = Splicer::new(&WithPresets(Shelf));
+    let mut document = splicer.read(path, bytes, Content::Plain);
+    learners::extend_custom(document.as_mut(), &mut splicer);
     let mut diagnostics = splicer.diagnostics;
     let experiment = document.and_then(|mut document| {
         let mut spec: ExperimentSpec = document.salvage(&mut diagnostics)?;
@@ -243,6 +245,7 @@ impl Gatherer<'_> {
             .checked(&KeyPath::root().key("custom"), &mut problems)
         {
             problems.nested(&path, shelf::trainable(custom.clone(), rules, shortest));
+            learners::warn_of_custom(name, custom, self.document);
             if !spec.learners.iter().any(|listed| *name == **listed) {
                 problems.add(&path, format_args!("`{name}` is not listed in `learners`"));
             }

@@ -113,6 +113,27 @@ pub(super) fn unwritable(path: &Path, error: &io::Error) -> Failure {
     Failure::new(format_args!("cannot write `{}`: {error}", path.display()))
 }
 
+/// Makes sure, before long work, that its result can be written.
+pub(super) fn check_writable(path: &Path) -> Result<(), Failure> {
+    let trial = match fs::metadata(path) {
+        Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+        Ok(old) if !old.is_file() => Ok(()),
+        _ => tempfile::tempfile_in(folder_of(path)).map(drop),
+    };
+    trial.map_err(|error| {
+        Failure::new(format_args!(
+            "cannot write `{}`: {}",
+            path.display(),
+            error.kind()
+        ))
+    })
+}
+
+pub(super) fn make_folder(folder: &Path) -> Result<(), Failure> {
+    fs::create_dir_all(folder)
+        .map_err(|error| Failure::new(format_args!("cannot make `{}`: {error}", folder.display())))
+}
+
 pub(super) fn folder_of(path: &Path) -> &Path {
     path.parent()
         .filter(|parent| !parent.as_os_str().is_empty())

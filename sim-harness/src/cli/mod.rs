@@ -3,6 +3,7 @@
 mod appraise;
 mod built_in;
 mod check;
+mod completions;
 mod duel;
 mod events;
 mod experiment;
@@ -16,7 +17,10 @@ mod path;
 mod play;
 mod run;
 mod scenario;
+mod schemas;
 mod settings;
+mod sort;
+mod sweep;
 mod telling;
 mod text_lines;
 mod tracing;
@@ -25,7 +29,7 @@ mod tree;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::{Ending, Failure};
 use output::Output;
@@ -61,6 +65,8 @@ enum Command {
     New(new::New),
     /// Report every error and likely mistake in any of our files
     Check(check::Check),
+    /// Play a scenario over many seeds and values, and count moods and behaviors
+    Sweep(sweep::Sweep),
     /// Try a profile on a file of events
     Appraise(appraise::Appraise),
     /// Try a behavior tree on scripted leaves
@@ -77,6 +83,10 @@ enum Command {
     Experiment(experiment::Experiment),
     /// Join the shards of an experiment
     Merge(merge::Merge),
+    /// Write the JSON Schemas by which editors complete and check our files
+    Schemas(schemas::WriteSchemas),
+    /// Print a script that completes these commands in a shell
+    Completions(completions::Completions),
 }
 
 /// Runs the command that the process was started with. It serves the binary, and is no part of the API.
@@ -91,6 +101,7 @@ pub fn command_line() -> ExitCode {
         Command::List => built_in::list(&mut output),
         Command::New(command) => command.run(&mut output),
         Command::Check(command) => command.run(&mut output),
+        Command::Sweep(command) => command.run(&mut output),
         Command::Appraise(command) => command.run(&mut output),
         Command::Tree(command) => command.run(&mut output),
         Command::Net(command) => command.run(&mut output),
@@ -99,6 +110,8 @@ pub fn command_line() -> ExitCode {
         Command::Train(command) => command.run(&mut output),
         Command::Experiment(command) => command.run(&mut output),
         Command::Merge(command) => command.run(&mut output),
+        Command::Schemas(command) => command.run(&mut output),
+        Command::Completions(command) => command.run(Arguments::command(), &mut output),
     };
     let flushed = output.flush();
     match result.and_then(|ending| flushed.map(|()| ending)) {

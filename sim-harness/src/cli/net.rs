@@ -70,7 +70,8 @@ impl TryNetwork {
             network,
             vocabulary,
             warnings,
-        } = load(&self.file, &files::read(&self.file)?)?;
+        } = load(&self.file, &files::read(&self.file)?)
+            .map_err(|faults| super::sort::Sort::Network.unless_mistaken(&self.file, faults))?;
         output::warn(&warnings);
         let mut truths = network.new_truths();
         for Named(name, degree) in self.states {

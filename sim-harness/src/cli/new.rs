@@ -1,16 +1,21 @@
 //! The `new` command.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use clap::Args;
-use include_dir::Dir;
+use include_dir::{Dir, File};
 use serde_json::json;
 
 use super::built_in::{self, MAIN_FILE};
 use super::failure::{Ending, Failure};
 use super::files;
 use super::output::Output;
+use super::schemas::{Catalogue, Schema};
+use super::sort::sort_of;
+
+/// The folder for the schemas, within the copy.
+const SCHEMAS: &str = ".schemas";
 
 #[derive(Debug, Args)]
 pub(super) struct New {
@@ -25,9 +30,7 @@ impl New {
     pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
         let scenario = built_in::find(&self.from)
             .ok_or_else(|| Failure::unknown("scenario", &self.from, built_in::names()))?;
-        let mut copies = Vec::new();
-        gather(scenario, &self.dir, &mut copies);
-        copies.sort_unstable();
+        let copies = self.copies(scenario)?;
         if let Some((taken, _)) = copies
             .iter()
             .find(|(path, _)| path.symlink_metadata().is_ok())
@@ -38,33 +41,61 @@ impl New {
             )));
         }
         for (path, contents) in &copies {
-            let folder = files::folder_of(path);
-            fs::create_dir_all(folder).map_err(|error: io::Error| {
-                Failure::new(format_args!("cannot make `{}`: {error}", folder.display()))
-            })?;
+            files::make_folder(files::folder_of(path))?;
             files::write(path, contents)?;
         }
-        for (path, _) in &copies {
+        let schemas = self.dir.join(SCHEMAS);
+        for path in copies.keys().filter(|path| !path.starts_with(&schemas)) {
             output.say(format_args!("wrote {}", path.display()))?;
         }
+        output.say(format_args!(
+            "wrote the schemas for your editor in {}",
+            schemas.display()
+        ))?;
         let main = self.dir.join(MAIN_FILE);
         output.say(format_args!(
             "Edit any of them, and play it with `sim-harness run {}`.",
             self.dir.display()
         ))?;
-        output.emit(|| json!({ "scenario": main.to_string_lossy(), "files": copies.iter().map(|(path, _)| path.to_string_lossy()).collect::<Vec<_>>() }))?;
+        output.emit(|| json!({ "scenario": main.to_string_lossy(), "files": copies.keys().map(|path| path.to_string_lossy()).collect::<Vec<_>>() }))?;
         Ok(Ending::Success)
+    }
+
+    /// The scenario's files, each headed by the line that points editors to its schema, and those schemas.
+    fn copies(
+        &self,
+        scenario: &'static Dir<'static>,
+    ) -> Result<BTreeMap<PathBuf, Vec<u8>>, Failure> {
+        let (catalogue, mut copies) = (Catalogue::built_in()?, BTreeMap::new());
+        for file in files_in(scenario) {
+            let within = file
+                .path()
+                .strip_prefix(scenario.path())
+                .map_err(Failure::new)?;
+            let mut contents = Vec::new();
+            let sort = sort_of(&Path::new(built_in::PREFIX).join(file.path()));
+            if let Some(schema) = sort.ok().and_then(Schema::of) {
+                let (name, depth) = (schema.file_name(), within.iter().count() - 1);
+                let top = if depth == 0 {
+                    "./".to_owned()
+                } else {
+                    "../".repeat(depth)
+                };
+                contents.extend(format!("#:schema {top}{SCHEMAS}/{name}\n").bytes());
+                copies
+                    .entry(self.dir.join(SCHEMAS).join(name))
+                    .or_insert_with(|| catalogue.text(schema).into_bytes());
+            }
+            contents.extend(file.contents());
+            copies.insert(self.dir.join(within), contents);
+        }
+        Ok(copies)
     }
 }
 
-fn gather(folder: &'static Dir<'static>, to: &Path, copies: &mut Vec<(PathBuf, &'static [u8])>) {
-    let within = |path: &Path| to.join(path.file_name().unwrap_or_default());
-    copies.extend(
-        folder
-            .files()
-            .map(|file| (within(file.path()), file.contents())),
-    );
+fn files_in(folder: &'static Dir<'static>) -> Vec<&'static File<'static>> {
     folder
-        .dirs()
-        .for_each(|inner| gather(inner, &within(inner.path()), copies));
+        .files()
+        .chain(folder.dirs().flat_map(files_in))
+        .collect()
 }

@@ -44,6 +44,15 @@ impl Output {
         text.lines().try_for_each(|line| self.say(line))
     }
 
+    /// Text of our own, exactly as it is. Under `--json` it is dropped.
+    pub(super) fn say_verbatim(&mut self, text: &str) -> Result<(), Failure> {
+        if self.is_json {
+            Ok(())
+        } else {
+            self.write(text.trim_end())
+        }
+    }
+
     /// A line for programs. Without `--json` it is not even made.
     pub(super) fn emit(&mut self, line: impl FnOnce() -> Value) -> Result<(), Failure> {
         if self.is_json {

@@ -157,13 +157,16 @@ impl FindPath {
             settings,
             ..
         } = &self.in_scenario;
-        let Scenario { scene, .. } = Scenario::load(
+        let Scenario {
+            scene, warnings, ..
+        } = Scenario::load(
             &scenario::locate(&self.map)?,
             Changes {
                 settings,
                 map: None,
             },
         )?;
+        output::warn(&warnings);
         let mut world = World::new(&scene, seed.unwrap_or(scene.seed));
         let piece = world.character_named(who).map_err(|known| {
             Failure::unknown("character", who, known.iter().map(String::as_str))

@@ -8,6 +8,7 @@ use super::built_in::{self, Everywhere, MAIN_FILE};
 use super::failure::Failure;
 use super::files;
 use super::settings::Setting;
+use super::sort::Sort;
 use crate::load::document::{Node, Origin};
 use crate::load::map::rows;
 use crate::load::source::fetch;
@@ -22,6 +23,8 @@ pub(super) struct Scenario {
     pub(super) scene: Scene,
     pub(super) document: Node,
     pub(super) warnings: Diagnostics,
+    /// What is declared and never comes into play, which only `check` tells.
+    pub(super) unused: Diagnostics,
 }
 
 /// What the command line changes in a scenario.
@@ -67,16 +70,21 @@ impl Scenario {
                 &mut warnings,
             );
             let scene = document.check(Scene::compile(&spec, site), &mut diagnostics)?;
-            document.locate(&lint(&spec, &scene), &mut warnings);
+            let (findings, mut unused) = (lint(&spec, &scene), Diagnostics::default());
+            document.locate(&findings.warnings, &mut warnings);
+            document.locate(&findings.unused, &mut unused);
             Some(Self {
                 title: spec.title,
                 about: spec.about,
                 scene,
                 document,
                 warnings: warnings.tidied(),
+                unused,
             })
         });
-        diagnostics.finish(scenario)
+        diagnostics
+            .finish(scenario)
+            .map_err(|faults| Sort::Scenario.unless_mistaken(path, faults))
     }
 }
 
@@ -84,6 +92,7 @@ impl Scenario {
 fn assemble(mut document: Node, settings: &[Setting], splicer: &mut Splicer<'_>) -> Node {
     let mut later = Vec::new();
     for setting in settings {
+        setting.make_way(&mut document, splicer);
         if setting.enters_a_file(&document) {
             later.push(setting);
         } else {

@@ -9,6 +9,7 @@ use super::failure::Failure;
 use crate::load::Diagnostic;
 use crate::load::document::{Node, Origin, Value};
 use crate::load::source::Source;
+use crate::load::splice::Splicer;
 
 /// A name, and a value for it.
 #[derive(Clone, Debug)]
@@ -84,8 +85,15 @@ impl FromStr for Setting {
 
     fn from_str(written: &str) -> Result<Self, String> {
         let (key, value) = written.split_once('=').ok_or("write it as key=value")?;
+        Self::new("--set", key, value)
+    }
+}
+
+impl Setting {
+    /// `flag` is what errors say that it came from.
+    pub(super) fn new(flag: &str, key: &str, value: &str) -> Result<Self, String> {
         // A path in the value is relative to this "file", which is to say to the working directory.
-        let label = format!("--set {}", key.trim().replace(['/', '\\'], " "));
+        let label = format!("{flag} {}", key.trim().replace(['/', '\\'], " "));
         let origin = Origin {
             file: Path::new(&label).into(),
             line: None,
@@ -108,9 +116,40 @@ impl FromStr for Setting {
             value,
         })
     }
-}
 
-impl Setting {
+    pub(super) fn value(&self) -> &Node {
+        &self.value
+    }
+
+    pub(super) fn has_key_of(&self, other: &Self) -> bool {
+        self.keys
+            .iter()
+            .map(|key| Name::new(key))
+            .eq(other.keys.iter().map(|key| Name::new(key)))
+    }
+
+    /// If the value names a file, opens those that the key leads through, so that it is set before they are spliced.
+    pub(super) fn make_way(&self, document: &mut Node, splicer: &Splicer<'_>) {
+        let is_path = |text: &str| {
+            let extension = Path::new(text).extension().unwrap_or_default();
+            ["toml", "json", "xml"]
+                .iter()
+                .any(|known| extension.eq_ignore_ascii_case(known))
+        };
+        let extends = self.keys.last().is_some_and(|key| key == "extends");
+        if !extends && !self.value.as_text().is_some_and(is_path) {
+            return;
+        }
+        let mut node = document;
+        for key in &self.keys {
+            splicer.unfold(node);
+            match position(node, key).and_then(|position| node.children_mut().nth(position)) {
+                Some(inner) => node = inner,
+                None => return,
+            }
+        }
+    }
+
     /// Whether the key leads through the name of a file, which must be spliced in first.
     pub(super) fn enters_a_file(&self, document: &Node) -> bool {
         let mut on_the_way = self.keys.iter().scan(Some(document), |node, key| {

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
-use affect_core::{EmotionView, GameTime, Levels, Name, Tag, Vocabulary};
-use behavior_tree::{Call, Host, Record, Status, Tree, TreeSpec};
+use affect_core::{EmotionView, GameTime, KeyPath, Levels, Problems, Tag, Vocabulary};
+use behavior_tree::{Call, Host, LeafKind, Record, Status, Tree, TreeSpec};
 use clap::Args;
 use hashbrown::HashMap;
 use rand::SeedableRng;
@@ -14,10 +14,11 @@ use serde_json::{Value, json};
 
 use super::failure::{Ending, Failure};
 use super::files::{self, Disk};
-use super::output::Output;
+use super::output::{self, Output};
 use super::settings::{self, Degree, Named};
+use super::sort::Sort;
 use crate::load::splice::Content;
-use crate::load::{self, Diagnostics};
+use crate::load::{self, BrainSpec, Diagnostics};
 use crate::report::rounded;
 
 #[derive(Debug, Args)]
@@ -83,32 +84,46 @@ impl FromStr for Script {
     }
 }
 
-/// The tree in a file, and the emotions that it may name.
-pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<(Tree, Vocabulary), Diagnostics> {
+/// The tree in a file, and the emotions that it may name. Its warnings are printed.
+fn load(path: &Path) -> Result<(Tree, Vocabulary), Diagnostics> {
     let compile = |spec: TreeSpec| {
-        Ok((
-            Tree::compile(&spec, &Vocabulary::default())?,
-            Vocabulary::default().with(spec.emotions)?,
-        ))
+        let tree = Tree::compile(&spec, &Vocabulary::default())?;
+        let vocabulary = Vocabulary::default().with(spec.emotions.clone())?;
+        let mut warnings = Problems::new();
+        BrainSpec::Tree(spec.into()).lint(&Vocabulary::default(), &KeyPath::root(), &mut warnings);
+        Ok((tree, vocabulary, warnings))
     };
-    load::spec(path, bytes, &Disk, Content::Tree, compile).map(|(loaded, _)| loaded)
+    let ((tree, vocabulary, warnings), document) =
+        load::spec(path, &files::read(path)?, &Disk, Content::Tree, compile)
+            .map_err(|faults| Sort::Tree.unless_mistaken(path, faults))?;
+    output::warn(&document.located(&warnings));
+    Ok((tree, vocabulary))
 }
 
 impl TryTree {
-    pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
-        let (tree, vocabulary) = load(&self.file, &files::read(&self.file)?)?;
-        let names = || tree.leaves().iter().map(|leaf| leaf.name());
-        if let Some(Named(unknown, _)) = self
-            .leaves
-            .iter()
-            .find(|Named(name, _)| names().all(|known| known != name))
-        {
-            return Err(Failure::unknown(
-                "leaf",
-                unknown.as_str(),
-                names().map(Name::as_str),
-            ));
+    fn vet_scripts(&self, tree: &Tree) -> Result<(), Failure> {
+        for Named(name, Script(script)) in &self.leaves {
+            let uses = || tree.leaves().iter().filter(|leaf| leaf.name() == name);
+            if uses().next().is_none() {
+                let known = tree.leaves().iter().map(|leaf| leaf.name().as_str());
+                return Err(Failure::unknown("leaf", name.as_str(), known));
+            } else if script.contains(&Status::Running)
+                && uses().all(|leaf| leaf.kind() == LeafKind::Condition)
+            {
+                output::complain(
+                    "warning",
+                    format_args!(
+                        "`{name}` is a condition, which fails when it answers `R`; script it with `S` and `F`"
+                    ),
+                );
+            }
         }
+        Ok(())
+    }
+
+    pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
+        let (tree, vocabulary) = load(&self.file)?;
+        self.vet_scripts(&tree)?;
         let scripts = self
             .leaves
             .iter()

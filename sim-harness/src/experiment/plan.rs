@@ -12,29 +12,41 @@ const MOST_SCORES: usize = 1_000_000;
 pub(crate) const MOST_OF_A_KIND: usize = 200;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ExperimentSpec {
+    /// The version of the file format.
     format: Format<1>,
+    /// The heading of the results.
     title: Option<String>,
     /// The path of the duel's rules.
     pub(crate) rules: Option<String>,
     /// Presets, entries of `custom`, or paths.
     pub(crate) learners: Vec<String>,
+    /// Learners written in place, by name.
     pub(crate) custom: Table<LearnerSpec>,
     /// Built-in fighters or paths; by default all that are built in.
     pub(crate) opponents: Option<Vec<String>>,
+    /// The lengths of training to score, rising.
     pub(crate) episodes: Vec<u64>,
+    /// How often each learner is trained against each opponent.
     pub(crate) repeats: u32,
+    /// How many duels make a score.
     duels: u32,
+    /// How finely learning is traced.
     curve: Curve,
+    /// The source of all chance.
     pub(crate) seed: u64,
 }
 
 /// How finely learning is traced over the longest training.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Curve {
+    /// How many scores the curve has.
     points: u32,
+    /// How many duels make each.
     pub(crate) duels: u32,
 }
 

@@ -173,23 +173,6 @@ impl BrainSpec {
         }
     }
 
-    /// Notes the likely mistakes in a brain that compiles.
-    pub(crate) fn lint(&self, vocabulary: &Vocabulary, path: &KeyPath, warnings: &mut Problems) {
-        match self {
-            Self::Tree(_) | Self::Dilemma(_) => {}
-            Self::Network(spec) => drop(
-                warnings.nested(
-                    path,
-                    Network::compile(spec, vocabulary)
-                        .and_then(|network| network.warnings().finish(())),
-                ),
-            ),
-            Self::ByMood(table) => table
-                .iter()
-                .for_each(|(mood, brain)| brain.lint(vocabulary, &path.key(mood), warnings)),
-        }
-    }
-
     pub(crate) fn each_emotion_list(&self, visit: &mut impl FnMut(&[Name])) {
         match self {
             Self::Tree(spec) => visit(&spec.emotions),
@@ -199,6 +182,18 @@ impl BrainSpec {
                 .iter()
                 .for_each(|(_, brain)| brain.each_emotion_list(visit)),
         }
+    }
+}
+
+/// A place for the definition that `cli::schemas` fills in.
+#[cfg(feature = "unstable-schemas")]
+impl schemars::JsonSchema for BrainSpec {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "BrainSpec".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        true.into()
     }
 }
 

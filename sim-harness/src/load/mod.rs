@@ -20,6 +20,7 @@ mod costs;
 mod diagnostic;
 pub(crate) mod document;
 mod eep_xml;
+pub(crate) mod lint;
 pub(crate) mod map;
 pub(crate) mod source;
 pub(crate) mod splice;

@@ -76,6 +76,18 @@ impl<'a> Splicer<'a> {
         }
     }
 
+    /// Puts the TOML or JSON file that `naming` names in its place, and leaves what that names to [`splice`](Self::splice).
+    /// A file that cannot be read stays named, for `splice` to report.
+    pub(crate) fn unfold(&self, naming: &mut Node) {
+        let mut trial = Self::new(self.resolver);
+        let written = naming.as_text();
+        if let Some(document) =
+            written.and_then(|written| trial.include(naming, written, Content::Plain))
+        {
+            *naming = document;
+        }
+    }
+
     fn expand(&mut self, mut node: Node, content: Content) -> Option<Node> {
         if let Value::Text(written) = &node.value {
             return self.include(&node, written, content);

@@ -84,7 +84,7 @@ fn by_opponent(design: &Design, stage: &Stage) -> Vec<String> {
 }
 
 /// The first column to the left, and the others to the right.
-fn aligned(rows: &[Vec<String>]) -> Vec<String> {
+pub(crate) fn aligned(rows: &[Vec<String>]) -> Vec<String> {
     let width = |column: usize| {
         rows.iter()
             .filter_map(|row| Some(row.get(column)?.chars().count()))
@@ -214,14 +214,14 @@ where
     finished(table)
 }
 
-fn finished(table: csv::Writer<Vec<u8>>) -> csv::Result<Vec<u8>> {
+pub(crate) fn finished(table: csv::Writer<Vec<u8>>) -> csv::Result<Vec<u8>> {
     table
         .into_inner()
         .map_err(|error| error.into_error().into())
 }
 
 /// A name that no spreadsheet takes for a formula.
-fn inert(name: &Name) -> String {
+pub(crate) fn inert(name: &Name) -> String {
     let is_live = name.as_str().trim_start().starts_with(['=', '+', '-', '@']);
     format!("{}{name}", if is_live { "'" } else { "" })
 }

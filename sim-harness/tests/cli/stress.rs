@@ -422,7 +422,7 @@ fn slips_that_would_change_a_plan_are_warned_of_at_their_lines() {
             profile,
             "models.guard",
             "models.gaurd",
-            "smuggler.toml:2: unknown character or group `gaurd`",
+            "smuggler.toml:3: unknown character or group `gaurd`",
         ),
         (
             profile,
@@ -434,19 +434,19 @@ fn slips_that_would_change_a_plan_are_warned_of_at_their_lines() {
             options,
             "bribe.outcomes.lax",
             "bribe.deed = \"brbie\"\nbribe.outcomes.lax",
-            "options.toml:25: no profile rates the action `brbie`",
+            "options.toml:26: no profile rates the action `brbie`",
         ),
         (
             options,
             "be_arrested",
             "be_arested",
-            "options.toml:26: no profile rates the consequence `be_arested`",
+            "options.toml:27: no profile rates the consequence `be_arested`",
         ),
         (
             options,
             "when = \"admitted\"",
             "",
-            "options.toml:10: this is never asked, since `town` comes first",
+            "options.toml:11: this is never asked, since `town` comes first",
         ),
     ];
     for (file, old, new, warning) in slips {

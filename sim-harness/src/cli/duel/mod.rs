@@ -1,5 +1,6 @@
 //! The `duel` command.
 
+pub(super) mod learners;
 pub(super) mod shelf;
 pub(super) mod sorts;
 

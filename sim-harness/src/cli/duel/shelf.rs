@@ -9,9 +9,11 @@ use include_dir::{Dir, include_dir};
 use learn_werewolf::{LearnerSpec, Preset, Strategy, Trainer};
 use serde::de::DeserializeOwned;
 
+use super::learners::{WithPresets, ignored_settings};
 use crate::cli::built_in::PREFIX;
 use crate::cli::failure::Failure;
 use crate::cli::files::{self, Disk};
+use crate::cli::output;
 use crate::experiment::stream;
 use crate::load::document::{Node, Origin};
 use crate::load::source::{Limit, Source, fetch};
@@ -227,18 +229,23 @@ pub(in crate::cli) fn learner<'k>(
         return Ok(named_learner(preset.name().into(), spec));
     }
     let (path, bytes) = mention.file("learner", known.chain(presets().map(|name| name as &str)))?;
-    Ok(learner_in(&path, &bytes, rules, episodes)?)
+    let (learner, warnings) = learner_in(&path, &bytes, rules, episodes)?;
+    output::warn(&warnings);
+    Ok(learner)
 }
 
+/// The learner in a file, and its warnings.
 pub(in crate::cli) fn learner_in(
     path: &Path,
     bytes: &[u8],
     rules: &Rules,
     episodes: u64,
-) -> Result<Loaded<LearnerSpec>, Diagnostics> {
+) -> Result<(Loaded<LearnerSpec>, Diagnostics), Diagnostics> {
     let compile = |spec| trainable(spec, rules, episodes);
-    let (spec, _) = load::spec(path, bytes, &Shelf, Content::Settings, compile)?;
-    Ok(named_learner(stem(path), spec))
+    let (spec, document) =
+        load::spec(path, bytes, &WithPresets(Shelf), Content::Settings, compile)?;
+    let warnings = ignored_settings(&spec, &document);
+    Ok((named_learner(stem(path), spec), warnings))
 }
 
 pub(in crate::cli) fn named_learner(name: Name, spec: LearnerSpec) -> Loaded<LearnerSpec> {

@@ -78,7 +78,12 @@ impl Sort {
         }
     }
 
-    pub(in crate::cli) fn check(self, path: &Path, bytes: &[u8]) -> Result<(), Diagnostics> {
+    /// The warnings, or else the errors.
+    pub(in crate::cli) fn check(
+        self,
+        path: &Path,
+        bytes: &[u8],
+    ) -> Result<Diagnostics, Diagnostics> {
         match self {
             Self::Shard => drop(merge::shard(path, bytes)?),
             Self::Strategy => drop(shelf::from_json::<Strategy>(&Source::decode(
@@ -96,13 +101,10 @@ impl Sort {
                 let compile = |spec: CombatantSpec| Combatant::compile(&spec);
                 load::spec(path, bytes, &Shelf, Content::Settings, compile)?;
             }
-            Self::Learner => drop(shelf::learner_in(
-                path,
-                bytes,
-                &shelf::rules(None)?.value,
-                u64::MAX,
-            )?),
+            Self::Learner => {
+                return Ok(shelf::learner_in(path, bytes, &shelf::rules(None)?.value, u64::MAX)?.1);
+            }
         }
-        Ok(())
+        Ok(Diagnostics::default())
     }
 }

@@ -10,6 +10,7 @@ pub(super) use explain::Explain;
 pub(super) use footage::header;
 pub(super) use recording::Records;
 pub(super) use report::Report;
+pub(super) use stored::{Stored, is_trace};
 
 use affect_core::Name;
 

@@ -201,6 +201,13 @@ impl Node {
         }
     }
 
+    /// `problems` at their files and lines.
+    pub(crate) fn located(&self, problems: &Problems) -> Diagnostics {
+        let mut diagnostics = Diagnostics::default();
+        self.locate(problems, &mut diagnostics);
+        diagnostics.tidied()
+    }
+
     /// The value of `result`, or `None` after [locating](Self::locate) its problems.
     pub(crate) fn check<T>(
         &self,

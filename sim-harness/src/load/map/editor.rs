@@ -13,6 +13,11 @@ use crate::load::{Diagnostic, Diagnostics};
 
 /// A kind of tile, as the editor shows it.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "unstable-schemas",
+    derive(schemars::JsonSchema),
+    schemars(untagged)
+)]
 #[non_exhaustive]
 pub enum TileSpec {
     /// A tile's id in its tileset, or a value of an LDtk IntGrid.

@@ -80,6 +80,7 @@ pub struct MapSettings {
 
 /// A kind of cell as written: `{ solid = true, opaque = false }` or `{ cost = 3 }`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct GroundSpec {

@@ -13,48 +13,72 @@ const SHARE: RangeInclusive<f64> = 0.0..=1.0;
 const MOST_MOVES: usize = 64;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CombatantSpec {
+    /// The version of the file format.
     #[serde(default, rename = "format")]
     _format: Format<1>,
+    /// What the story calls him.
     name: Option<Name>,
+    /// His health at the start.
     health: f64,
+    /// His energy at the start, and at most.
     energy: f64,
+    /// How he regains energy.
     rest: RestSpec,
+    /// His attacks, by name.
     #[serde(default)]
     attacks: Table<AttackSpec>,
+    /// His defences, by name.
     #[serde(default)]
     defences: Table<DefenceSpec>,
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct RestSpec {
+    /// Action points that it takes.
     time: u32,
+    /// The energy that it restores.
     energy: f64,
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct AttackSpec {
+    /// Action points from its declaration to its end.
     time: u32,
+    /// The energy that it costs.
     energy: f64,
+    /// The odds that it works, from 0 to 1.
     chance: f64,
+    /// The health that a hit takes.
     #[serde(default)]
     damage: f64,
+    /// The energy that a hit takes.
     #[serde(default)]
     drain: f64,
+    /// Action points for which a hit stuns.
     #[serde(default)]
     stun: u32,
 }
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct DefenceSpec {
+    /// Action points from its declaration to its end.
     time: u32,
+    /// The energy that it costs.
     energy: f64,
+    /// The odds that it works, from 0 to 1.
     chance: f64,
+    /// The share of damage and drain that a block takes off.
     reduction: f64,
+    /// Whether a block prevents stunning.
     #[serde(default)]
     stops_stun: bool,
 }
@@ -202,7 +226,7 @@ impl Combatant {
         Action::new(self.moves.len() - 1)
     }
 
-    pub(super) fn move_names(&self) -> impl Iterator<Item = &str> + Clone {
+    pub(crate) fn move_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.moves.iter().map(|known| known.name.as_str())
     }
 }

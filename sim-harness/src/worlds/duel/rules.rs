@@ -10,15 +10,23 @@ use super::fight::Side;
 use super::view::MEASURES;
 
 #[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RulesSpec {
+    /// The version of the file format.
     #[serde(default, rename = "format")]
     _format: Format<1>,
+    /// The first fighter's body: a file, or the combatant itself.
     challenger: CombatantSpec,
+    /// The second fighter's body.
     opponent: CombatantSpec,
+    /// Action points until a draw.
     time_limit: u32,
+    /// Energy regained in each action point.
     recovery: f64,
+    /// The bounds by which a learner tells the enemy's remaining times apart.
     time_bins: Vec<u32>,
+    /// What a learner is rewarded for.
     goal: GoalSpec,
 }
 

@@ -1,5 +1,6 @@
 //! The kinds of character and thing that a scenario declares, and their stats.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -101,6 +102,15 @@ impl Kind {
         self.archetype
             .as_ref()
             .map_or(&[], |archetype| archetype.profile().temperament().moods())
+    }
+
+    /// The actions that its brains name, each once, in the order declared.
+    pub(crate) fn repertoire(&self) -> Vec<ActionId> {
+        let actions = self.bindings.iter().filter_map(|binding| match binding {
+            Binding::Action(action, _) => Some(*action),
+            Binding::Condition(_) | Binding::Unknown => None,
+        });
+        BTreeSet::from_iter(actions).into_iter().collect()
     }
 
     pub(crate) fn pieces(&self) -> impl ExactSizeIterator<Item = PieceId> + use<> {

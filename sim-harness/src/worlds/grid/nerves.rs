@@ -25,10 +25,10 @@ pub(super) struct Nerves {
     pub(super) reaction: Duration,
     cornered: Option<Condition>,
     rests: Option<Condition>,
-    loads: Vec<(Tag, f32, Condition)>,
+    pub(super) loads: Vec<(Tag, f32, Condition)>,
     /// How long the task takes, and when it is due.
     deadlines: Vec<([Duration; 2], Condition)>,
-    instincts: Vec<(Tag, Outcome)>,
+    pub(super) instincts: Vec<(Tag, Outcome)>,
 }
 
 /// What was last seen of one character's stress.

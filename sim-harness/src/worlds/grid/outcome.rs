@@ -35,8 +35,8 @@ pub(super) enum Effect {
 /// A number, or a range to draw one from.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Amount {
-    low: f64,
-    high: f64,
+    pub(super) low: f64,
+    pub(super) high: f64,
 }
 
 impl Amount {

@@ -54,6 +54,16 @@ const NOWHERE: Area = Area::Rectangle {
 };
 
 impl Scene {
+    /// What each ending is called; by default its number, from 1.
+    pub(crate) fn ending_names(&self) -> impl Iterator<Item = String> {
+        (1..).zip(&self.endings).map(|(number, ending)| {
+            ending
+                .name
+                .as_ref()
+                .map_or_else(|| format!("ending {number}"), Name::to_string)
+        })
+    }
+
     /// Checks `spec`. Without a `site`, because the map is faulty, all but the cells is still checked.
     pub(crate) fn compile(spec: &ScenarioSpec, site: Option<Site>) -> Result<Self, Problems> {
         let root = KeyPath::root();

@@ -147,13 +147,7 @@ impl<'s> World<'s> {
 
     /// What the ending that stopped it is called; by default its number, from 1.
     pub(crate) fn ending_name(&self) -> Option<String> {
-        let position = self.ending?;
-        Some(
-            self.stage.scene.endings[position]
-                .name
-                .as_ref()
-                .map_or_else(|| format!("ending {}", position + 1), Name::to_string),
-        )
+        self.stage.scene.ending_names().nth(self.ending?)
     }
 
     /// The zones that have been blocked or opened. The map changes only when this does.
