@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use xshell::{Shell, cmd};
+use xshell::Shell;
+
+use crate::harness::{self, Build, json_lines};
 
 struct Corpus<'a> {
     shell: &'a Shell,
@@ -36,7 +38,7 @@ pub(crate) fn run(shell: &Shell, dir: &Path) -> Result<()> {
     let scratch = shell.create_temp_dir()?;
     let corpus = Corpus {
         shell,
-        harness: build_harness(shell)?,
+        harness: harness::build(shell, Build::Test)?,
         scratch: scratch.path(),
     };
     let mut failed = 0;
@@ -50,27 +52,6 @@ pub(crate) fn run(shell: &Shell, dir: &Path) -> Result<()> {
     }
     ensure!(failed == 0, "{failed} of the suites failed");
     Ok(())
-}
-
-/// Takes the build that the tests use: it checks for overflow, and CI need not compile twice.
-fn build_harness(shell: &Shell) -> Result<PathBuf> {
-    let messages = cmd!(
-        shell,
-        "cargo test --workspace --all-features --test cli --no-run --message-format json-render-diagnostics"
-    )
-    .read()?;
-    let mut executables = json_lines(&messages)?
-        .into_iter()
-        .filter(|message| message["target"]["name"] == "sim-harness")
-        .filter_map(|message| message["executable"].as_str().map(PathBuf::from));
-    executables.next_back().context("cargo built no executable")
-}
-
-fn json_lines(text: &str) -> Result<Vec<Value>> {
-    text.lines()
-        .filter(|line| !line.trim().is_empty())
-        .map(|line| Ok(serde_json::from_str(line)?))
-        .collect()
 }
 
 impl Corpus<'_> {

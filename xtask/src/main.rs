@@ -1,7 +1,9 @@
 //! Contributor workflows. `cargo xtask --help` lists them.
 
 mod bench;
+mod browser;
 mod corpus;
+mod harness;
 mod layering;
 mod lint;
 mod schemas;
@@ -37,6 +39,14 @@ enum Task {
         #[arg(long)]
         json: bool,
     },
+    /// Type-check the replay viewer, and try every scenario's report in Chromium. Needs npm
+    Viewer {
+        /// Instead, measure the size of a large report and how fast it scrubs
+        #[arg(long)]
+        large: bool,
+    },
+    /// Take the README's picture of a report. Needs Chromium
+    Picture,
     /// Check the command line against outside data: the folders movingai, eep, btcpp and editors in DIR
     Corpus { dir: PathBuf },
 }
@@ -53,6 +63,9 @@ fn main() -> Result<()> {
         Task::Snapshots { update } => snapshots(&shell, update),
         Task::Schemas => schemas::rewrite(&shell),
         Task::Bench { filter, json } => bench::run(&shell, filter.as_deref(), json),
+        Task::Viewer { large: false } => browser::check(&shell),
+        Task::Viewer { large: true } => browser::measure(&shell),
+        Task::Picture => browser::picture(&shell),
         Task::Corpus { dir } => corpus::run(&shell, &started_in.join(dir)),
     }
 }

@@ -73,11 +73,11 @@ impl Replay {
             self.close_tick();
             self.stamp.tick = line.tick;
             self.first_tick.get_or_insert(line.tick);
-            self.world.set("world", "time", self.stamp, &line.at);
+            self.world.set("single", "time", self.stamp, &line.at);
         }
         self.lines_since_weighing += 1;
         match (&line.entry, &line.who) {
-            (Entry::Map(map), _) => self.world.set("world", "map", self.stamp, map),
+            (Entry::Map(map), _) => self.world.set("single", "map", self.stamp, map),
             (Entry::Tree(outline), _) => {
                 let outline = Arc::new(outline.clone());
                 self.reels

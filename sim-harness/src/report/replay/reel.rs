@@ -23,6 +23,7 @@ pub(super) struct Reel {
     /// What this tick has changed, to be put into words when it is over.
     stale: [bool; Topic::ALL.len()],
     is_doing_stale: bool,
+    has_turned: bool,
     news: BTreeMap<&'static str, Vec<String>>,
 }
 
@@ -47,6 +48,7 @@ impl Reel {
             emotions: Vec::new(),
             stale: Default::default(),
             is_doing_stale: false,
+            has_turned: false,
             news: BTreeMap::new(),
         }
     }
@@ -59,10 +61,10 @@ impl Reel {
         self.note_news(line);
         let (overview, detail) = (&mut self.overview, &mut self.detail);
         match &line.entry {
-            Entry::Moved { to } => overview.set("seen", "place", stamp, &to.map(number)),
-            Entry::Left => overview.set("seen", "place", stamp, &()),
-            Entry::Mood(turn) => overview.set("seen", "mood", stamp, &turn.mood),
-            Entry::Said { text } => overview.add("seen", "words", stamp, text),
+            Entry::Moved { to } => overview.set("single", "place", stamp, &to.map(number)),
+            Entry::Left => overview.set("single", "place", stamp, &()),
+            Entry::Mood(turn) => overview.set("single", "mood", stamp, &turn.mood),
+            Entry::Said { text } => overview.add("single", "words", stamp, text),
             Entry::State(state) => self.stand(state, stamp),
             Entry::Coping(coping) => {
                 detail.set("coping", "mode", stamp, &coping_words(coping.mode))
@@ -90,13 +92,13 @@ impl Reel {
             }
             Entry::Began { .. } | Entry::Ended { .. } => {
                 self.is_doing_stale = true;
-                overview.set("seen", "route", stamp, &());
+                overview.set("single", "route", stamp, &());
             }
             Entry::Route(route) => {
                 let detour = route.detour.as_ref().filter(|detour| detour.is_notable());
                 let shortest = detour.map(|detour| &detour.shortest_cells);
                 overview.set(
-                    "seen",
+                    "single",
                     "route",
                     stamp,
                     &json!({ "cells": route.cells, "shortest": shortest }),
@@ -117,7 +119,7 @@ impl Reel {
         }
         if std::mem::take(&mut self.is_doing_stale) {
             self.overview
-                .set("seen", "doing", stamp, &self.moment.doing());
+                .set("single", "doing", stamp, &self.moment.doing());
         }
         for (kind, texts) in std::mem::take(&mut self.news) {
             let tracks = if MINOR_NEWS.contains(&kind) {
@@ -133,8 +135,13 @@ impl Reel {
         let kind = match &line.entry {
             Entry::Told { text } => return self.news.entry("told").or_default().push(text.clone()),
             Entry::Felt(_) | Entry::Stirred { .. } => "felt",
+            // What it first does in a new mood is a turning point.
+            Entry::Began { .. } if std::mem::take(&mut self.has_turned) => "answered",
             Entry::Began { .. } => "began",
-            Entry::Mood(_) => "mood",
+            Entry::Mood(turn) => {
+                self.has_turned = !turn.pushes.is_empty();
+                "mood"
+            }
             Entry::Coping(_) | Entry::Response { .. } => "stress",
             Entry::Route(_) => "route",
             Entry::Said { .. } => "said",

@@ -48,7 +48,9 @@ pub(super) fn emotions(moment: &Moment) -> Vec<Sentence> {
         .filter(|&(.., intensity)| intensity >= NOTICEABLE))
     .max_by(|a, b| (a.0.tick.cmp(&b.0.tick)).then(a.2.total_cmp(&b.2)));
     let mut sentences = Vec::new();
-    for (line, emotion, intensity) in raised.clone() {
+    let mut by_strength: Vec<_> = raised.clone().collect();
+    by_strength.sort_by(|a, b| b.2.total_cmp(&a.2));
+    for (line, emotion, intensity) in by_strength {
         if intensity <= 0.0
             || !is_strong(emotion) && newest.is_none_or(|(_, name, _)| name != emotion)
         {

@@ -179,8 +179,8 @@ impl Moment {
         }
     }
 
-    /// Such as `runs for the door`. Where the world does not say what is begun, the brain does.
-    pub(crate) fn doing(&self) -> Option<String> {
+    /// Such as `runs for the door`, and how that ended if it has. Where the world does not say what is begun, the brain does.
+    pub(crate) fn doing(&self) -> Option<(String, Option<Ending>)> {
         let began = self.latest.find(|entry| match entry {
             Entry::Began {
                 action,
@@ -195,7 +195,7 @@ impl Moment {
                 _ => None,
             });
             let starts: Vec<_> = starts.flatten().map(quoted).collect();
-            return (!starts.is_empty()).then(|| format!("has chosen {}", listed(&starts)));
+            return (!starts.is_empty()).then(|| (format!("has chosen {}", listed(&starts)), None));
         };
         let mut later = self
             .latest
@@ -212,14 +212,15 @@ impl Moment {
             Some(target) => format!("{} ({target})", quoted(action)),
             None => quoted(action),
         };
-        Some(match result {
+        let words = match result {
             None => words
                 .clone()
                 .unwrap_or_else(|| format!("is busy with {}", aimed())),
             Some(Ending::Success) => format!("has finished {}", aimed()),
             Some(Ending::Failure) => format!("has failed at {}", aimed()),
             Some(Ending::Halted) => format!("has broken off {}", aimed()),
-        })
+        };
+        Some((words, result.copied()))
     }
 
     /// Such as `is afraid and runs for the door`.
@@ -231,7 +232,7 @@ impl Moment {
         {
             return format!("has been gone since {}", self.when(line));
         }
-        match (mood, self.doing()) {
+        match (mood, self.doing().map(|(words, _)| words)) {
             (Some(mood), Some(doing)) => format!("is {mood}, and {doing}"),
             (Some(mood), None) => format!("is {mood}"),
             (None, doing) => doing.unwrap_or_else(|| "is there".to_owned()),
