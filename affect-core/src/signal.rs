@@ -155,7 +155,9 @@ impl Signals {
     /// the list grows, which the size of the vocabulary bounds.
     #[inline]
     pub(crate) fn add(&mut self, new: Signal, limit: usize, now: GameTime) {
-        if self.0.len() < limit.min(self.0.capacity()) {
+        // Room is sought where the list would grow. Its real capacity must not decide, since a save loses that.
+        let length = self.0.len();
+        if length < limit && (length < 4 || !length.is_power_of_two()) {
             self.0.push(new)
         } else {
             self.make_room_for(new, limit, now)
