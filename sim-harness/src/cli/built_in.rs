@@ -66,7 +66,11 @@ pub(super) fn list(output: &mut Output) -> Result<Ending, Failure> {
                 .trim()
         });
         output.say(format_args!("{name:width$}  {title}"))?;
-        output.emit(|| json!({ "name": name, "title": title, "about": about }))?;
+        let world = scenario
+            .get("world")
+            .and_then(toml::Value::as_str)
+            .unwrap_or("grid");
+        output.emit(|| json!({ "name": name, "world": world, "title": title, "about": about }))?;
     }
     output.say("")?;
     output.say(

@@ -90,6 +90,7 @@ impl Check {
                     .map(|level| level.warnings);
             }
             Sort::Duel(sort) => return sort.check(path, &bytes()?),
+            Sort::Battle(sort) => return sort.check(path),
             Sort::Routing => load::routing(path, &bytes()?, &Everywhere, &vocabulary).map(drop),
             Sort::Queries => {
                 moving_ai::trials(&Source::decode(path, &bytes()?, Limit::Map)?).map(drop)

@@ -6,15 +6,18 @@ use std::path::{Path, PathBuf};
 
 use affect_core::{Format, KeyPath, Name, Problems};
 use clap::Args;
-use learn_werewolf::LearnerSpec;
+use learn_werewolf::{LearnerSpec, Space};
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::battle::scenario::WorldKind;
+use super::battle::tournament;
 use super::duel::learners::{self, WithPresets};
 use super::duel::shelf::{self, Loaded, Mention, Shelf};
 use super::failure::{Ending, Failure};
 use super::files;
 use super::output::Output;
+use super::sort::read;
 use crate::experiment::{self as lab, ExperimentSpec, Part, Results, Shard};
 use crate::load::document::Node;
 use crate::load::splice::{Content, Splicer};
@@ -25,7 +28,7 @@ use crate::worlds::duel::{Rules, Side};
 
 #[derive(Debug, Args)]
 pub(super) struct Experiment {
-    /// An experiment file, or a built-in one: quick, thesis or annealing
+    /// An experiment file, or a built-in one: quick, thesis or annealing for the duel; minds, goals or mirror for battles
     #[arg(default_value = "quick")]
     experiment: String,
     /// The folder for the results [default: NAME-results]
@@ -46,23 +49,43 @@ pub(super) struct Experiment {
 pub(super) struct Changes {
     /// The source of all chance [default: the experiment's]
     #[arg(long, value_name = "N")]
-    seed: Option<u64>,
-    /// How often to train each learner against each opponent [default: the experiment's]
+    pub(super) seed: Option<u64>,
+    /// How often to train each learner against each opponent, or how many battles to fight in each meeting [default: the experiment's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
-    repeats: Option<u32>,
+    pub(super) repeats: Option<u32>,
 }
 
 impl Experiment {
     pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
         let mention = Mention::argument(&self.experiment);
-        let (path, bytes) = match mention.among(shelf::experiments()) {
-            Some(name) => shelf::built_in(&format!("experiments/{name}"))?,
-            None => mention.file("experiment", shelf::experiments())?,
+        let (path, bytes) = match (
+            mention.among(shelf::experiments()),
+            mention.among(tournament::BUILT_IN),
+        ) {
+            (Some(name), _) => shelf::built_in(&format!("experiments/{name}"))?,
+            (_, Some(name)) => (
+                tournament::built_in(name),
+                read(&tournament::built_in(name))?,
+            ),
+            _ => mention.file(
+                "experiment",
+                shelf::experiments().chain(tournament::BUILT_IN),
+            )?,
         };
-        let experiment = load(&path, &bytes, &self.changes)?;
         let out = self
             .out
             .unwrap_or_else(|| format!("{}-results", shelf::stem(&path)).into());
+        if WorldKind::of(&path, &bytes) == WorldKind::Battle {
+            if self.shard.is_some() {
+                return Err(Failure::new(
+                    "a tournament of battles has no shards; give each part its own `--seed` and `--repeats`",
+                ));
+            }
+            let tournament = tournament::load(&path, &bytes, &self.changes)?;
+            prepare(&out)?;
+            return tournament::hold(&tournament, &pool(self.threads)?, &out, output);
+        }
+        let experiment = load(&path, &bytes, &self.changes)?;
         // Found out now, and not after the work is done.
         prepare(&out)?;
 
@@ -196,7 +219,7 @@ struct Gatherer<'a> {
 impl Gatherer<'_> {
     fn experiment(mut self, path: &Path) -> Option<lab::Experiment> {
         let rules = self.rules()?;
-        let learners = self.learners(&rules.value);
+        let learners = self.learners(rules.value.space(Side::Challenger));
         let built_in = shelf::FIGHTERS.map(str::to_owned);
         let opponents = self.each(
             "opponents",
@@ -236,7 +259,7 @@ impl Gatherer<'_> {
         self.diagnostics.check(shelf::rules_in(&path, &bytes))
     }
 
-    fn learners(&mut self, rules: &Rules) -> Gathered<LearnerSpec> {
+    fn learners(&mut self, space: &Space) -> Gathered<LearnerSpec> {
         let spec = self.spec;
         let shortest = spec.episodes.iter().copied().min().unwrap_or(u64::MAX);
         let mut problems = Problems::new();
@@ -244,7 +267,7 @@ impl Gatherer<'_> {
             .custom
             .checked(&KeyPath::root().key("custom"), &mut problems)
         {
-            problems.nested(&path, shelf::trainable(custom.clone(), rules, shortest));
+            problems.nested(&path, shelf::trainable(custom.clone(), space, shortest));
             learners::warn_of_custom(name, custom, self.document);
             if !spec.learners.iter().any(|listed| *name == **listed) {
                 problems.add(&path, format_args!("`{name}` is not listed in `learners`"));
@@ -257,7 +280,7 @@ impl Gatherer<'_> {
                 None => shelf::learner(
                     mention,
                     spec.custom.names().map(Name::as_str),
-                    rules,
+                    space,
                     shortest,
                 ),
             }

@@ -1,6 +1,7 @@
 //! The command line: its commands, and how they end.
 
 mod appraise;
+mod battle;
 mod built_in;
 mod check;
 mod completions;
@@ -77,9 +78,9 @@ enum Command {
     Path(path::FindPath),
     /// Let two fighters meet, and tell it blow by blow
     Duel(duel::Duel),
-    /// Learn a strategy for the duel
+    /// Learn strategies for a battle, or one for the duel
     Train(train::Train),
-    /// Compare learners over many opponents and repeats
+    /// Compare learners in the duel, or minds in battle
     Experiment(experiment::Experiment),
     /// Join the shards of an experiment
     Merge(merge::Merge),

@@ -5,12 +5,15 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::json;
 
+use super::battle::scenario::WorldKind;
+use super::battle::{self, Telling};
 use super::failure::{Ending, Failure};
 use super::output::{self, Output};
 use super::scenario::{self, Changes, Scenario};
 use super::settings::Setting;
 use super::telling::Teller;
 use super::tracing::{self, Records};
+use crate::load::document::Node;
 use crate::report::story::Length;
 use crate::report::tracers::GridTracer;
 use crate::worlds::grid::{Verdict, World};
@@ -43,22 +46,38 @@ pub(super) struct Run {
 
 impl Run {
     pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
-        let scenario = Scenario::load(
-            &scenario::locate(&self.scenario)?,
-            Changes {
-                settings: &self.settings,
-                map: self.map.as_deref(),
-            },
-        )?;
-        output::warn(&scenario.warnings);
-        let seed = self.seed.unwrap_or(scenario.scene.seed);
-        let mut world = World::new(&scenario.scene, seed);
-        world.extend_to(self.ticks.unwrap_or(0));
+        let path = scenario::locate(&self.scenario)?;
+        let changes = Changes {
+            settings: &self.settings,
+            map: self.map.as_deref(),
+        };
         let length = (!self.quiet).then_some(if self.verbose {
             Length::Whole
         } else {
             Length::Short
         });
+        if WorldKind::at(&path) == WorldKind::Battle {
+            if self.records.audience().is_some() {
+                return Err(Failure::new(
+                    "a battle leaves no trace or report; `--json` gives its every decision",
+                ));
+            }
+            return battle::run(
+                &path,
+                changes,
+                Telling {
+                    seed: self.seed,
+                    ticks: self.ticks,
+                    length,
+                },
+                output,
+            );
+        }
+        let scenario = Scenario::load(&path, changes)?;
+        output::warn(&scenario.warnings);
+        let seed = self.seed.unwrap_or(scenario.scene.seed);
+        let mut world = World::new(&scenario.scene, seed);
+        world.extend_to(self.ticks.unwrap_or(0));
         let mut teller = Teller::new(length);
         let tracer = self
             .records
@@ -83,25 +102,24 @@ impl Run {
             output.say("")?;
         }
         teller.close(&world, output)?;
-        let ending = verdicts(&scenario, &world, output)?;
+        let ending = verdicts(&scenario.document, &world.verdicts, output)?;
         recording.add(tracer.iter_mut().flat_map(|tracer| tracer.end(&world)))?;
         recording.finish(output)?;
         Teller::sign(&world, seed, output).map(|()| ending)
     }
 }
 
-fn verdicts(
-    scenario: &Scenario,
-    world: &World<'_>,
+pub(super) fn verdicts(
+    document: &Node,
+    verdicts: &[Verdict],
     output: &mut Output,
 ) -> Result<Ending, Failure> {
-    let written = scenario
-        .document
+    let written = document
         .get("expect")
         .into_iter()
         .flat_map(|list| list.children());
     let (mut met, mut skipped, mut unmet) = (0, 0, 0);
-    for (expectation, verdict) in written.zip(&world.verdicts) {
+    for (expectation, verdict) in written.zip(verdicts) {
         let (count, result, at) = match verdict {
             Verdict::Met(at) => (&mut met, "met", Some(at.as_secs_f64())),
             Verdict::Unmet(at) => (&mut unmet, "unmet", Some(at.as_secs_f64())),
@@ -116,7 +134,7 @@ fn verdicts(
         }
         output.emit(|| json!({ "kind": "expect", "expect": expectation.to_string(), "line": expectation.origin.line, "result": result, "at": at }))?;
     }
-    if !world.verdicts.is_empty() {
+    if !verdicts.is_empty() {
         let others = [(unmet, "unmet"), (skipped, "not yet due")]
             .into_iter()
             .filter(|&(count, _)| count > 0);

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use affect_core::{KeyPath, OneOrMany};
 
+use super::battle::scenario::WorldKind;
 use super::built_in::{self, Everywhere, MAIN_FILE};
 use super::failure::Failure;
 use super::files;
@@ -57,6 +58,8 @@ impl Scenario {
         let mut splicer = Splicer::new(&Everywhere);
         let document = splicer
             .read(path, &bytes, Content::Plain)
+            .map(|mut document| WorldKind::Grid.claim(&mut document).map(|()| document))
+            .transpose()?
             .map(|document| assemble(document, changes.settings, &mut splicer));
         let mut diagnostics = splicer.diagnostics;
         let scenario = document.and_then(|mut document| {
@@ -121,7 +124,7 @@ fn assemble(mut document: Node, settings: &[Setting], splicer: &mut Splicer<'_>)
     document
 }
 
-fn site(
+pub(super) fn site(
     spec: &MapSpec,
     document: &Node,
     other: Option<&Path>,

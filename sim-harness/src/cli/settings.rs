@@ -62,7 +62,10 @@ pub(super) fn levels(feel: &[Named<Degree>], vocabulary: &Vocabulary) -> Result<
 }
 
 /// The tables of a scenario whose keys are names.
-const DECLARATIONS: [&str; 8] = [
+const DECLARATIONS: [&str; 11] = [
+    "troops",
+    "factions",
+    "minds",
     "characters",
     "things",
     "zones",

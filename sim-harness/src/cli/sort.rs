@@ -5,6 +5,7 @@ use std::path::Path;
 use affect_core::nearest_spelling;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::battle::sorts::Sort as BattleSort;
 use super::built_in::Everywhere;
 use super::duel::shelf::presets;
 use super::duel::sorts::Sort as DuelSort;
@@ -34,6 +35,7 @@ pub(super) enum Sort {
     Results,
     Schema,
     Duel(DuelSort),
+    Battle(BattleSort),
 }
 
 /// The top-level keys that give a TOML or JSON file away.
@@ -128,6 +130,7 @@ impl Sort {
             Self::Results => "results of an experiment",
             Self::Schema => "JSON Schema",
             Self::Duel(sort) => sort.noun(),
+            Self::Battle(sort) => sort.noun(),
         }
     }
 
@@ -135,6 +138,7 @@ impl Sort {
     pub(super) fn unless_mistaken(self, path: &Path, faults: Diagnostics) -> Diagnostics {
         let found = match sort_of(path) {
             // One stray key proves nothing, and a profile is also what a file is when nothing tells.
+            Ok(Self::Battle(BattleSort::Scenario)) if self == Self::Scenario => return faults,
             Ok(found)
                 if found != self
                     && !self.shows_in(path)
@@ -145,7 +149,8 @@ impl Sort {
             _ => return faults,
         };
         let command = match found {
-            Self::Scenario => "run",
+            Self::Scenario | Self::Battle(BattleSort::Scenario) => "run",
+            Self::Battle(BattleSort::Tournament) => "experiment",
             Self::Profile => "appraise",
             Self::Tree => "tree",
             Self::Network => "net",
@@ -229,11 +234,14 @@ pub(super) fn sort_of(path: &Path) -> Result<Sort, Diagnostics> {
     // What a file extends tells as much as the file itself. Faults in that are found again later.
     let merged = Splicer::new(&Everywhere).read(path, source.text.as_bytes(), Content::Settings);
     let document = merged.map_or_else(|| Node::parse(&source), Ok)?;
+    if let Some(sort) = BattleSort::of(&document) {
+        return Ok(Sort::Battle(sort));
+    }
     if let Some(sort) = DuelSort::of(&document) {
         return Ok(Sort::Duel(sort));
     }
     let has_all = |keys: &[&str]| keys.iter().all(|key| document.get(key).is_some());
-    if has_all(&["design", "results"]) {
+    if has_all(&["design", "results"]) || has_all(&["meetings"]) {
         return Ok(Sort::Results);
     } else if has_all(&["title", "definitions"]) {
         return Ok(Sort::Schema);

@@ -29,11 +29,7 @@ impl Teller {
     }
 
     pub(super) fn open(scenario: &Scenario, output: &mut Output) -> Result<(), Failure> {
-        for heading in [&scenario.title, &scenario.about].into_iter().flatten() {
-            output.say_all(heading.trim())?;
-            output.say("")?;
-        }
-        Ok(())
+        headings([&scenario.title, &scenario.about], output)
     }
 
     pub(super) fn tick(
@@ -85,12 +81,37 @@ impl Teller {
 
     /// The last line, with the digest.
     pub(super) fn sign(world: &World<'_>, seed: u64, output: &mut Output) -> Result<(), Failure> {
-        let state = postcard::to_stdvec(&world.state()).map_err(Failure::new)?;
-        let digest = format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&state));
-        output.say(format_args!(
-            "seed {seed}, {}, digest {digest}",
-            counted(world.ticks as usize, "tick")
-        ))?;
-        output.emit(|| json!({ "kind": "end", "seed": seed, "ticks": world.ticks, "ending": world.ending_name(), "digest": digest }))
+        sign(
+            &world.state(),
+            seed,
+            world.ticks,
+            world.ending_name(),
+            output,
+        )
     }
+}
+
+pub(super) fn headings(headings: [&Option<String>; 2], output: &mut Output) -> Result<(), Failure> {
+    for heading in headings.into_iter().flatten() {
+        output.say_all(heading.trim())?;
+        output.say("")?;
+    }
+    Ok(())
+}
+
+/// The last line of a run in any world, with the digest of its whole `state`.
+pub(super) fn sign(
+    state: &impl serde::Serialize,
+    seed: u64,
+    ticks: u64,
+    ending: Option<String>,
+    output: &mut Output,
+) -> Result<(), Failure> {
+    let state = postcard::to_stdvec(state).map_err(Failure::new)?;
+    let digest = format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&state));
+    output.say(format_args!(
+        "seed {seed}, {}, digest {digest}",
+        counted(ticks as usize, "tick")
+    ))?;
+    output.emit(|| json!({ "kind": "end", "seed": seed, "ticks": ticks, "ending": ending, "digest": digest }))
 }

@@ -1,5 +1,6 @@
 //! Telling people and programs what happened.
 
+pub(crate) mod battle;
 pub(crate) mod comparison;
 pub(crate) mod curves;
 pub(crate) mod duel;

@@ -25,7 +25,7 @@ fn number(value: &Value) -> f64 {
 #[test]
 fn recording_changes_neither_the_digest_nor_the_story_of_any_scenario() {
     let folder = Folder::new();
-    for scenario in folder.json("list") {
+    for scenario in crate::matching(&folder.json("list"), &json!({ "world": "grid" })) {
         let run = format!("run {} --ticks 130", scenario["name"].as_str().unwrap());
         assert_eq!(
             folder.json(&format!("{run} --trace t.jsonl")),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use affect_core::{KeyPath, Name, Problems};
 use behavior_tree::TreeSpec;
 use include_dir::{Dir, include_dir};
-use learn_werewolf::{LearnerSpec, Preset, Strategy, Trainer};
+use learn_werewolf::{LearnerSpec, Preset, Space, Strategy, Trainer};
 use serde::de::DeserializeOwned;
 
 use super::learners::{WithPresets, ignored_settings};
@@ -220,16 +220,16 @@ pub(in crate::cli) fn presets() -> impl Iterator<Item = &'static str> + Clone {
 pub(in crate::cli) fn learner<'k>(
     mention: Mention<'_>,
     known: impl Iterator<Item = &'k str>,
-    rules: &Rules,
+    space: &Space,
     episodes: u64,
 ) -> Result<Loaded<LearnerSpec>, Failure> {
     if let Some(preset) = Preset::named(mention.written) {
-        let spec = trainable(preset.spec(), rules, episodes)
+        let spec = trainable(preset.spec(), space, episodes)
             .map_err(|problems| mention.fault(format_args!("`{}`: {problems}", preset.name())))?;
         return Ok(named_learner(preset.name().into(), spec));
     }
     let (path, bytes) = mention.file("learner", known.chain(presets().map(|name| name as &str)))?;
-    let (learner, warnings) = learner_in(&path, &bytes, rules, episodes)?;
+    let (learner, warnings) = learner_in(&path, &bytes, space, episodes)?;
     output::warn(&warnings);
     Ok(learner)
 }
@@ -238,10 +238,10 @@ pub(in crate::cli) fn learner<'k>(
 pub(in crate::cli) fn learner_in(
     path: &Path,
     bytes: &[u8],
-    rules: &Rules,
+    space: &Space,
     episodes: u64,
 ) -> Result<(Loaded<LearnerSpec>, Diagnostics), Diagnostics> {
-    let compile = |spec| trainable(spec, rules, episodes);
+    let compile = |spec| trainable(spec, space, episodes);
     let (spec, document) =
         load::spec(path, bytes, &WithPresets(Shelf), Content::Settings, compile)?;
     let warnings = ignored_settings(&spec, &document);
@@ -258,15 +258,10 @@ pub(in crate::cli) fn named_learner(name: Name, spec: LearnerSpec) -> Loaded<Lea
 
 pub(in crate::cli) fn trainable(
     spec: LearnerSpec,
-    rules: &Rules,
+    space: &Space,
     episodes: u64,
 ) -> Result<LearnerSpec, Problems> {
-    let trial = Trainer::new(
-        &spec,
-        rules.space(Side::Challenger),
-        episodes,
-        &mut stream(0, "check"),
-    );
+    let trial = Trainer::new(&spec, space, episodes, &mut stream(0, "check"));
     trial.map(|_| spec).map_err(adopted)
 }
 

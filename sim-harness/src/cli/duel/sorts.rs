@@ -10,7 +10,7 @@ use crate::load::document::Node;
 use crate::load::source::{Limit, Source};
 use crate::load::splice::Content;
 use crate::load::{self, Diagnostics};
-use crate::worlds::duel::{Combatant, CombatantSpec};
+use crate::worlds::duel::{Combatant, CombatantSpec, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::cli) enum Sort {
@@ -102,7 +102,13 @@ impl Sort {
                 load::spec(path, bytes, &Shelf, Content::Settings, compile)?;
             }
             Self::Learner => {
-                return Ok(shelf::learner_in(path, bytes, &shelf::rules(None)?.value, u64::MAX)?.1);
+                return Ok(shelf::learner_in(
+                    path,
+                    bytes,
+                    shelf::rules(None)?.value.space(Side::Challenger),
+                    u64::MAX,
+                )?
+                .1);
             }
         }
         Ok(Diagnostics::default())

@@ -1,10 +1,11 @@
 //! Keeping a training's progress on disk.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use affect_core::Format;
-use learn_werewolf::Trainer;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::cli::failure::Failure;
@@ -20,7 +21,7 @@ pub(super) struct Checkpoint {
 }
 
 impl Checkpoint {
-    pub(super) fn read(&self) -> Result<Option<Trainer>, Diagnostic> {
+    pub(super) fn read<T: DeserializeOwned>(&self) -> Result<Option<T>, Diagnostic> {
         if !self.path.exists() {
             return Ok(None);
         }
@@ -48,15 +49,19 @@ impl Checkpoint {
         }
     }
 
-    pub(super) fn write(&self, trainer: &Trainer) -> Result<(), Failure> {
-        let mut bytes = postcard::to_stdvec(&(Format::<1>, &self.fingerprint, trainer))
+    pub(super) fn write(&self, training: &impl Serialize) -> Result<(), Failure> {
+        let mut bytes = postcard::to_stdvec(&(Format::<1>, &self.fingerprint, training))
             .map_err(Failure::new)?;
         bytes.extend(xxh3_64(&bytes).to_le_bytes());
         files::write(&self.path, &bytes)
     }
 
-    /// One that stays does no harm: it holds the finished training.
-    pub(super) fn remove(&self) {
+    /// Writes what was learned, and removes the checkpoint. One that stays does no harm: it holds the finished training.
+    pub(super) fn conclude(&self, out: &Path, product: &impl Serialize) -> Result<(), Failure> {
+        let mut bytes = serde_json::to_vec(product).map_err(Failure::new)?;
+        bytes.push(b'\n');
+        files::write(out, &bytes)?;
         let _ = fs::remove_file(&self.path);
+        Ok(())
     }
 }

@@ -1,158 +1,97 @@
-//! The `train` command.
+//! The `train` command, and what training for a duel and for a battle share.
 
+mod battle;
 mod checkpoint;
+mod duel;
 
 use std::fs;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use affect_core::Name;
 use clap::Args;
 use indicatif::ProgressStyle;
-use learn_werewolf::{Environment, Strategy, Trainer};
+use learn_werewolf::{Environment, Trainer};
 use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 
-use super::duel::shelf::{self, Loaded, Mention};
+use super::duel::shelf;
 use super::failure::{Ending, Failure};
 use super::output::Output;
+use super::settings::Setting;
 use super::{experiment, files};
-use crate::experiment::stream;
-use crate::report::{duel as report, listed, rounded};
-use crate::worlds::duel::{Match, Mind, Rules, Side, Sparring};
 use checkpoint::Checkpoint;
-
-/// How many duels the finished strategy is scored on, against each partner.
-const DUELS: u32 = 1_000;
-const SELF: &str = "self";
 
 #[derive(Debug, Args)]
 #[command(after_help = format!("{}\nBuilt-in learners: {}.", shelf::fighters_help(), Vec::from_iter(shelf::presets()).join(", ")))]
 pub(super) struct Train {
-    /// A fighter as for `duel`, or `self`; with several, each duel is against one of them
-    #[arg(long, value_name = "FIGHTER", default_value = "smart", num_args = 1..)]
+    /// A battle, whose every strategy is learned; without one, a strategy for the duel is
+    scenario: Option<PathBuf>,
+    /// A fighter as for `duel`, or `self`; with several, each duel is against one of them. For a battle, one of its minds [default: smart, or the battle's]
+    #[arg(long, value_name = "FIGHTER", num_args = 1..)]
     against: Vec<String>,
-    /// A built-in learner, or a file of settings
-    #[arg(long, default_value = "annealed-sarsa")]
-    learner: String,
-    /// How many duels to learn from
-    #[arg(long, value_name = "N", default_value_t = 50_000, value_parser = clap::value_parser!(u64).range(1..))]
-    episodes: u64,
-    /// Other combatants, time limit or rewards [default: the thesis's]
-    #[arg(long, value_name = "FILE")]
+    /// A built-in learner, or a file of settings [default: annealed-sarsa, or the battle's]
+    #[arg(long)]
+    learner: Option<String>,
+    /// How many duels to learn from, or battles for each strategy in each round [default: 50000, or the battle's]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    episodes: Option<u64>,
+    /// Other combatants, time limit or rewards for the duel [default: the thesis's]
+    #[arg(long, value_name = "FILE", conflicts_with = "scenario")]
     rules: Option<PathBuf>,
+    /// Change one value of the battle, as for `run`
+    #[arg(long = "set", value_name = "KEY=VALUE", requires = "scenario")]
+    settings: Vec<Setting>,
     /// The source of all chance
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Where to write the strategy
-    #[arg(long, value_name = "FILE", default_value = "strategy.json")]
-    out: PathBuf,
+    /// Where to write what is learned [default: strategy.json, or the file that the battle names]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
     /// Where progress is kept until the end; the same command goes on from it [default: OUT.checkpoint]
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
-    /// How many individuals of a population learn at once [default: one for each core]
+    /// How many goals, or individuals of a population, learn at once [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZero<u8>>,
 }
 
+/// A training under way, as a checkpoint keeps it.
+trait Training: Serialize + DeserializeOwned + Send {
+    fn episodes(&self) -> u64;
+
+    fn is_finished(&self) -> bool;
+
+    /// For the progress bar.
+    fn news(&self) -> String;
+}
+
 impl Train {
     pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
-        let rules = shelf::rules(self.rules.as_deref())?;
-        let learner = shelf::learner(
-            Mention::argument(&self.learner),
-            [].into_iter(),
-            &rules.value,
-            self.episodes,
-        )?;
-        let partners = (self
-            .against
-            .iter()
-            .map(|written| partner(written, &rules.value)))
-        .collect::<Result<Vec<_>, _>>()?;
-        let numbers = format!("{} {}", self.episodes, self.seed);
-        let contents = [&numbers, &rules.content, &learner.content].into_iter();
-        let checkpoint = Checkpoint {
-            path: self.checkpoint_path()?,
-            fingerprint: shelf::fingerprint(
-                contents.chain(partners.iter().map(|partner| &partner.content)),
-            ),
-        };
-        let rules = &rules.value;
-
-        let mut trainer = match checkpoint.read()? {
-            Some(trainer) => {
-                let (episodes, path) = (trainer.episodes(), checkpoint.path.display());
-                output.say(format_args!(
-                    "Going on from episode {episodes}, kept in `{path}`."
-                ))?;
-                output.emit(|| json!({ "kind": "resumed", "episodes": episodes }))?;
-                output.flush()?;
-                trainer
-            }
-            None => Trainer::new(
-                &learner.value,
-                rules.space(Side::Challenger),
-                self.episodes,
-                &mut stream(self.seed, "training"),
-            )
-            .map_err(Failure::new)?,
-        };
-        let sparring =
-            || Sparring::new(rules, partners.iter().map(|partner| partner.value.as_ref()));
-        self.train(&mut trainer, &checkpoint, sparring, output)?;
-
-        let strategy = trainer.strategy();
-        let mut bytes = serde_json::to_vec(&strategy).map_err(Failure::new)?;
-        bytes.push(b'\n');
-        files::write(&self.out, &bytes)?;
-        checkpoint.remove();
-
-        let (met, states) = (
-            strategy.known_states().count(),
-            strategy.space().states().len(),
-        );
-        let names: Vec<String> = partners
-            .iter()
-            .map(|partner| partner.name.to_string())
-            .collect();
-        let (name, episodes) = (&learner.name, trainer.episodes());
-        output.say(format_args!(
-            "{name} learned from {episodes} duels against {}, and met {met} of {states} states.",
-            listed(&names)
-        ))?;
-        let learned = Mind::Learned(strategy);
-        for partner in &partners {
-            let mut meeting =
-                Match::new(rules, &learned, partner.value.as_ref().unwrap_or(&learned));
-            let (names, score) = (
-                [name.as_str(), partner.name.as_str()],
-                meeting.score(DUELS, &mut stream(self.seed, "score")),
-            );
-            output.say(report::score_sentence(names, score))?;
-            output.emit(|| report::score_line(names, score))?;
+        match &self.scenario {
+            Some(scenario) => self.for_battle(scenario, output),
+            None => self.for_duel(output),
         }
-        output.say(format_args!(
-            "Wrote the strategy to `{}`.",
-            self.out.display()
-        ))?;
-        let fitness = trainer.fitness().map(rounded);
-        output.emit(|| json!({ "kind": "end", "episodes": episodes, "fitness": fitness, "states_met": met, "file": self.out.to_string_lossy() }))?;
-        Ok(Ending::Success)
     }
 
+    /// Goes on from the checkpoint, or else from what `begin` gives, until `round` has finished the training.
+    ///
     /// The checkpoint is always whole, so a Ctrl-C or a kill needs no handling, and costs a second's work.
-    fn train<Game: Environment>(
+    fn train<T: Training>(
         &self,
-        trainer: &mut Trainer,
         checkpoint: &Checkpoint,
-        game: impl Fn() -> Game + Sync,
-        output: &Output,
-    ) -> Result<(), Failure> {
+        episodes: u64,
+        begin: impl FnOnce() -> Result<T, Failure>,
+        output: &mut Output,
+        round: impl Fn(&mut T) -> Result<(), Failure> + Sync,
+    ) -> Result<T, Failure> {
         const BETWEEN_SAVES: Duration = Duration::from_secs(1);
+        let mut training = resumed(checkpoint, output)?.map_or_else(begin, Ok)?;
         let progress = output
-            .progress(self.episodes, true)
-            .with_position(trainer.episodes());
+            .progress(episodes, true)
+            .with_position(training.episodes());
         progress.reset_eta();
         if let Ok(style) =
             ProgressStyle::with_template("{wide_bar} {pos}/{len}, {msg}, {eta} to go")
@@ -162,29 +101,29 @@ impl Train {
         let result = experiment::pool(self.threads)?.install(|| {
             // The first save is at once, to find out early if it cannot be made.
             let mut due = Instant::now();
-            while !trainer.is_finished() {
+            while !training.is_finished() {
                 if Instant::now() >= due {
-                    checkpoint.write(trainer)?;
+                    checkpoint.write(&training)?;
                     due = Instant::now() + BETWEEN_SAVES;
                 }
-                let round = trainer.round(|trials| {
-                    trials
-                        .into_par_iter()
-                        .with_max_len(1)
-                        .try_for_each(|trial| trial.run(&mut game()))
-                });
-                round.map_err(Failure::new)?;
-                progress.set_position(trainer.episodes());
-                progress.set_message(format!("fitness {:.0}", trainer.fitness().unwrap_or(0.0)));
+                round(&mut training)?;
+                progress.set_position(training.episodes());
+                progress.set_message(training.news());
             }
-            checkpoint.write(trainer)
+            checkpoint.write(&training)
         });
         progress.finish_and_clear();
-        result
+        result.map(|()| training)
     }
 
-    fn checkpoint_path(&self) -> Result<PathBuf, Failure> {
-        let mut beside = self.out.clone().into_os_string();
+    /// That of a training which depends on `contents`, if its `Product`, called by `noun`, can be written to `out`.
+    fn checkpoint<'a, Product: DeserializeOwned>(
+        &self,
+        out: &Path,
+        noun: &str,
+        contents: impl IntoIterator<Item = &'a String>,
+    ) -> Result<Checkpoint, Failure> {
+        let mut beside = out.as_os_str().to_owned();
         beside.push(".checkpoint");
         let path = self.checkpoint.clone().unwrap_or(beside.into());
         let whole = |path: &Path| {
@@ -194,55 +133,65 @@ impl Train {
                     .join(path.file_name()?),
             )
         };
-        match whole(&self.out) {
-            None => Err(Failure::new(format_args!(
-                "cannot write `{}`: there is no such folder",
-                self.out.display()
-            ))),
-            Some(out) if out.is_dir() => Err(Failure::new(format_args!(
-                "cannot write `{}`: it is a folder",
-                self.out.display()
-            ))),
-            Some(out) if holds_something_else(&out) => Err(Failure::new(format_args!(
-                "`{}` is not a strategy, so it is left alone; choose another `--out`",
-                self.out.display()
-            ))),
-            out if out == whole(&path) => Err(Failure::new(
-                "`--checkpoint` and `--out` must be different files",
-            )),
-            Some(_) => Ok(path),
-        }
+        let name = out.display();
+        let refusal = match whole(out) {
+            None => format!("cannot write `{name}`: there is no such folder"),
+            Some(out) if out.is_dir() => format!("cannot write `{name}`: it is a folder"),
+            Some(out) if holds_other_than::<Product>(&out) => {
+                format!("`{name}` is not {noun}, so it is left alone; choose another `--out`")
+            }
+            out if out == whole(&path) => {
+                "`--checkpoint` and `--out` must be different files".to_owned()
+            }
+            Some(_) => {
+                return Ok(Checkpoint {
+                    path,
+                    fingerprint: shelf::fingerprint(contents),
+                });
+            }
+        };
+        Err(Failure::new(refusal))
     }
 }
 
-fn holds_something_else(out: &Path) -> bool {
+fn resumed<T: Training>(
+    checkpoint: &Checkpoint,
+    output: &mut Output,
+) -> Result<Option<T>, Failure> {
+    let training: Option<T> = checkpoint.read()?;
+    if let Some(episodes) = training.as_ref().map(T::episodes) {
+        output.say(format_args!(
+            "Going on from episode {episodes}, kept in `{}`.",
+            checkpoint.path.display()
+        ))?;
+        output.emit(|| json!({ "kind": "resumed", "episodes": episodes }))?;
+        output.flush()?;
+    }
+    Ok(training)
+}
+
+/// Each trial gets a `game` of its own.
+fn play_round<Game: Environment>(
+    trainer: &mut Trainer,
+    game: impl Fn() -> Game + Sync,
+) -> Result<(), Failure> {
+    let round = trainer.round(|trials| {
+        trials
+            .into_par_iter()
+            .with_max_len(1)
+            .try_for_each(|trial| trial.run(&mut game()))
+    });
+    round.map_err(Failure::new)
+}
+
+fn holds_other_than<Product: DeserializeOwned>(out: &Path) -> bool {
     let is_replaceable =
-        |bytes: Vec<u8>| bytes.is_empty() || serde_json::from_slice::<Strategy>(&bytes).is_ok();
+        |bytes: Vec<u8>| bytes.is_empty() || serde_json::from_slice::<Product>(&bytes).is_ok();
     out.is_file() && !fs::read(out).is_ok_and(is_replaceable)
 }
 
-/// `None` is the learner himself.
-fn partner(written: &str, rules: &Rules) -> Result<Loaded<Option<Mind>>, Failure> {
-    if Name::new(SELF) != *written {
-        let Loaded {
-            name,
-            value,
-            content,
-        } = shelf::mind(Mention::argument(written), rules, Side::Opponent)?;
-        Ok(Loaded {
-            name,
-            value: Some(value),
-            content,
-        })
-    } else if rules.space(Side::Challenger) == rules.space(Side::Opponent) {
-        Ok(Loaded {
-            name: SELF.into(),
-            value: None,
-            content: SELF.to_owned(),
-        })
-    } else {
-        Err(Failure::new(
-            "for self-play, both combatants need moves of the same names",
-        ))
+impl From<learn_werewolf::Problems> for Failure {
+    fn from(problems: learn_werewolf::Problems) -> Self {
+        Self::new(problems)
     }
 }

@@ -7,11 +7,12 @@ use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::fight::{Duel, Event, Side, Verdict};
-use super::leaves::{FightingTree, Progress};
+use super::leaves::FightingTree;
 use super::rules::Rules;
 use super::view::{Ledger, View};
 use super::{smart, uniform};
 use crate::trace::Notes;
+use crate::worlds::choosing::Progress;
 
 /// A way of fighting that does not learn. A tree or a strategy is made for one side of given rules.
 #[derive(Debug)]

@@ -24,11 +24,25 @@ pub(crate) struct Site {
 }
 
 impl Site {
-    pub(super) fn cell(&self, cell: Cell, path: &KeyPath, problems: &mut Problems) -> Option<Area> {
+    pub(crate) fn has_mark(&self, mark: &str) -> bool {
+        self.marked(mark).next().is_some()
+    }
+
+    fn marked(&self, mark: &str) -> impl Iterator<Item = Cell> {
+        // Letters on a map differ by case; longer labels are names.
+        let name = (mark.chars().count() > 1).then(|| affect_core::Name::new(mark));
+        let is_meant =
+            move |label: &str| label == mark || name.as_ref().is_some_and(|name| name == label);
+        (self.marks.iter())
+            .filter(move |(label, _)| is_meant(label))
+            .map(|&(_, cell)| cell)
+    }
+
+    pub(crate) fn cell(&self, cell: Cell, path: &KeyPath, problems: &mut Problems) -> Option<Area> {
         self.rectangle(cell, cell, path, problems)
     }
 
-    pub(super) fn shape(
+    pub(crate) fn shape(
         &self,
         spec: &ShapeSpec,
         path: &KeyPath,
@@ -45,17 +59,7 @@ impl Site {
                 to: None,
                 mark: Some(mark),
             } => {
-                // Letters on a map differ by case; longer labels are names.
-                let name = (mark.chars().count() > 1).then(|| affect_core::Name::new(mark));
-                let is_meant = |label: &String| {
-                    label == mark || name.as_ref().is_some_and(|name| name == label.as_str())
-                };
-                let mut cells: Vec<Cell> = self
-                    .marks
-                    .iter()
-                    .filter(|(label, _)| is_meant(label))
-                    .map(|&(_, cell)| cell)
-                    .collect();
+                let mut cells: Vec<Cell> = self.marked(mark).collect();
                 cells.sort_unstable();
                 if cells.is_empty() {
                     let mut labels: Vec<&str> =

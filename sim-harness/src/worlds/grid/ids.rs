@@ -35,6 +35,8 @@ macro_rules! ids {
     )*};
 }
 
+pub(crate) use ids;
+
 ids! {
     /// One character or thing on the map.
     PieceId "piece",
@@ -50,7 +52,7 @@ ids! {
 }
 
 /// A list that only its own kind of id indexes.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(crate) struct ById<I, T>(Vec<T>, #[serde(skip)] PhantomData<I>);
 

@@ -1,23 +1,11 @@
 //! Whether a run has met its expectations, or come to an ending.
 
-use std::time::Duration;
-
-use serde::Serialize;
-
 use super::ids::{ById, PieceId};
 use super::resolve::Agent;
-use super::script::{Expectation, Mode, Question};
+use super::script::{Expectation, Question};
 use super::stage::Stage;
 use super::viewpoint::Viewpoint;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub(crate) enum Verdict {
-    /// Not decided yet; when a run is cut short, skipped.
-    #[default]
-    Open,
-    Met(Duration),
-    Unmet(Duration),
-}
+pub(crate) use crate::worlds::expectation::Verdict;
 
 #[derive(Clone, Copy)]
 pub(super) struct Judge<'a> {
@@ -57,24 +45,10 @@ impl Judge<'_> {
 
     /// The verdict after the tick that began at the stage's `now`, which may be the scenario's last.
     pub(super) fn verdict(self, expectation: &Expectation, is_last_tick: bool) -> Verdict {
-        let now = self.stage.now;
-        let next = now + self.stage.scene.tick;
-        let is_due = is_last_tick || expectation.by.is_some_and(|by| next > by);
-        let is_watching = next > expectation.from || expectation.mode == Mode::Finally;
         let anyone = |answer| {
-            is_watching
-                && self
-                    .answers(&expectation.question)
-                    .any(|(_, holds)| holds == answer)
+            self.answers(&expectation.question)
+                .any(|(_, holds)| holds == answer)
         };
-        match expectation.mode {
-            Mode::Sometime if anyone(true) => Verdict::Met(now),
-            Mode::Finally if is_due && anyone(true) => Verdict::Met(now),
-            Mode::Always if anyone(false) => Verdict::Unmet(now),
-            Mode::Never if anyone(true) => Verdict::Unmet(now),
-            _ if !is_due => Verdict::Open,
-            Mode::Sometime | Mode::Finally => Verdict::Unmet(now),
-            Mode::Always | Mode::Never => Verdict::Met(now),
-        }
+        (expectation.watch).verdict(self.stage.now, self.stage.scene.tick, is_last_tick, anyone)
     }
 }

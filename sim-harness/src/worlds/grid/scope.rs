@@ -188,7 +188,7 @@ pub(super) fn amount(written: f64) -> Result<f64, OutOfRange> {
 pub(super) const AMOUNT_LIMIT: f64 = 1e12;
 
 /// Notes a fault unless exactly one of `keys` is given.
-pub(super) fn exactly_one(
+pub(crate) fn exactly_one(
     keys: &[(&str, bool)],
     noun: &str,
     path: &KeyPath,

@@ -8,8 +8,9 @@ use affect_core::{KeyPath, OutOfRange, Problems, seconds};
 use super::condition::{Asker, Condition};
 use super::ids::{ById, ConditionId, KindId};
 use super::outcome::{Outcome, phrase};
-use super::scope::{self, Scope, Target, exactly_one};
+use super::scope::{self, Scope, Target};
 use super::spec::{ConditionRef, CueSpec, EmitSpec, EndingSpec, ExpectSpec, Role};
+use crate::worlds::expectation::Watch;
 
 /// The moments at which something happens.
 #[derive(Clone, Copy, Debug)]
@@ -89,17 +90,7 @@ pub(crate) struct Ending {
 #[derive(Clone, Debug)]
 pub(super) struct Expectation {
     pub(super) question: Question,
-    pub(super) mode: Mode,
-    pub(super) from: Duration,
-    pub(super) by: Option<Duration>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mode {
-    Sometime,
-    Always,
-    Never,
-    Finally,
+    pub(super) watch: Watch,
 }
 
 pub(super) struct ScriptCompiler<'a> {
@@ -169,39 +160,12 @@ impl ScriptCompiler<'_> {
     }
 
     pub(super) fn expectation(&mut self, spec: &ExpectSpec, path: &KeyPath) -> Expectation {
-        let modes = [
-            ("sometime", Mode::Sometime, spec.sometime.as_ref()),
-            ("always", Mode::Always, spec.always.as_ref()),
-            ("never", Mode::Never, spec.never.as_ref()),
-            ("finally", Mode::Finally, spec.finally.as_ref()),
-        ];
-        exactly_one(
-            &modes.map(|(key, _, condition)| (key, condition.is_some())),
-            "an expectation",
-            path,
-            self.problems,
-        );
-        let (key, mode, condition) = modes
-            .into_iter()
-            .find(|(.., condition)| condition.is_some())
-            .unwrap_or(modes[0]);
-        let (from, by) = (
-            self.time(spec.from, path, "from").unwrap_or_default(),
-            self.time(spec.by, path, "by"),
-        );
-        if by.is_some_and(|by| by < from) {
-            self.problems.add(&path.key("by"), "`by` is before `from`");
-        }
+        let modes = [&spec.sometime, &spec.always, &spec.never, &spec.finally];
+        let (watch, condition, within) =
+            Watch::compile(modes, [spec.from, spec.by], path, self.problems);
         Expectation {
-            question: self.question(
-                spec.who.as_ref(),
-                &path.key("who"),
-                condition,
-                &path.key(key),
-            ),
-            mode,
-            from,
-            by,
+            question: self.question(spec.who.as_ref(), &path.key("who"), condition, &within),
+            watch,
         }
     }
 

@@ -13,7 +13,7 @@ use pathfind::RoutingSpec;
 
 use self::bounds::Bounds;
 use self::places::Places;
-pub(crate) use self::tags::unrated;
+pub(crate) use self::tags::{unrated, unrated_tags};
 use super::kind::Kind;
 use super::outcome::{Effect, Outcome};
 use super::scene::Scene;
@@ -56,7 +56,7 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Findings {
         }
     }
     let Findings { warnings, unused } = &mut linter.findings;
-    tags::unrated_tags(spec, &linter.rated, warnings);
+    unrated_tags(&spec.events, &linter.rated, warnings);
     script::idle_script(spec, scene, warnings);
     script::unfelt_stats(spec, scene, warnings);
     script::impossible_endings(scene, &linter.bounds, warnings);

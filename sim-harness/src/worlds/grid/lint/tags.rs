@@ -1,7 +1,7 @@
 //! Tags and names that events and profiles do not agree on.
 
-use affect_core::{KeyPath, Name, NameOr, Problems, nearest_spelling};
-use appraisal::{ConsequenceSpec, Dictionaries, Dictionary, Dilemma, ProfileSpec};
+use affect_core::{KeyPath, Name, NameOr, OneOrMany, Problems, Table, nearest_spelling};
+use appraisal::{ConsequenceSpec, Dictionaries, Dictionary, Dilemma, EventSpec, ProfileSpec};
 
 use super::{ENOUGH, Findings};
 use crate::worlds::grid::scene::Scene;
@@ -200,8 +200,12 @@ pub(super) fn idle_stressors(
     }
 }
 
-pub(super) fn unrated_tags(spec: &ScenarioSpec, rated: &Dictionaries, warnings: &mut Problems) {
-    for (kind, parts) in spec.events.iter() {
+pub(crate) fn unrated_tags(
+    events: &Table<OneOrMany<EventSpec>>,
+    rated: &Dictionaries,
+    warnings: &mut Problems,
+) {
+    for (kind, parts) in events.iter() {
         for (part, path) in parts.located(&KeyPath::root().key("events").key(kind)) {
             let mut check = |which: usize, tag: &Name, path: KeyPath| {
                 let (dictionary, _, noun) = RATED[which];

@@ -1,0 +1,287 @@
+//! A tournament of battles: which minds meet on which maps, and how they fare over many seeds.
+
+use affect_core::{Format, KeyPath, Name, NameOr, OneOrMany, Problems};
+use serde::Deserialize;
+
+use super::plan::MOST_OF_A_KIND;
+use crate::worlds::battle::{Battle, FactionId, Id, Imposed, Measure, MindId, Plan, Side, Tally};
+use crate::worlds::grid::AmountSpec;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct TournamentSpec {
+    #[serde(rename = "format")]
+    _format: Format<1>,
+    pub(crate) title: Option<String>,
+    /// A path, or the name of a built-in scenario.
+    pub(crate) scenario: Option<String>,
+    /// Paths, or `own`.
+    pub(crate) maps: OneOrMany<String>,
+    contenders: Vec<NameOr<EntrantSpec>>,
+    opponents: Vec<NameOr<EntrantSpec>>,
+    pub(crate) battles: Option<u32>,
+    pub(crate) seed: Option<u64>,
+    swap: Option<bool>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct EntrantSpec {
+    mind: Name,
+    mood: Option<Name>,
+    mood_from: Option<AmountSpec>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Tournament {
+    pub(crate) title: String,
+    /// The scenario on each map.
+    pub(crate) maps: Vec<(Name, Plan)>,
+    pub(crate) contenders: Vec<Entrant>,
+    pub(crate) opponents: Vec<Entrant>,
+    pub(crate) battles: u32,
+    /// That of each meeting's first battle. The others count on from it.
+    pub(crate) seed: u64,
+    /// Whether a contender leads each faction in turn, or always the first.
+    swaps: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Entrant {
+    pub(crate) name: String,
+    mind: MindId,
+    imposed: Option<Imposed>,
+}
+
+/// By places in the tournament's lists.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Meeting {
+    pub(crate) map: usize,
+    pub(crate) contender: usize,
+    pub(crate) opponent: usize,
+}
+
+/// How a contender fared in some battles.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Results {
+    pub(crate) won: u32,
+    pub(crate) drawn: u32,
+    pub(crate) lost: u32,
+    /// How many of its fighters were counted, and their sum. With an imposed mood, those who lived to take it on.
+    pub(crate) fighters: u64,
+    pub(crate) tally: Tally,
+    /// The sum of the times of those who escaped.
+    seconds_to_escape: f64,
+    pub(crate) events: u64,
+}
+
+impl Tournament {
+    /// `maps` are of one scenario, and not empty.
+    pub(crate) fn compile(
+        spec: &TournamentSpec,
+        title: &str,
+        maps: Vec<(Name, Plan)>,
+    ) -> Result<Self, Problems> {
+        let (mut problems, root) = (Problems::new(), KeyPath::root());
+        let [contenders, opponents] = [
+            ("contenders", &spec.contenders),
+            ("opponents", &spec.opponents),
+        ]
+        .map(|(key, list)| {
+            let path = root.key(key);
+            if !(1..=MOST_OF_A_KIND).contains(&list.len()) {
+                problems.add(
+                    &path,
+                    format_args!(
+                        "`{key}` must list from 1 to {MOST_OF_A_KIND} minds, not {}",
+                        list.len()
+                    ),
+                );
+            }
+            let compile = |(index, entrant)| {
+                Entrant::compile(entrant, &maps.first()?.1, &path.index(index), &mut problems)
+            };
+            list.iter().enumerate().filter_map(compile).collect()
+        });
+        let battles = problems.within(
+            &root.key("battles"),
+            spec.battles.unwrap_or(1_000),
+            1..=1_000_000,
+        );
+        problems.finish(Self {
+            title: spec.title.as_deref().unwrap_or(title).to_owned(),
+            seed: spec.seed.unwrap_or(1),
+            swaps: spec.swap.unwrap_or(true),
+            maps,
+            contenders,
+            opponents,
+            battles,
+        })
+    }
+
+    pub(crate) fn meetings(&self) -> Vec<Meeting> {
+        let (contenders, opponents) = (self.contenders.len(), self.opponents.len());
+        let meeting = |number: usize| Meeting {
+            map: number / opponents / contenders,
+            contender: number / opponents % contenders,
+            opponent: number % opponents,
+        };
+        (0..self.maps.len() * contenders * opponents)
+            .map(meeting)
+            .collect()
+    }
+
+    /// The meeting's battle of this `number`, from 0.
+    pub(crate) fn fight(&self, meeting: Meeting, number: u32) -> Results {
+        let plan = &self.maps[meeting.map].1;
+        let sides = [
+            &self.contenders[meeting.contender],
+            &self.opponents[meeting.opponent],
+        ]
+        .map(|entrant| Side {
+            mind: &*plan.minds[entrant.mind],
+            imposed: entrant.imposed.as_ref(),
+        });
+        Results::of(
+            plan,
+            sides,
+            if self.swaps { number } else { 0 },
+            self.seed.wrapping_add(number.into()),
+        )
+    }
+}
+
+impl Entrant {
+    fn compile(
+        spec: &NameOr<EntrantSpec>,
+        plan: &Plan,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Option<Self> {
+        let (mind, mood, from) = match spec {
+            NameOr::Name(mind) => (mind, None, None),
+            NameOr::Table(spec) => (&spec.mind, spec.mood.as_ref(), spec.mood_from),
+        };
+        if mood.is_none() && from.is_some() {
+            problems.add(&path.key("mood_from"), "`mood_from` needs a `mood`");
+        }
+        Some(Self {
+            name: mood.map_or_else(|| mind.to_string(), |mood| format!("{mind}, {mood}")),
+            imposed: mood.map(|mood| plan.impose(mood, from, path, problems)),
+            mind: plan.mind_names.resolve(mind, &path.key("mind"), problems)?,
+        })
+    }
+}
+
+impl Results {
+    /// One battle, in which the contender leads the faction whose `turn` it is, and the opponent all others.
+    pub(crate) fn of(
+        plan: &Plan,
+        [contender, opponent]: [Side<'_>; 2],
+        turn: u32,
+        seed: u64,
+    ) -> Self {
+        let own = FactionId::at(turn as usize % plan.factions.len());
+        let mut battle = Battle::between(
+            plan,
+            |faction| if faction == own { contender } else { opponent },
+            seed,
+        );
+        battle.fight();
+        let (board, mut results) = (
+            &battle.state.board,
+            Self {
+                events: battle.events(),
+                ..Self::default()
+            },
+        );
+        match board.outcome.and_then(|outcome| outcome.winner) {
+            Some(winner) if winner == own => results.won = 1,
+            Some(_) => results.lost = 1,
+            None => results.drawn = 1,
+        }
+        for (_, fighter) in board.fighters.iter().filter(|(_, fighter)| {
+            fighter.faction == own && fighter.is_held == contender.imposed.is_some()
+        }) {
+            let tally = fighter.tally(board.now);
+            results.fighters += 1;
+            results.tally += tally;
+            results.seconds_to_escape += tally[Measure::Escaped] * tally[Measure::Seconds];
+        }
+        results
+    }
+
+    pub(crate) fn battles(&self) -> u32 {
+        self.won + self.drawn + self.lost
+    }
+
+    pub(crate) fn win_ratio(&self) -> f64 {
+        f64::from(self.won) / f64::from(self.battles().max(1))
+    }
+
+    /// Wilson's 95% interval of the win ratio, which stays sound near 0 and 1.
+    pub(crate) fn interval(&self) -> [f64; 2] {
+        const Z: f64 = 1.959_964;
+        let (ratio, count) = (self.win_ratio(), f64::from(self.battles().max(1)));
+        let margin = Z * (ratio * (1.0 - ratio) / count + Z * Z / (4.0 * count * count)).sqrt();
+        [-margin, margin].map(|margin| {
+            ((ratio + Z * Z / (2.0 * count) + margin) / (1.0 + Z * Z / count)).clamp(0.0, 1.0)
+        })
+    }
+
+    /// How much of `measure` there was for each minute of `time`, if any passed.
+    pub(crate) fn per_minute(&self, measure: Measure, time: Measure) -> Option<f64> {
+        (self.tally[time] > 0.0).then(|| 60.0 * self.tally[measure] / self.tally[time])
+    }
+
+    pub(crate) fn per_fighter(&self, measure: Measure) -> Option<f64> {
+        (self.fighters > 0).then(|| self.tally[measure] / self.fighters as f64)
+    }
+
+    pub(crate) fn mean_seconds_to_escape(&self) -> Option<f64> {
+        (self.tally[Measure::Escaped] > 0.0)
+            .then(|| self.seconds_to_escape / self.tally[Measure::Escaped])
+    }
+}
+
+impl std::iter::Sum for Results {
+    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
+        all.fold(Self::default(), |mut sum, one| {
+            (sum.won, sum.drawn, sum.lost) = (
+                sum.won + one.won,
+                sum.drawn + one.drawn,
+                sum.lost + one.lost,
+            );
+            sum.fighters += one.fighters;
+            sum.tally += one.tally;
+            sum.seconds_to_escape += one.seconds_to_escape;
+            sum.events += one.events;
+            sum
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The bounds are the roots p of (ratio − p)² = z²p(1 − p)/n, to four places.
+    #[test]
+    fn intervals_are_wilsons() {
+        for (won, battles, expected) in [(81, 263, [0.2553, 0.3662]), (15, 148, [0.0624, 0.1605])] {
+            let found = Results {
+                won,
+                lost: battles - won,
+                ..Results::default()
+            }
+            .interval();
+            assert!(
+                found
+                    .iter()
+                    .zip(expected)
+                    .all(|(found, expected)| (found - expected).abs() < 5e-5),
+                "{found:?}"
+            );
+        }
+    }
+}

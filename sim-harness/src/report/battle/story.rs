@@ -1,0 +1,394 @@
+//! A battle in words.
+
+use affect_core::{Emotion, Pad};
+use appraisal::Appraised;
+use hashbrown::HashSet;
+
+use crate::report::story::Length;
+use crate::report::{counted, listed};
+use crate::worlds::battle::{
+    Battle, Blow, Defence, FactionId, FighterId, Hit, Id, Intent, Order, Outcome, Reason, Record,
+    Steps,
+};
+
+/// In the short story of a great battle.
+const LINES_A_TICK: usize = 12;
+const NAMED_ONE_BY_ONE: usize = 3;
+
+#[derive(Debug)]
+pub(crate) struct Story {
+    length: Length,
+    /// For each fighter.
+    tempers: Vec<Temper>,
+    /// What the short story says only once.
+    said: HashSet<String>,
+    is_blood_drawn: bool,
+}
+
+/// A fighter's mood at its last change, and what he has felt since: how often, and how much in all.
+#[derive(Debug)]
+struct Temper {
+    pad: Pad,
+    felt: Vec<(Emotion, usize, f32)>,
+}
+
+/// One order, given to several fighters at one time.
+struct Command {
+    at: Steps,
+    faction: FactionId,
+    /// In words, since orders about two flags of one kind are the same to the ear.
+    order: String,
+    taken: Vec<FighterId>,
+    ignored: Vec<FighterId>,
+}
+
+impl Story {
+    pub(crate) fn new(length: Length, battle: &Battle<'_>) -> Self {
+        let temper = |who| Temper {
+            pad: battle.character(who).felt(Default::default()).pad(),
+            felt: Vec::new(),
+        };
+        Self {
+            length,
+            tempers: battle.state.board.fighters.ids().map(temper).collect(),
+            said: HashSet::new(),
+            is_blood_drawn: false,
+        }
+    }
+
+    /// The lines for one tick.
+    pub(crate) fn tell(
+        &mut self,
+        records: impl Iterator<Item = (Steps, Record)>,
+        battle: &Battle<'_>,
+    ) -> Vec<String> {
+        let (mut lines, mut commands) = (Vec::new(), Vec::new());
+        for (at, record) in records {
+            if let Record::Ordered {
+                who,
+                order,
+                is_taken,
+                ..
+            } = record
+            {
+                Command::gather(
+                    &mut commands,
+                    at,
+                    battle.state.board.fighters[who].faction,
+                    spoken(order, battle),
+                )
+                .hear(who, is_taken);
+                continue;
+            }
+            lines.extend(
+                commands
+                    .drain(..)
+                    .filter_map(|command| Some((command.at, self.command(&command, battle)?))),
+            );
+            lines.extend(self.line(&record, at, battle).map(|line| (at, line)));
+        }
+        lines.extend(
+            commands
+                .iter()
+                .filter_map(|command| Some((command.at, self.command(command, battle)?))),
+        );
+        if self.length == Length::Short && lines.len() > LINES_A_TICK + 1 {
+            // The last may be the outcome.
+            let (untold, at) = (LINES_A_TICK - 1..lines.len() - 1, lines[LINES_A_TICK - 2].0);
+            let note = format!("(and {})", counted(untold.len(), "more line"));
+            lines.splice(untold, [(at, note)]);
+        }
+        let mut last = None;
+        let stamped = |(at, line): (Steps, String)| {
+            let stamp = (last.replace(at) != Some(at)).then(|| format!("{:.1}s", at.seconds()));
+            format!("{:>7}  {line}", stamp.unwrap_or_default())
+        };
+        lines.into_iter().map(stamped).collect()
+    }
+
+    fn line(&mut self, record: &Record, at: Steps, battle: &Battle<'_>) -> Option<String> {
+        let (name, is_whole) = (|who| battle.name(who), self.length == Length::Whole);
+        Some(match *record {
+            Record::Struck(ref blow) => self.blow(blow, battle)?,
+            Record::Wasted { who, attack } if is_whole => format!(
+                "{}'s {} finds nobody.",
+                name(who),
+                spaced(battle.troop(who).attacks[attack].name.as_str())
+            ),
+            Record::Headed { who, intent } => self.heading(who, intent, battle)?,
+            Record::Pushed { who, prop, .. } => {
+                let field = &battle.plan.field;
+                self.once(format!(
+                    "{} shoves the {} along.",
+                    name(who),
+                    spaced(field.objects[field.props[prop].0].name.as_str())
+                ))?
+            }
+            Record::Fled { who } => format!("{} escapes.", name(who)),
+            Record::Appointed { who } if at == Steps::default() => {
+                format!("{} is in command.", name(who))
+            }
+            Record::Appointed { who } => format!("{} takes over the command.", name(who)),
+            Record::Bereft { faction } if is_whole => {
+                format!("  {} has lost a commander.", battle.faction_name(faction))
+            }
+            Record::FlagTaken { who, flag } => format!(
+                "{} takes up the {}.",
+                name(who),
+                spaced(battle.flag_name(flag))
+            ),
+            Record::FlagDropped { flag, .. } => format!(
+                "  The {} falls to the ground.",
+                spaced(battle.flag_name(flag))
+            ),
+            Record::FlagSafe { who, flag } => format!(
+                "{} brings the {} home.",
+                name(who),
+                spaced(battle.flag_name(flag))
+            ),
+            Record::Held {
+                faction,
+                are_held: true,
+            } => format!(
+                "{} holds the ground, and the clock starts.",
+                battle.faction_name(faction)
+            ),
+            Record::Held {
+                faction,
+                are_held: false,
+            } => format!("{} has lost its hold.", battle.faction_name(faction)),
+            Record::Felt { who, ref emotion } => {
+                self.tempers[who.position()].feel(emotion);
+                let words = is_whole
+                    .then(|| battle.describing(who, |describer| describer.words(emotion)))?;
+                format!("  {} feels {words}.", name(who))
+            }
+            Record::Turned { who, to, pad, .. } => {
+                let why = pad.map_or_else(
+                    || "as the scenario has it".to_owned(),
+                    |pad| self.tempers[who.position()].turn(pad, who, battle),
+                );
+                format!(
+                    "{} turns {}, {why}.",
+                    name(who),
+                    battle.mood_name(who, to).to_uppercase()
+                )
+            }
+            Record::Ended(outcome) => verdict(outcome, battle),
+            _ => return None,
+        })
+    }
+
+    /// The short story keeps first blood, wounds that take a third of a fighter's health, and deaths.
+    fn blow(&mut self, blow: &Blow, battle: &Battle<'_>) -> Option<String> {
+        let (who, whom) = (battle.name(blow.attacker), battle.name(blow.defender));
+        let (attack, full) = (
+            spaced(
+                battle.troop(blow.attacker).attacks[blow.attack]
+                    .name
+                    .as_str(),
+            ),
+            battle.troop(blow.defender).health,
+        );
+        let is_first = blow.hit.is_some_and(|hit| hit.wounds > 0)
+            && !std::mem::replace(&mut self.is_blood_drawn, true);
+        let (is_news, words) = match (blow.hit, blow.defence) {
+            (Some(Hit { health: 0, .. }), _) => (true, format!("{who}'s {attack} kills {whom}")),
+            (Some(Hit { wounds: 0, .. }), _) => (
+                false,
+                format!("{who}'s {attack} glances off {whom}'s armour"),
+            ),
+            (Some(Hit { wounds, health, .. }), _) => {
+                let is_grave = wounds >= full.div_ceil(3);
+                let verb = if is_first {
+                    "draws first blood from"
+                } else if is_grave {
+                    "gravely wounds"
+                } else {
+                    "wounds"
+                };
+                (
+                    is_first || is_grave,
+                    format!("{who}'s {attack} {verb} {whom} (-{wounds}, {health} left)"),
+                )
+            }
+            (None, Defence::None) => (false, format!("{who}'s {attack} misses {whom}")),
+            (None, Defence::Dodge) => (false, format!("{whom} dodges {who}'s {attack}")),
+            (None, _) => (false, format!("{whom} blocks {who}'s {attack}")),
+        };
+        if self.length == Length::Short {
+            return is_news.then(|| format!("{words}."));
+        }
+        let Blow {
+            attack_roll,
+            attack_bonus,
+            defence_roll,
+            defence_bonus,
+            defence,
+            ..
+        } = *blow;
+        Some(format!(
+            "{words}: {attack_roll}{attack_bonus:+} against {defence_roll}{defence_bonus:+} with {}.",
+            spaced(defence.name())
+        ))
+    }
+
+    fn heading(&mut self, who: FighterId, intent: Intent, battle: &Battle<'_>) -> Option<String> {
+        let (words, is_news) = match intent {
+            Intent::Escape => ("runs for safety", true),
+            Intent::Pursue => ("gives chase", true),
+            Intent::Retreat => ("gives ground", false),
+            Intent::Rally => ("closes ranks", false),
+            Intent::Advance => ("presses on", false),
+            Intent::Obey => ("follows the order", false),
+            Intent::Stay => ("stands fast", false),
+        };
+        self.once(
+            (is_news || self.length == Length::Whole)
+                .then(|| format!("{} {words}.", battle.name(who)))?,
+        )
+    }
+
+    fn command(&mut self, command: &Command, battle: &Battle<'_>) -> Option<String> {
+        let order = &command.order;
+        let order = self.once(format!(
+            "{}'s leader: \"{order}!\"",
+            battle.faction_name(command.faction)
+        ))?;
+        let answer = |fighters: &[FighterId], one: &str, many: &str| match fighters.len() {
+            0 => String::new(),
+            1 => format!(" {} {one}.", battle.name(fighters[0])),
+            2..=NAMED_ONE_BY_ONE => format!(
+                " {} {many}.",
+                listed(&Vec::from_iter(
+                    fighters.iter().map(|&who| battle.name(who))
+                ))
+            ),
+            count => format!(" {count} fighters {many}."),
+        };
+        Some(
+            order
+                + &answer(&command.taken, "heeds it", "heed it")
+                + &answer(&command.ignored, "pays no heed", "pay no heed"),
+        )
+    }
+
+    fn once(&mut self, line: String) -> Option<String> {
+        (self.length == Length::Whole || self.said.insert(line.clone())).then_some(line)
+    }
+}
+
+impl Command {
+    fn gather(commands: &mut Vec<Self>, at: Steps, faction: FactionId, order: String) -> &mut Self {
+        let known = commands
+            .iter()
+            .position(|known| (known.at, known.faction, &known.order) == (at, faction, &order));
+        let place = known.unwrap_or_else(|| {
+            commands.push(Self {
+                at,
+                faction,
+                order,
+                taken: Vec::new(),
+                ignored: Vec::new(),
+            });
+            commands.len() - 1
+        });
+        &mut commands[place]
+    }
+
+    fn hear(&mut self, who: FighterId, is_taken: bool) {
+        if is_taken {
+            self.taken.push(who)
+        } else {
+            self.ignored.push(who)
+        }
+    }
+}
+
+impl Temper {
+    fn feel(&mut self, felt: &Appraised) {
+        match self
+            .felt
+            .iter_mut()
+            .find(|(emotion, ..)| *emotion == felt.emotion)
+        {
+            Some((_, count, sum)) => (*count, *sum) = (*count + 1, *sum + felt.intensity.get()),
+            None => self.felt.push((felt.emotion, 1, felt.intensity.get())),
+        }
+    }
+
+    /// Names the emotions that did most to push the mood the way that it went.
+    fn turn(&mut self, to: Pad, who: FighterId, battle: &Battle<'_>) -> String {
+        let [from, to] = [std::mem::replace(&mut self.pad, to), to].map(<[f32; 3]>::from);
+        let temperament = battle.troop(who).archetype.profile().temperament();
+        let along = |emotion| {
+            (0..3)
+                .map(|axis| {
+                    <[f32; 3]>::from(temperament.push_of(emotion))[axis] * (to[axis] - from[axis])
+                })
+                .sum::<f32>()
+        };
+        let mut causes: Vec<_> = self
+            .felt
+            .drain(..)
+            .map(|(emotion, count, sum)| (along(emotion) * sum, emotion, count))
+            .collect();
+        causes.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let strongest = causes.first().map_or(0.0, |cause| cause.0);
+        let named = causes
+            .iter()
+            .take(2)
+            .filter(|cause| cause.0 > 0.0 && cause.0 > strongest / 3.0)
+            .map(|&(_, emotion, count)| {
+                let name = temperament
+                    .vocabulary()
+                    .name(emotion)
+                    .unwrap_or("?")
+                    .replace('_', "-");
+                if count > 1 {
+                    format!("{name} ×{count}")
+                } else {
+                    name
+                }
+            });
+        match listed(&Vec::from_iter(named)) {
+            causes if causes.is_empty() => "as the mood fades".to_owned(),
+            causes => format!("from {causes}"),
+        }
+    }
+}
+
+fn spoken(order: Order, battle: &Battle<'_>) -> String {
+    let object = battle.object_of(order);
+    match order {
+        Order::AreaFire(_) => format!("Fire on the {}", spaced(&object)),
+        Order::FireAt(_) => format!("Fire at {object}"),
+        Order::DefendPosition(_) => format!("Defend the {}", spaced(&object)),
+        Order::TakePosition(_) => format!("Make for the {}", spaced(&object)),
+        Order::AttackTo(_) => format!("Hunt down {object}"),
+    }
+}
+
+fn verdict(outcome: Outcome, battle: &Battle<'_>) -> String {
+    match (
+        outcome.winner.map(|winner| battle.faction_name(winner)),
+        outcome.reason,
+    ) {
+        (Some(winner), Reason::Rout) => format!("The field is {winner}'s."),
+        (Some(winner), Reason::Kills) => format!("{winner} has killed the most, and wins."),
+        (Some(winner), Reason::Flags) => format!("Every flag is safe, and {winner} has the most."),
+        (Some(winner), Reason::Holding) => format!("{winner} has held on, and wins."),
+        (Some(winner), Reason::Time) => {
+            format!("Time is up and the ground was not held, so {winner} wins.")
+        }
+        (None, Reason::Kills) => "Nobody has killed the most. It is a draw.".to_owned(),
+        (None, Reason::Flags) => {
+            "Every flag is safe, and nobody has the most. It is a draw.".to_owned()
+        }
+        (None, _) => "Time is up. It is a draw.".to_owned(),
+    }
+}
+
+fn spaced(name: &str) -> String {
+    name.replace('_', " ")
+}

@@ -1,0 +1,234 @@
+//! What is learned: the goal of each mood, and what a fighter can tell apart at each level.
+
+use std::sync::Arc;
+
+use affect_core::{KeyPath, Name, Problems, Table};
+use learn_werewolf::{Action, Actions, Feature, Goal, LearnerSpec, Space, State, Trainer};
+use rand::SeedableRng;
+
+use super::choice::Level;
+use super::dice::Dice;
+use super::ids::{ById, TroopId};
+use super::mind::serving;
+use super::plan::{Imposed, Scope};
+use super::spec::{LearningSpec, PursuitSpec};
+use super::tally::Measure;
+use super::view::{Gauge, View};
+use crate::worlds::duel::adopted;
+
+#[derive(Debug)]
+pub(crate) struct Learning {
+    /// The goal of each.
+    pub(crate) moods: Table<Name>,
+    /// For each mood of each troop, its entry in `moods`.
+    pub(super) places: ById<TroopId, Vec<usize>>,
+    pub(crate) pursuits: Vec<Pursuit>,
+    pub(super) senses: Arc<Senses>,
+    pub(crate) learner: LearnerSpec,
+    /// The mind that is trained against.
+    pub(crate) against: Name,
+    /// For each strategy in each round.
+    pub(crate) episodes: u64,
+    pub(crate) rounds: u32,
+}
+
+/// A goal, and how it is trained for.
+#[derive(Debug)]
+pub(crate) struct Pursuit {
+    pub(crate) name: Name,
+    pub(super) goal: Goal,
+    /// At each level, the actions that it does not forbid.
+    pub(super) permitted: [Actions; 3],
+    pub(super) imposed: Imposed,
+    /// The path of the scenario to train in, if that is another.
+    pub(crate) scenario: Option<String>,
+}
+
+/// The space of each level, and the gauges behind its features.
+#[derive(Debug)]
+pub(super) struct Senses([(Space, Vec<Gauge>); 3]);
+
+impl Learning {
+    pub(super) fn compile(
+        spec: &LearningSpec,
+        scope: &Scope<'_>,
+        problems: &mut Problems,
+    ) -> Option<Self> {
+        let path = KeyPath::root().key("learning");
+        for (_, goal, path) in spec.moods.checked(&path.key("moods"), problems) {
+            if spec.goals.get(goal).is_none() {
+                problems.unknown(
+                    &path,
+                    "goal",
+                    goal.as_str(),
+                    spec.goals.names().map(Name::as_str),
+                );
+            }
+        }
+        let places = serving(
+            &spec.moods,
+            scope.troops,
+            "goal",
+            &path.key("moods"),
+            problems,
+        );
+        let pursuits: Vec<_> = (spec.goals.checked(&path.key("goals"), problems).into_iter())
+            .map(|(name, pursuit, path)| Pursuit::compile(name, pursuit, spec, &path, problems))
+            .collect();
+        let against = scope.mind(spec.against.as_ref(), &path.key("against"), problems);
+        let episodes = problems.within(
+            &path.key("episodes"),
+            spec.episodes.unwrap_or(2_000),
+            1..=1_000_000_000,
+        );
+        let rounds = problems.within(&path.key("rounds"), spec.rounds.unwrap_or(2), 1..=100);
+        let [movement, combat, defence] = Level::ALL.map(|level| {
+            let features = spec.features.each()[level as usize];
+            sense(
+                level,
+                features,
+                &path.key("features").key(level.name()),
+                problems,
+            )
+        });
+        let senses = Senses([movement?, combat?, defence?]);
+        let trial = |(space, _): &(Space, _)| {
+            Trainer::new(&spec.learner, space, episodes, &mut Dice::seed_from_u64(0)).map(drop)
+        };
+        problems.nested(
+            &path.key("learner"),
+            senses.0.iter().try_for_each(trial).map_err(adopted),
+        );
+        Some(Self {
+            moods: spec.moods.clone(),
+            places: places?,
+            pursuits: pursuits.into_iter().collect::<Option<_>>()?,
+            senses: Arc::new(senses),
+            learner: spec.learner.clone(),
+            against: scope.mind_names[against].clone(),
+            episodes,
+            rounds,
+        })
+    }
+
+    pub(crate) fn space(&self, level: Level) -> &Space {
+        &self.senses.0[level as usize].0
+    }
+}
+
+impl Pursuit {
+    fn compile(
+        name: &Name,
+        spec: &PursuitSpec,
+        learning: &LearningSpec,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Option<Self> {
+        let mut permitted = [Actions::ALL; 3];
+        for (index, action) in spec.forbids.iter().enumerate() {
+            let among = |level: Level| {
+                Some((
+                    level,
+                    level
+                        .options()
+                        .iter()
+                        .position(|&known| *action == *known)?,
+                ))
+            };
+            let path = path.key("forbids").index(index);
+            match Level::ALL.into_iter().find_map(among) {
+                Some((_, 0)) => problems.add(
+                    &path,
+                    format_args!(
+                        "`{action}` is all that a fighter can always do, so it cannot be forbidden"
+                    ),
+                ),
+                Some((level, place)) => {
+                    permitted[level as usize] =
+                        permitted[level as usize].without(Action::new(place))
+                }
+                None => problems.unknown(
+                    &path,
+                    "action",
+                    action.as_str(),
+                    Level::ALL.into_iter().flat_map(Level::options).copied(),
+                ),
+            }
+        }
+        let goal = spec.goal();
+        let mut misspelt = Problems::new();
+        for (key, weights) in [("reward", &goal.reward), ("fitness", &goal.fitness)] {
+            for measure in weights.keys().filter(|&measure| {
+                !Measure::NAMES
+                    .iter()
+                    .any(|&known| Name::new(known) == **measure)
+            }) {
+                misspelt.unknown(
+                    &KeyPath::root().key(key).key(measure),
+                    "measure",
+                    measure,
+                    Measure::NAMES,
+                );
+            }
+        }
+        let goal = misspelt
+            .finish(())
+            .and_then(|()| Goal::compile(&goal, &Measure::NAMES).map_err(adopted));
+        let mood = learning
+            .moods
+            .iter()
+            .find(|&(_, goal)| goal == name)
+            .map_or(name, |(mood, _)| mood);
+        Some(Self {
+            name: name.clone(),
+            permitted,
+            imposed: Imposed::compile(mood, spec.mood_from, [], path, problems),
+            scenario: spec.scenario.clone(),
+            goal: problems.nested(path, goal)?,
+        })
+    }
+}
+
+fn sense(
+    level: Level,
+    features: &Table<Vec<f64>>,
+    path: &KeyPath,
+    problems: &mut Problems,
+) -> Option<(Space, Vec<Gauge>)> {
+    let (mut gauges, mut bins) = (Vec::new(), Vec::new());
+    let mut is_sound = true;
+    for (name, edges, path) in features.checked(path, problems) {
+        let are_rising = edges.is_sorted_by(|a, b| a < b);
+        if !are_rising {
+            problems.add(&path, "each edge must be above the last");
+        }
+        match Gauge::named(name, &path, problems).filter(|_| are_rising) {
+            Some(gauge) => {
+                bins.push(Feature::bins(gauge.name(), edges.iter().copied()));
+                gauges.push(gauge);
+            }
+            None => is_sound = false,
+        }
+    }
+    let space = Space::new(level.name(), bins, level.options().iter().copied());
+    Some((problems.nested(path, space.map_err(adopted))?, gauges)).filter(|_| is_sound)
+}
+
+impl Senses {
+    pub(super) fn readings(
+        &self,
+        level: Level,
+        view: View<'_>,
+    ) -> impl Iterator<Item = (&'static str, f64)> {
+        self.0[level as usize]
+            .1
+            .iter()
+            .map(move |gauge| (gauge.name(), gauge.read(view)))
+    }
+
+    pub(super) fn state(&self, level: Level, view: View<'_>) -> State {
+        self.0[level as usize]
+            .0
+            .state(self.readings(level, view).map(|(_, reading)| reading))
+    }
+}

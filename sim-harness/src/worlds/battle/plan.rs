@@ -1,0 +1,334 @@
+//! A battle, checked and ready to be fought any number of times.
+
+use affect_core::{KeyPath, Mood, Name, Problems, Table, Tag};
+use appraisal::{Dictionaries, EventBuilder};
+use learn_werewolf::Repository;
+
+use super::condition::Expectation;
+use super::faction::{Faction, MOST_FIGHTERS};
+use super::field::Field;
+use super::ids::{ById, FactionId, Id, MindId, Names, TroopId};
+use super::learning::Learning;
+use super::mind::{Learned, Mind, Random, Trees};
+use super::morale::Happening;
+use super::rules::Rules;
+use super::spec::{BattleSpec, MindSpec};
+use super::time::Steps;
+use super::troop::Troop;
+use super::victory::Victory;
+use crate::worlds::grid::{AmountSpec, Site, exactly_one, unrated_tags};
+
+const MOST_FACTIONS: usize = 16;
+const RANDOM: &str = "random";
+
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub(crate) tick: Steps,
+    pub(crate) ticks: u64,
+    pub(crate) seed: u64,
+    pub(crate) field: Field,
+    pub(super) rules: Rules,
+    pub(crate) troops: ById<TroopId, Troop>,
+    pub(crate) factions: ById<FactionId, Faction>,
+    pub(super) victory: Victory,
+    pub(super) events: EventBuilder,
+    /// For each happening, its kind of event, unless it raises nothing.
+    pub(super) kinds: [Option<Tag>; Happening::ALL.len()],
+    /// The farthest that anyone sees.
+    pub(super) sight: u32,
+    pub(crate) minds: ById<MindId, Box<dyn Mind + Send + Sync>>,
+    pub(crate) mind_names: Names<MindId>,
+    pub(crate) learning: Option<Learning>,
+    pub(super) expectations: Vec<Expectation>,
+}
+
+/// What a scenario's other files hold. Whatever is missing has been reported, or is not needed.
+#[derive(Debug)]
+pub(crate) struct Supplies {
+    pub(crate) site: Option<Site>,
+    /// By the name of the mind. One without its repository acts at random.
+    pub(crate) repositories: Table<Repository>,
+}
+
+/// A mood that a faction's fighters are put in and kept in, whatever they feel.
+#[derive(Clone, Debug)]
+pub(crate) struct Imposed {
+    pub(crate) mood: Name,
+    /// Each takes it on at a time between these.
+    pub(super) from: [Steps; 2],
+}
+
+/// What the later parts of a scenario may name.
+pub(super) struct Scope<'a> {
+    pub(super) site: &'a Site,
+    pub(super) field: &'a Field,
+    pub(super) troops: &'a ById<TroopId, Troop>,
+    pub(super) troop_names: Names<TroopId>,
+    pub(super) faction_names: Names<FactionId>,
+    pub(super) mind_names: Names<MindId>,
+}
+
+impl Plan {
+    /// `Ok(None)` if there is no map to fight on.
+    pub(crate) fn compile(
+        spec: &BattleSpec,
+        supplies: &Supplies,
+    ) -> Result<Option<Self>, Problems> {
+        let mut problems = Problems::new();
+        let plan = Self::assemble(spec, supplies, &mut problems);
+        problems.finish(plan)
+    }
+
+    /// Likely mistakes in a spec that compiled to this.
+    pub(crate) fn lint(&self, spec: &BattleSpec) -> Problems {
+        let (mut warnings, mut rated) = (Problems::new(), Dictionaries::default());
+        self.troops
+            .iter()
+            .for_each(|(_, troop)| rated.merge(troop.archetype.profile().dictionaries()));
+        unrated_tags(&spec.events, &rated, &mut warnings);
+        if let Victory::Kills(time) | Victory::Holding { time, .. } = self.victory
+            && time.0 > self.tick.0.saturating_mul(self.ticks)
+        {
+            warnings.add(
+                &KeyPath::root().key("victory").key("time"),
+                "the battle is over before this `time`; raise `ticks`",
+            );
+        }
+        warnings
+    }
+
+    /// How many fighters there are.
+    pub(crate) fn size(&self) -> usize {
+        self.factions
+            .iter()
+            .map(|(_, faction)| faction.size())
+            .sum()
+    }
+
+    /// `mood`, for any faction of this battle.
+    pub(crate) fn impose(
+        &self,
+        mood: &Name,
+        from: Option<AmountSpec>,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Imposed {
+        let companies = self.factions.iter().flat_map(|(_, faction)| &faction.army);
+        Imposed::compile(
+            mood,
+            from,
+            companies.map(|company| &self.troops[company.troop]),
+            path,
+            problems,
+        )
+    }
+
+    fn assemble(spec: &BattleSpec, supplies: &Supplies, problems: &mut Problems) -> Option<Self> {
+        let root = KeyPath::root();
+        let tick = Steps::within(
+            spec.tick.unwrap_or(0.5),
+            0.1..=60.0,
+            &root.key("tick"),
+            problems,
+        );
+        let ticks = problems.within(&root.key("ticks"), spec.ticks.unwrap_or(600), 1..=1_000_000);
+        let rules = Rules::compile(&spec.rules, problems);
+        let events = problems.nested(&root.key("events"), EventBuilder::compile(&spec.events));
+        let kinds = Happening::kinds(spec, problems);
+        let troops: Vec<_> = (spec
+            .troops
+            .checked(&root.key("troops"), problems)
+            .into_iter())
+        .map(|(name, troop, path)| Troop::compile(name, troop, &path, problems))
+        .collect();
+        let site = supplies.site.as_ref()?;
+        let field = Field::compile(spec, site, problems)?;
+        let troops: ById<TroopId, Troop> = troops.into_iter().collect::<Option<_>>()?;
+        let (factions, minds) = (
+            spec.factions.checked(&root.key("factions"), problems),
+            declared_minds(spec, problems),
+        );
+        let scope = Scope {
+            site,
+            field: &field,
+            troops: &troops,
+            troop_names: Names::new(troops.iter().map(|(_, troop)| &troop.name)),
+            faction_names: Names::new(factions.iter().map(|&(name, ..)| name)),
+            mind_names: Names::new(
+                [&Name::new(RANDOM)]
+                    .into_iter()
+                    .chain(minds.iter().map(|&(name, ..)| name)),
+            ),
+        };
+        let factions: ById<FactionId, Faction> = (factions.iter().take(MOST_FACTIONS + 1))
+            .map(|(name, faction, path)| Faction::compile(name, faction, &scope, path, problems))
+            .collect();
+        check_armies(&factions, &field, problems);
+        let learning = spec
+            .learning
+            .as_ref()
+            .map(|learning| Learning::compile(learning, &scope, problems));
+        let minds = minds.iter().map(|(name, mind, path)| {
+            let learned = learning
+                .as_ref()
+                .map(|learning| learning.as_ref().zip(supplies.repositories.get(*name)));
+            compile_mind(mind, learned, &troops, path, problems).unwrap_or_else(|| Box::new(Random))
+        });
+        Some(Self {
+            minds: [Box::new(Random) as Box<_>]
+                .into_iter()
+                .chain(minds)
+                .collect(),
+            victory: Victory::compile(spec, &scope, problems),
+            expectations: (spec.expect.iter().enumerate())
+                .map(|(index, expect)| {
+                    Expectation::compile(expect, &scope, &root.key("expect").index(index), problems)
+                })
+                .collect(),
+            seed: spec.seed.unwrap_or(1),
+            sight: troops
+                .iter()
+                .map(|(_, troop)| troop.sight)
+                .max()
+                .unwrap_or(0),
+            mind_names: scope.mind_names,
+            learning: learning.flatten(),
+            events: events?,
+            tick,
+            ticks,
+            field,
+            rules,
+            troops,
+            factions,
+            kinds,
+        })
+    }
+}
+
+fn declared_minds<'a>(
+    spec: &'a BattleSpec,
+    problems: &mut Problems,
+) -> Vec<(&'a Name, &'a MindSpec, KeyPath)> {
+    let minds = spec.minds.checked(&KeyPath::root().key("minds"), problems);
+    for (_, _, path) in minds.iter().filter(|&&(name, ..)| name == RANDOM) {
+        problems.add(path, "`random` is built in; choose another name");
+    }
+    minds
+}
+
+/// `learned` is `None` without a `learning` table, and holds `None` if that or the repository is not to be had.
+fn compile_mind(
+    spec: &MindSpec,
+    learned: Option<Option<(&Learning, &Repository)>>,
+    troops: &ById<TroopId, Troop>,
+    path: &KeyPath,
+    problems: &mut Problems,
+) -> Option<Box<dyn Mind + Send + Sync>> {
+    exactly_one(
+        &[
+            ("trees", spec.trees.is_some()),
+            ("strategies", spec.strategies.is_some()),
+        ],
+        "a mind",
+        path,
+        problems,
+    );
+    if let Some(trees) = &spec.trees {
+        return Some(Box::new(Trees::compile(
+            trees,
+            troops,
+            &path.key("trees"),
+            problems,
+        )?));
+    }
+    let path = spec.strategies.as_ref().map(|_| path.key("strategies"))?;
+    let learned =
+        learned.ok_or("`strategies` need a `learning` table, which gives their goals and features");
+    let (learning, repository) = problems.check(&path, learned)??;
+    Some(Box::new(
+        problems.nested(&path, Learned::bind(repository, learning))?,
+    ))
+}
+
+fn check_armies(factions: &ById<FactionId, Faction>, field: &Field, problems: &mut Problems) {
+    let path = KeyPath::root().key("factions");
+    if !(2..=MOST_FACTIONS).contains(&factions.len()) {
+        problems.add(
+            &path,
+            format_args!("a battle needs from 2 to {MOST_FACTIONS} `factions`"),
+        );
+    }
+    let fighters: usize = factions.iter().map(|(_, faction)| faction.size()).sum();
+    let room = field
+        .grid
+        .cells()
+        .filter(|&cell| field.grid.is_open(cell))
+        .count()
+        .saturating_sub(field.props.len());
+    if fighters > MOST_FIGHTERS as usize {
+        problems.add(
+            &path,
+            format_args!("there are {fighters} fighters, and the limit is {MOST_FIGHTERS}"),
+        );
+    } else if fighters > room {
+        problems.add(
+            &path,
+            format_args!("there are {fighters} fighters, and the map has room for {room}"),
+        );
+    }
+}
+
+impl Imposed {
+    /// Each of `troops` must have the mood. `path` is that of the table with `mood` and `mood_from`.
+    pub(super) fn compile<'a>(
+        mood: &Name,
+        from: Option<AmountSpec>,
+        troops: impl IntoIterator<Item = &'a Troop>,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Self {
+        if let Some(troop) = troops.into_iter().find(|troop| troop.mood(mood).is_none()) {
+            let known = troop.moods().iter().map(|mood| mood.name().as_str());
+            problems.unknown(
+                &path.key("mood"),
+                &format!("{} mood", troop.name),
+                mood.as_str(),
+                known,
+            );
+        }
+        let mut from = from
+            .map_or([0.0; 2], |span| span.0)
+            .map(|time| Steps::moment(time, &path.key("mood_from"), problems));
+        from.sort_unstable();
+        Self {
+            mood: mood.clone(),
+            from,
+        }
+    }
+}
+
+impl Scope<'_> {
+    /// By default the first that is declared, or else `random`.
+    pub(super) fn mind(
+        &self,
+        name: Option<&Name>,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> MindId {
+        let first = MindId::at(self.mind_names.spellings().take(2).count() - 1);
+        name.and_then(|name| self.mind_names.resolve(name, path, problems))
+            .unwrap_or(first)
+    }
+
+    /// `name`, after noting if no troop has such a mood.
+    pub(super) fn mood(&self, name: &Name, path: &KeyPath, problems: &mut Problems) -> Name {
+        let moods = || self.troops.iter().flat_map(|(_, troop)| troop.moods());
+        if !moods().any(|mood| mood.is_a(name)) {
+            let mut known: Vec<&str> = moods().map(Mood::name).map(Name::as_str).collect();
+            known.sort_unstable();
+            known.dedup();
+            problems.unknown(path, "mood", name.as_str(), known);
+        }
+        name.clone()
+    }
+}
