@@ -71,4 +71,6 @@ pub use character::{
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
+#[cfg(all(fuzzing, feature = "cli"))]
+pub use cli::fuzzing::run_for_fuzzer;
 pub use {affect_core, appraisal, behavior_net, behavior_tree, pathfind};

@@ -8,7 +8,9 @@ pub(crate) const PEERS: &str = "xtask/peers/Cargo.toml";
 pub(crate) fn run(shell: &Shell) -> Result<()> {
     crate::layering::check(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
-    cmd!(shell, "cargo fmt --check --manifest-path {PEERS}").run()?;
+    for outsider in [PEERS, crate::fuzz::FUZZ] {
+        cmd!(shell, "cargo fmt --check --manifest-path {outsider}").run()?;
+    }
     cmd!(shell, "cargo check --workspace --all-features --locked").run()?;
     let bare = |feature| {
         [

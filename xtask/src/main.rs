@@ -3,6 +3,7 @@
 mod bench;
 mod browser;
 mod corpus;
+mod fuzz;
 mod harness;
 mod layering;
 mod lint;
@@ -49,6 +50,14 @@ enum Task {
     Picture,
     /// Check the command line against outside data: the folders movingai, eep, btcpp and editors in DIR
     Corpus { dir: PathBuf },
+    /// Fuzz each parser with libFuzzer, starting from the project's own files
+    Fuzz {
+        /// Only this one, such as `tiled`
+        target: Option<String>,
+        /// CPU time for each
+        #[arg(long, value_name = "N", default_value_t = 600)]
+        seconds: u32,
+    },
 }
 
 fn main() -> Result<()> {
@@ -66,6 +75,7 @@ fn main() -> Result<()> {
         Task::Viewer { large: false } => browser::check(&shell),
         Task::Viewer { large: true } => browser::measure(&shell),
         Task::Picture => browser::picture(&shell),
+        Task::Fuzz { target, seconds } => fuzz::run(&shell, target.as_deref(), seconds),
         Task::Corpus { dir } => corpus::run(&shell, &started_in.join(dir)),
     }
 }

@@ -33,6 +33,10 @@ pub(super) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
 
 /// Opens a file. If it is missing, the error says what may have been meant.
 pub(super) fn open(path: &Path) -> io::Result<File> {
+    #[cfg(fuzzing)]
+    if !super::fuzzing::is_within_reach(path) {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
     File::open(path).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => io::Error::new(
             error.kind(),

@@ -10,6 +10,8 @@ mod events;
 mod experiment;
 mod failure;
 mod files;
+#[cfg(fuzzing)]
+pub(crate) mod fuzzing;
 mod merge;
 mod net;
 mod new;
@@ -92,7 +94,10 @@ enum Command {
 
 /// Runs the command that the process was started with. It serves the binary, and is no part of the API.
 pub fn command_line() -> ExitCode {
-    let Arguments { command, json } = Arguments::parse();
+    execute(Arguments::parse())
+}
+
+fn execute(Arguments { command, json }: Arguments) -> ExitCode {
     let mut output = Output::new(json);
     let result = match command {
         Command::Run(command) => command.run(&mut output),

@@ -11,7 +11,7 @@ use super::spec::{FactionSpec, OrderSpec};
 use super::time::Steps;
 use crate::worlds::grid::exactly_one;
 
-pub(super) const MOST_FIGHTERS: u32 = 100_000;
+pub(super) const MOST_FIGHTERS: u32 = if cfg!(fuzzing) { 100 } else { 100_000 };
 
 #[derive(Debug)]
 pub(crate) struct Faction {

@@ -45,7 +45,8 @@ pub(crate) struct Zone {
     pub(super) emits: Option<Emitter>,
 }
 
-const MOST_PIECES: usize = 1_000_000;
+/// To a fuzzer, a great crowd would look like a hang.
+const MOST_PIECES: usize = if cfg!(fuzzing) { 100 } else { 1_000_000 };
 
 /// Stands in for cells that are faulty, so that compiling can go on.
 const NOWHERE: Area = Area::Rectangle {
