@@ -9,6 +9,8 @@ use crate::compile::MOST_DEPTH;
 
 const MOST_INCLUDES: usize = 1024;
 const MOST_INCLUDE_DEPTH: usize = 32;
+/// In all files. Not every element is a node, and compiling counts those exactly.
+const MOST_ELEMENTS: usize = 1 << 17;
 pub(super) const MOST_PORTS: usize = 256;
 
 /// The text of an XML file, and the name that errors and includes know it by.
@@ -54,6 +56,7 @@ pub(super) fn gather(file: File, resolve: &mut Resolver<'_>, errors: &mut Errors
         seen: Vec::new(),
         includers: Vec::new(),
         includes: 0,
+        elements: 0,
     };
     gathering.add(file, Version::Three);
     gathering.sources
@@ -67,6 +70,7 @@ struct Gathering<'a, 'r> {
     /// The files being read, outermost first.
     includers: Vec<Arc<str>>,
     includes: usize,
+    elements: usize,
 }
 
 impl Gathering<'_, '_> {
@@ -85,6 +89,9 @@ impl Gathering<'_, '_> {
             line_starts,
             version: version_of_includer,
         };
+        if let Err((offset, excess)) = check_size(source.xml(), &mut self.elements) {
+            return self.errors.add(source.at(offset), excess);
+        }
         let document = source.parse(self.errors)?;
         let root = document.root_element();
         if !root.has_tag_name("root") {
@@ -167,9 +174,6 @@ impl Gathering<'_, '_> {
 
 impl Source {
     pub(super) fn parse(&self, errors: &mut Errors) -> Option<Document<'_>> {
-        if let Err((offset, excess)) = check_size(self.xml()) {
-            return errors.add(self.at(offset), excess);
-        }
         Document::parse(self.xml()).map_or_else(
             |error| {
                 let line = match error {
@@ -210,8 +214,8 @@ impl Source {
     }
 }
 
-/// Refuses what would overflow the parser's stack or stall it, giving the offset of the tag at fault.
-fn check_size(text: &str) -> Result<(), (usize, String)> {
+/// Refuses what would overflow the stack, stall the parser or exhaust memory, giving the offset of the tag at fault.
+fn check_size(text: &str, elements: &mut usize) -> Result<(), (usize, String)> {
     // `<root>` and `<BehaviorTree>` stand above the nodes.
     let most_depth = usize::from(MOST_DEPTH) + 2;
     let (mut depth, mut at) = (0_usize, 0);
@@ -243,6 +247,10 @@ fn check_size(text: &str) -> Result<(), (usize, String)> {
                         start,
                         format!("the tree is more than {MOST_DEPTH} nodes deep"),
                     ));
+                }
+                *elements += 1;
+                if *elements > MOST_ELEMENTS {
+                    return Err((start, format!("the tree has more than {} nodes", u16::MAX)));
                 }
                 depth += usize::from(!tag[..length].ends_with('/'));
                 (length, attributes)

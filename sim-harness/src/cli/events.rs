@@ -86,7 +86,12 @@ impl Events {
             path: self.lines.path.clone(),
             text: text.to_owned(),
         };
-        if !text.starts_with('{') {
+        if text.starts_with('[') || text == "{" {
+            // Every further line would be at fault too.
+            self.lines.close();
+            let advice = "this is JSON, not JSON Lines; put each event on a line of its own, in no list, as `jq -c '.[]'` does";
+            return Err(source.fault(None, advice).into());
+        } else if !text.starts_with('{') {
             return Err(source
                 .fault(
                     None,
@@ -141,11 +146,15 @@ impl Iterator for Events {
     type Item = Result<Timed, Diagnostics>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(match self.lines.next_line().transpose()? {
-            Ok(text) => self
-                .parse(text.trim())
-                .map_err(|faults| faults.on_line(self.lines.number)),
-            Err(fault) => Err(fault.into()),
-        })
+        let mut lines = std::iter::from_fn(|| self.lines.next_line().transpose());
+        let is_comment = |text: &String| text.trim_start().starts_with("//");
+        Some(
+            match lines.find(|line| !line.as_ref().is_ok_and(is_comment))? {
+                Ok(text) => self
+                    .parse(text.trim())
+                    .map_err(|faults| faults.on_line(self.lines.number)),
+                Err(fault) => Err(fault.into()),
+            },
+        )
     }
 }

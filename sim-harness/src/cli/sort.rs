@@ -251,7 +251,7 @@ pub(super) fn sort_of(path: &Path) -> Result<Sort, Diagnostics> {
             usize::from(keys.contains(&key.as_str()))
                 + usize::from(nearest_spelling(key, keys.iter().copied()).is_some())
         };
-        document.entries().iter().map(vote).sum::<usize>()
+        document.entries().iter().take(100).map(vote).sum::<usize>()
     };
     let is_brain = |value: &Node| {
         value.as_text().is_some_and(|path| path.contains('.')) || value.get("root").is_some()

@@ -17,6 +17,8 @@ pub(super) struct TextLines {
     /// `None` once nothing more can be read.
     reader: Option<Box<dyn BufRead>>,
     longest: Limit,
+    /// The last line ended with a carriage return, to which a line feed may still belong.
+    follows_return: bool,
 }
 
 impl TextLines {
@@ -46,6 +48,7 @@ impl TextLines {
             number: 0,
             reader: Some(Box::new(BufReader::new(text))),
             longest,
+            follows_return: false,
         })
     }
 
@@ -54,13 +57,9 @@ impl TextLines {
         while let Some(mut reader) = self.reader.take() {
             let (mut bytes, limit) = (Vec::new(), self.longest.bytes());
             self.number += 1;
-            match reader
-                .by_ref()
-                .take(limit as u64)
-                .read_until(b'\n', &mut bytes)
-            {
+            match self.read_line(&mut reader.by_ref().take(limit as u64 + 2), &mut bytes) {
                 Ok(0) => break,
-                Ok(length) if length == limit => {
+                Ok(length) if length > limit => {
                     return Err(self.fault(format_args!(
                         "the limit for one line is {} MiB",
                         limit >> 20
@@ -83,6 +82,29 @@ impl TextLines {
             }
         }
         Ok(None)
+    }
+
+    /// Reads up to LF, CRLF or CR, and tells how much that was.
+    fn read_line(&mut self, reader: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<usize> {
+        if self.follows_return && reader.fill_buf()?.starts_with(b"\n") {
+            reader.consume(1);
+        }
+        loop {
+            let ready = reader.fill_buf()?;
+            let end = ready.iter().position(|byte| matches!(byte, b'\n' | b'\r'));
+            let length = end.map_or(ready.len(), |end| end + 1);
+            line.extend(&ready[..length]);
+            reader.consume(length);
+            if end.is_some() || length == 0 {
+                self.follows_return = line.ends_with(b"\r");
+                return Ok(line.len());
+            }
+        }
+    }
+
+    /// Reads no further.
+    pub(super) fn close(&mut self) {
+        self.reader = None;
     }
 
     /// A fault of the line last read.

@@ -94,29 +94,34 @@ pub(crate) fn label(node: &mut Node) {
     }
 }
 
-/// Refuses a tree that is nested more than 32 deep in one file.
-pub(super) fn check_nesting(tree: &Node) -> Result<(), Diagnostic> {
-    fn descend(node: &Node, levels_left: usize) -> Result<(), Diagnostic> {
-        match &node.value {
-            Value::Table(entries) => {
-                let levels_left = levels_left
-                    .checked_sub(1)
-                    .ok_or_else(|| node.origin.fault(TOO_DEEP))?;
-                entries
-                    .iter()
-                    .filter(|(key, _)| !["args", "score"].contains(&key.as_str()))
-                    .try_for_each(|(_, child)| descend(child, levels_left))
-            }
-            _ => node
+/// Refuses a tree that is nested more than 32 deep in one file, or too large even to be read into a spec.
+pub(super) fn check_size(tree: &Node) -> Result<(), Diagnostic> {
+    // Not every table is a node, and compiling counts those exactly.
+    const MOST_TABLES: usize = 1 << 17;
+    fn descend(node: &Node, levels_left: usize, tables: &mut usize) -> Result<(), Diagnostic> {
+        let Value::Table(entries) = &node.value else {
+            return node
                 .children()
-                .try_for_each(|child| descend(child, levels_left)),
+                .try_for_each(|child| descend(child, levels_left, tables));
+        };
+        let levels_left = levels_left
+            .checked_sub(1)
+            .ok_or_else(|| node.origin.fault(TOO_DEEP))?;
+        *tables += 1;
+        if *tables > MOST_TABLES {
+            return Err(node.origin.fault("the limit is 65535 nodes in a tree"));
         }
+        entries
+            .iter()
+            .filter(|(key, _)| !["args", "score"].contains(&key.as_str()))
+            .try_for_each(|(_, child)| descend(child, levels_left, tables))
     }
     let mut tops = tree
         .get("root")
         .into_iter()
         .chain(tree.get("subtrees").into_iter().flat_map(Node::children));
-    tops.try_for_each(|top| descend(top, 32))
+    let mut tables = 0;
+    tops.try_for_each(|top| descend(top, 32, &mut tables))
 }
 
 impl BrainSpec {

@@ -12,6 +12,7 @@ pub struct Diagnostic {
     file: PathBuf,
     line: Option<usize>,
     message: String,
+    is_final: bool,
 }
 
 impl Diagnostic {
@@ -24,7 +25,14 @@ impl Diagnostic {
             file: file.to_owned(),
             line: line.into(),
             message: message.to_string(),
+            is_final: false,
         }
+    }
+
+    /// The input is too large to be searched for further faults.
+    pub(crate) fn made_final(mut self) -> Self {
+        self.is_final = true;
+        self
     }
 
     /// The file at fault.
@@ -71,7 +79,7 @@ impl Diagnostics {
     }
 
     pub(crate) fn are_enough(&self) -> bool {
-        self.0.len() >= Self::ENOUGH
+        self.0.len() >= Self::ENOUGH || self.0.iter().any(|fault| fault.is_final)
     }
 
     pub(crate) fn add(&mut self, diagnostic: Diagnostic) {

@@ -173,6 +173,9 @@ impl Reader<'_> {
     }
 
     fn unknown(&mut self, element: Element<'_>, kind: &str, written: &str, known: &[&str]) {
+        if self.diagnostics.are_enough() {
+            return;
+        }
         let mut problems = Problems::new();
         problems.unknown(&KeyPath::root(), kind, written, known.iter().copied());
         self.diagnostics.add(self.origin(element).fault(problems));

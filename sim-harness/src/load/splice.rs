@@ -24,20 +24,21 @@ pub(crate) struct Splicer<'a> {
     pub(crate) diagnostics: Diagnostics,
     /// The files being read, outermost first.
     open: Vec<PathBuf>,
-    /// Many characters may name one file, and each gets its own copy.
-    bytes_left: usize,
+    /// Many characters may name one file, and each gets its own copy. `None` once past the limit.
+    bytes_left: Option<usize>,
 }
 
 impl<'a> Splicer<'a> {
     const DEEPEST: usize = 32;
-    const MOST_BYTES: usize = 32 << 20;
+    /// A document and its spec take thirty to seventy times as much.
+    const MOST_BYTES: usize = 8 << 20;
 
     pub(crate) fn new(resolver: &'a dyn Resolver) -> Self {
         Self {
             resolver,
             diagnostics: Diagnostics::default(),
             open: Vec::new(),
-            bytes_left: Self::MOST_BYTES,
+            bytes_left: Some(Self::MOST_BYTES),
         }
     }
 
@@ -46,12 +47,17 @@ impl<'a> Splicer<'a> {
         let source = self
             .diagnostics
             .check(Source::decode(path, bytes, Limit::HandWritten))?;
+        // A failed export leaves one, and it would pass for a file that sets nothing.
+        if source.text.trim().is_empty() {
+            self.diagnostics
+                .add(source.fault(None, "the file is empty"));
+            return None;
+        }
         let node = match content {
             Content::Profile if source.is_xml() => eep_xml::parse(&source, &mut self.diagnostics)?,
             Content::Brain | Content::Tree if source.is_xml() => {
-                return self
-                    .diagnostics
-                    .check(tree_xml::parse(&source, self.resolver));
+                let tree = tree_xml::parse(&source, |from, written| self.fetch(from, written));
+                return self.diagnostics.check(tree);
             }
             _ => self.diagnostics.check(Node::parse(&source))?,
         };
@@ -110,7 +116,7 @@ impl<'a> Splicer<'a> {
                 .iter()
                 .for_each(|mood| self.splice(&mut node, mood, content));
         } else if matches!(content, Content::Brain | Content::Tree) {
-            self.diagnostics.check(super::brain::check_nesting(&node))?;
+            self.diagnostics.check(super::brain::check_size(&node))?;
         } else if let (Content::Profile, Some(models)) = (content, node.get_mut("models")) {
             models
                 .children_mut()
@@ -143,35 +149,51 @@ impl<'a> Splicer<'a> {
     }
 
     fn include(&mut self, naming: &Node, written: &str, content: Content) -> Option<Node> {
+        if self.diagnostics.are_enough() {
+            return None;
+        }
+        let fetched = self.fetch(&naming.origin.file, written);
         let fetched =
-            fetch(&naming.origin.file, written, self.resolver).and_then(|(path, bytes)| {
-                if let Some(first) = self.open.iter().position(|open| *open == path) {
-                    let circle: Vec<_> = self.open[first..]
-                        .iter()
-                        .chain([&path])
-                        .map(|path| format!("`{}`", path.display()))
-                        .collect();
-                    return Err(format!(
-                        "these files name each other in a circle: {}",
-                        circle.join(" → ")
-                    ));
-                }
-                if self.open.len() > Self::DEEPEST {
-                    return Err(format!(
-                        "the limit is {} files that each name the next",
-                        Self::DEEPEST
-                    ));
-                }
-                let size = bytes.len().min(Limit::HandWritten.bytes()).max(256);
-                self.bytes_left = self
-                    .bytes_left
-                    .checked_sub(size)
-                    .ok_or("the limit is 32 MiB of named files in all, counting each use")?;
-                Ok((path, bytes))
-            });
-        let (path, bytes) = self
-            .diagnostics
-            .check(fetched.map_err(|message| naming.origin.fault(message)))?;
+            fetched.and_then(|(path, bytes)| self.check_chain(&path).map(|()| (path, bytes)));
+        let (path, bytes) = self.diagnostics.check(fetched.map_err(|message| {
+            let fault = naming.origin.fault(message);
+            if self.bytes_left.is_some() {
+                fault
+            } else {
+                fault.made_final()
+            }
+        }))?;
         self.read(&path, &bytes, content)
+    }
+
+    fn fetch(&mut self, from: &Path, written: &str) -> Result<(PathBuf, Vec<u8>), String> {
+        let excess = || {
+            format!(
+                "the limit is {} MiB of named files in all, counting each use",
+                Self::MOST_BYTES >> 20
+            )
+        };
+        let left = self.bytes_left.ok_or_else(excess)?;
+        let (path, bytes) = fetch(from, written, self.resolver)?;
+        self.bytes_left = left.checked_sub(bytes.len().clamp(128, Limit::HandWritten.bytes()));
+        self.bytes_left.map(|_| (path, bytes)).ok_or_else(excess)
+    }
+
+    fn check_chain(&self, next: &PathBuf) -> Result<(), String> {
+        if let Some(first) = self.open.iter().position(|open| open == next) {
+            let circle = self.open[first..].iter().chain([next]);
+            let circle: Vec<_> = circle.map(|path| format!("`{}`", path.display())).collect();
+            return Err(format!(
+                "these files name each other in a circle: {}",
+                circle.join(" → ")
+            ));
+        }
+        if self.open.len() > Self::DEEPEST {
+            return Err(format!(
+                "the limit is {} files that each name the next",
+                Self::DEEPEST
+            ));
+        }
+        Ok(())
     }
 }

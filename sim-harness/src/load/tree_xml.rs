@@ -1,18 +1,21 @@
 //! BehaviorTree.CPP XML, which `behavior-tree` reads, as the document of a tree.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use affect_core::KeyPath;
 use behavior_tree::xml;
 
 use super::document::{Node, Origin, Value};
-use super::source::{Limit, Source, fetch, tidy};
-use super::{Diagnostic, Diagnostics, Resolver};
+use super::source::{Limit, Source, tidy};
+use super::{Diagnostic, Diagnostics};
 
-pub(super) fn parse(source: &Source, resolver: &dyn Resolver) -> Result<Node, Diagnostics> {
+pub(super) fn parse(
+    source: &Source,
+    mut fetch: impl FnMut(&Path, &str) -> Result<(PathBuf, Vec<u8>), String>,
+) -> Result<Node, Diagnostics> {
     let include = |from: &str, written: &str| {
-        let (path, bytes) = fetch(Path::new(from), written, resolver)?;
+        let (path, bytes) = fetch(Path::new(from), written)?;
         let included =
             Source::decode(&path, &bytes, Limit::HandWritten).map_err(|fault| fault.to_string())?;
         Ok(xml::File::new(path.to_string_lossy(), included.text))

@@ -19,6 +19,7 @@ pub(crate) fn saved_forms(text: &str) -> Vec<Vec<u8>> {
         utf16(&marked, u16::to_be_bytes),
         utf16(text, u16::to_le_bytes),
         text.replace('\n', "\r\n").into_bytes(),
+        text.replace('\n', "\r").into_bytes(),
         text.replace('\n', "  \n\n").into_bytes(),
         format!("\n{}", text.trim_end()).into_bytes(),
     ]

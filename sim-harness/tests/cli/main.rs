@@ -6,6 +6,8 @@ mod duel;
 mod editors;
 mod experiment;
 mod files;
+mod forms;
+mod limits;
 mod minds;
 mod mistakes;
 mod net;

@@ -182,7 +182,8 @@ impl Node {
 
     /// Notes each of `problems`, found in a spec read from this document, at its file and line.
     pub(crate) fn locate(&self, problems: &Problems, diagnostics: &mut Diagnostics) {
-        for problem in problems.iter() {
+        // Each costs a search through the tables, and some are echoes or repeats.
+        for problem in problems.iter().take(5 * Diagnostics::ENOUGH) {
             let (node, is_exact) = self.nearest(problem.path());
             let is_container = matches!(node.value, Value::List(_) | Value::Table(_));
             if node.is_damaged && (is_container || !is_exact) {

@@ -1,13 +1,14 @@
 //! What Tiled and LDtk levels have in common: deciding what blocks, and becoming a grid.
 
 use std::fmt;
+use std::ops::Range;
 
 use affect_core::{KeyPath, Name, Problems};
 use pathfind::{Cell, Grid, Ground, Topology};
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Level, MapSettings, check_size};
+use super::{Level, MOST_MARKS, MapSettings, check_size};
 use crate::load::source::Source;
 use crate::load::{Diagnostic, Diagnostics};
 
@@ -108,12 +109,37 @@ fn sounds_solid(name: &str) -> bool {
     })
 }
 
+/// A box of cells, all on the level.
+pub(super) struct Cells {
+    columns: Range<i32>,
+    rows: Range<i32>,
+}
+
+impl Cells {
+    pub(super) fn len(&self) -> usize {
+        self.columns.len() * self.rows.len()
+    }
+
+    pub(super) fn iter(self) -> impl Iterator<Item = Cell> {
+        let rows = if self.columns.is_empty() {
+            0..0
+        } else {
+            self.rows
+        };
+        rows.flat_map(move |y| self.columns.clone().map(move |x| Cell::new(x, y)))
+    }
+}
+
 /// A level being read.
 pub(super) struct Draft {
     pub(super) width: i32,
     pub(super) height: i32,
     is_solid: Vec<bool>,
-    pub(super) marks: Vec<(String, Cell)>,
+    marks: Vec<(String, Cell)>,
+    /// The label of the first object whose marks found no room.
+    unmarked: Option<String>,
+    /// Cells looked at for objects, counting overlaps and each edge of an outline.
+    work: u64,
     /// What `solid_layers` and `solid_tiles` could have named.
     pub(super) layers: Vec<String>,
     pub(super) tiles: Vec<String>,
@@ -128,32 +154,63 @@ impl Draft {
             height: height as i32,
             is_solid,
             marks: Vec::new(),
+            unmarked: None,
+            work: 0,
             layers: Vec::new(),
             tiles: Vec::new(),
         })
     }
 
     /// Those within a box, which may reach off the level.
-    pub(super) fn cells(&self, min: Cell, max: Cell) -> impl Iterator<Item = Cell> + use<> {
-        let columns = min.x.max(0)..=max.x.min(self.width - 1);
-        (min.y.max(0)..=max.y.min(self.height - 1))
-            .flat_map(move |y| columns.clone().map(move |x| Cell::new(x, y)))
+    pub(super) fn cells(&self, min: Cell, max: Cell) -> Cells {
+        Cells {
+            columns: min.x.max(0)..max.x.min(self.width - 1) + 1,
+            rows: min.y.max(0)..max.y.min(self.height - 1) + 1,
+        }
     }
 
-    pub(super) fn all_cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        self.cells(Cell::new(0, 0), Cell::new(i32::MAX, i32::MAX))
+    /// A few lines can pile up objects that take hours to paint.
+    pub(super) fn spend(&mut self, cells: usize) -> Result<(), String> {
+        const MOST_WORK: u64 = 1 << 26;
+        self.work = self.work.saturating_add(cells as u64);
+        if self.work > MOST_WORK {
+            return Err(format!(
+                "the objects are too many or too large: the limit is {MOST_WORK} cells, counting overlaps, and in Tiled each edge of an outline"
+            ));
+        }
+        Ok(())
     }
 
     pub(super) fn block(&mut self, cell: Cell) {
         self.is_solid[(cell.y * self.width + cell.x) as usize] = true;
     }
 
-    /// Marks stop at a million, so that huge objects cannot exhaust memory.
-    pub(super) fn mark(&mut self, label: &str, cells: impl Iterator<Item = Cell>) {
-        const MOST_MARKS: usize = 1 << 20;
-        let room = MOST_MARKS.saturating_sub(self.marks.len());
-        self.marks
-            .extend(cells.take(room).map(|cell| (label.to_owned(), cell)));
+    /// An object is marked whole or not at all, so that a huge one crowds out no other.
+    pub(super) fn paint(
+        &mut self,
+        cells: impl Iterator<Item = Cell>,
+        label: Option<&str>,
+        is_solid: bool,
+    ) {
+        const LONGEST_LABEL: usize = 256;
+        let (room, mut marked) = (MOST_MARKS - self.marks.len(), Vec::new());
+        for cell in cells {
+            if is_solid {
+                self.block(cell);
+            }
+            if label.is_some() && marked.len() <= room {
+                marked.push(cell);
+            }
+        }
+        match label {
+            Some(label) if marked.len() > room || label.len() > LONGEST_LABEL => {
+                self.unmarked.get_or_insert_with(|| label.to_owned());
+            }
+            Some(label) => self
+                .marks
+                .extend(marked.into_iter().map(|cell| (label.to_owned(), cell))),
+            None => {}
+        }
     }
 
     pub(super) fn finish(
@@ -178,6 +235,9 @@ impl Draft {
             .into_iter()
             .try_for_each(|name| find("kind of tile", name, &self.tiles, source).map(drop))?;
         let mut warnings = Diagnostics::default();
+        if let Some(label) = self.unmarked {
+            warnings.add(source.fault(None, format_args!("`{label:.80}` marks nothing: the limit is {MOST_MARKS} marked cells, with names of 256 bytes")));
+        }
         let is_meant_open = settings.solid_layers.as_ref().is_some_and(Vec::is_empty);
         if !self.is_solid.contains(&true) && !is_meant_open {
             let choices = |noun, names: &[String]| {

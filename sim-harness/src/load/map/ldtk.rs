@@ -54,8 +54,8 @@ struct LevelData {
     layer_instances: Option<Vec<Layer>>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Layer {
     #[serde(rename = "__identifier")]
     name: String,
@@ -63,9 +63,13 @@ struct Layer {
     columns: u32,
     #[serde(rename = "__gridSize")]
     cell_size: u32,
+    #[serde(default)]
     int_grid_csv: Vec<u32>,
+    #[serde(default)]
     grid_tiles: Vec<Tile>,
+    #[serde(default)]
     auto_layer_tiles: Vec<Tile>,
+    #[serde(default)]
     entity_instances: Vec<Entity>,
 }
 
@@ -142,7 +146,8 @@ pub(super) fn level(
         draft
             .tiles
             .extend(values.iter().filter_map(|value| value.identifier.clone()));
-        paint(layer, &values, f64::from(size), settings, &mut draft);
+        paint(layer, &values, f64::from(size), settings, &mut draft)
+            .map_err(|message| source.fault(None, message))?;
     }
     draft.finish(
         settings.neighbours.unwrap_or(Topology::Eight),
@@ -157,9 +162,9 @@ fn paint(
     size: f64,
     settings: &MapSettings,
     draft: &mut Draft,
-) {
+) -> Result<(), String> {
     // The cells whose centres a box of pixels covers, or else the one that holds its own centre.
-    let covered = |draft: &Draft, [x, y]: [f64; 2], [width, height]: [f64; 2]| {
+    let covered = |draft: &mut Draft, [x, y]: [f64; 2], [width, height]: [f64; 2]| {
         let span = |start: f64, length: f64| match (
             (start / size - 0.5).ceil(),
             ((start + length) / size - 0.5).ceil() - 1.0,
@@ -171,7 +176,8 @@ fn paint(
             ),
         };
         let ((left, right), (top, bottom)) = (span(x, width), span(y, height));
-        draft.cells(Cell::new(left, top), Cell::new(right, bottom))
+        let cells = draft.cells(Cell::new(left, top), Cell::new(right, bottom));
+        draft.spend(cells.len()).map(|()| cells.iter())
     };
     let is_solid_layer = settings.is_solid_layer(&layer.name);
     let solid_values: Vec<u32> = values
@@ -195,7 +201,7 @@ fn paint(
         .chain(&layer.auto_layer_tiles)
         .filter(|_| is_solid_layer && layer.int_grid_csv.is_empty());
     for corner in corners.chain(tiles.map(|tile| tile.px)) {
-        covered(draft, corner, [step; 2]).for_each(|cell| draft.block(cell));
+        covered(draft, corner, [step; 2])?.for_each(|cell| draft.block(cell));
     }
     for Entity {
         name,
@@ -205,18 +211,11 @@ fn paint(
         height,
     } in &layer.entity_instances
     {
-        let cells = |draft: &Draft| {
-            covered(
-                draft,
-                [px[0] - pivot[0] * width, px[1] - pivot[1] * height],
-                [*width, *height],
-            )
-        };
-        draft.mark(name, cells(draft));
-        cells(draft)
-            .filter(|_| is_solid_layer)
-            .for_each(|cell| draft.block(cell));
+        let corner = [px[0] - pivot[0] * width, px[1] - pivot[1] * height];
+        let cells = covered(draft, corner, [*width, *height])?;
+        draft.paint(cells, Some(name), is_solid_layer);
     }
+    Ok(())
 }
 
 fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {

@@ -6,6 +6,7 @@ pub(crate) mod moving_ai;
 pub(crate) mod rows;
 mod tiled;
 mod tiled_guard;
+mod tiled_xml;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -108,8 +109,16 @@ impl GroundSpec {
     }
 }
 
+/// A cell may be marked twice, and each mark holds its label.
+const MOST_MARKS: usize = 1 << 20;
+
 fn check_size(width: usize, height: usize) -> Result<(), String> {
-    let most = Grid::MAX_SIDE as usize;
+    // To a fuzzer, a great map would look like a hang.
+    let most = if cfg!(fuzzing) {
+        300
+    } else {
+        Grid::MAX_SIDE as usize
+    };
     match width.max(height) {
         _ if width == 0 || height == 0 => Err("the map has no cells".to_owned()),
         side if side > most => Err(format!(

@@ -115,9 +115,9 @@ pub(crate) fn trials(source: &Source) -> Result<Vec<Trial>, Diagnostics> {
             .starts_with("version")
     }) {
         // Counted from the end, because the map's name may hold spaces.
-        let words: Vec<&str> = text.split_whitespace().collect();
+        let words: Vec<&str> = text.split_whitespace().rev().take(9).collect();
         let trial = match words[..] {
-            [_, _, .., _, _, from_x, from_y, to_x, to_y, length] => (|| {
+            [length, to_y, to_x, from_y, from_x, _, _, _, _] => (|| {
                 let cell = |x: &str, y: &str| Some(Cell::new(x.parse().ok()?, y.parse().ok()?));
                 Some(Trial {
                     line,
@@ -134,6 +134,9 @@ pub(crate) fn trials(source: &Source) -> Result<Vec<Trial>, Diagnostics> {
         if diagnostics.are_enough() {
             break;
         }
+    }
+    if trials.is_empty() && diagnostics.is_empty() {
+        diagnostics.add(source.fault(None, "the file holds no queries"));
     }
     diagnostics.finish(Some(trials))
 }

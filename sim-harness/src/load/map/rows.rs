@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use affect_core::{KeyPath, Problems};
 use pathfind::{Cell, Grid, Ground};
 
-use super::{Level, MapSettings, check_size};
+use super::{Level, MOST_MARKS, MapSettings, check_size};
 
 /// A fault, with the line of the text that it is on, from 0.
 pub(crate) type RowFault = (Option<usize>, String);
@@ -39,17 +39,22 @@ pub(crate) fn level(
             .enumerate()
             .filter(|(_, row)| !row.is_empty())
     };
-    let indent = lines()
-        .map(|(_, row)| {
-            row.bytes()
-                .take_while(|&byte| byte == b' ' || byte == b'\t')
-                .count()
-        })
-        .min()
-        .unwrap_or(0);
+    let (mut indent, mut height) = (usize::MAX, 0);
+    for (line, row) in lines() {
+        indent = indent.min(row.len() - row.trim_start_matches([' ', '\t']).len());
+        height += 1;
+        if height > Grid::MAX_SIDE as usize {
+            return Err((
+                Some(line),
+                format!(
+                    "this is row {height}, and the limit is {0} × {0} cells",
+                    Grid::MAX_SIDE
+                ),
+            ));
+        }
+    }
     let rows = || lines().map(|(line, row)| (line, &row[indent..]));
     let width = rows().next().map_or(0, |(_, row)| row.chars().count());
-    let height = rows().count();
     check_size(width, height).map_err(|message| (None, message))?;
     let mut marks = Vec::new();
     for (y, (line, row)) in rows().enumerate() {
@@ -62,6 +67,14 @@ pub(crate) fn level(
         }
         for (x, symbol) in row.chars().enumerate() {
             if symbol.is_alphanumeric() {
+                if marks.len() == MOST_MARKS {
+                    return Err((
+                        Some(line),
+                        format!(
+                            "the limit is {MOST_MARKS} marked cells; letters and digits are marks, so draw terrain with other symbols"
+                        ),
+                    ));
+                }
                 marks.push((symbol, Cell::new(x as i32, y as i32)));
             } else if symbol == ' ' && !legend.contains_key(&symbol) {
                 return Err((

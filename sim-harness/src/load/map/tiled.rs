@@ -10,8 +10,9 @@ use tiled::{
     StaggerAxis, StaggerIndex, TileLayer, Tileset,
 };
 
-use super::editor::Draft;
-use super::{Level, MapSettings, tiled_guard};
+use super::editor::{Cells, Draft};
+use super::tiled_guard::Guard;
+use super::{Level, MapSettings};
 use crate::load::source::{Limit, Source, tidy};
 use crate::load::{Diagnostic, Resolver};
 
@@ -53,7 +54,7 @@ pub(super) fn level(
         draft.layers.push(layer.name.clone());
         match layer.layer_type() {
             LayerType::Tiles(tiles) => {
-                for cell in draft.all_cells() {
+                for cell in written_cells(&tiles, origin, &draft) {
                     let Some(tile) = tiles.get_tile(cell.x + origin.x, cell.y + origin.y) else {
                         continue;
                     };
@@ -69,16 +70,19 @@ pub(super) fn level(
             }
             LayerType::Objects(objects) => {
                 for object in objects.objects() {
-                    let cells = footprint(&object, &map, origin, &draft);
-                    cells
-                        .iter()
-                        .filter(|_| is_solid_layer)
-                        .for_each(|&cell| draft.block(cell));
-                    if let Some(label) = [&object.name, &object.user_type]
+                    let label = [&object.name, &object.user_type]
                         .into_iter()
-                        .find(|label| !label.is_empty())
-                    {
-                        draft.mark(label, cells.into_iter());
+                        .find(|label| !label.is_empty());
+                    if is_solid_layer || label.is_some() {
+                        place(
+                            &object,
+                            label.map(String::as_str),
+                            is_solid_layer,
+                            &map,
+                            origin,
+                            &mut draft,
+                        )
+                        .map_err(|message| source.fault(None, message))?;
                     }
                 }
             }
@@ -89,27 +93,31 @@ pub(super) fn level(
 }
 
 fn read(source: &Source, resolver: &dyn Resolver) -> Result<Map, Diagnostic> {
-    let text = tiled_guard::checked(source)?;
-    let mut opened = 0;
+    const MOST_FILES: usize = 1000;
+    // The crate keeps what it has read, so it asks again only by another route, or in a circle.
+    const MOST_TIMES: usize = 16;
+    let mut guard = Guard::default();
+    guard.admit(source)?;
+    let (mut own, mut opened) = (Some(source), Vec::new());
     let open = |path: &Path| -> io::Result<Cursor<Vec<u8>>> {
-        opened += 1;
-        match opened {
-            1 => return Ok(Cursor::new(text.into())),
-            ..=1000 => {}
-            _ => {
-                return Err(io::Error::other(
-                    "the limit is 1000 tilesets and templates; they may name each other in a circle",
-                ));
-            }
+        if let Some(source) = own.take() {
+            return Ok(Cursor::new(source.text.clone().into()));
         }
         let path = tidy(Path::new(&path.to_string_lossy().replace('\\', "/")));
+        if opened.iter().filter(|&earlier| *earlier == path).count() == MOST_TIMES {
+            return Err(io::Error::other(
+                "tilesets and templates name each other in a circle",
+            ));
+        } else if opened.len() == MOST_FILES {
+            return Err(io::Error::other(format!(
+                "the limit is {MOST_FILES} tilesets and templates"
+            )));
+        }
         let named =
             Source::decode(&path, &resolver.read(&path)?, Limit::Map).map_err(io::Error::other)?;
-        Ok(Cursor::new(
-            tiled_guard::checked(&named)
-                .map_err(io::Error::other)?
-                .into(),
-        ))
+        guard.admit(&named).map_err(io::Error::other)?;
+        opened.push(path);
+        Ok(Cursor::new(named.text.into()))
     };
     tiled::Loader::with_reader(Files(open))
         .load_tmx_map(&source.path)
@@ -167,6 +175,28 @@ fn extent(map: &Map, layers: &[(Layer<'_>, bool)]) -> (Cell, [usize; 2]) {
     )
 }
 
+/// The cells of the level for which a layer has data.
+fn written_cells(
+    tiles: &TileLayer<'_>,
+    origin: Cell,
+    draft: &Draft,
+) -> impl Iterator<Item = Cell> + use<> {
+    let side = ChunkData::WIDTH as i32;
+    let boxed = |x: i32, y: i32, width: i32, height: i32| {
+        draft.cells(Cell::new(x, y), Cell::new(x + width - 1, y + height - 1))
+    };
+    let boxes: Vec<_> = match tiles {
+        TileLayer::Finite(tiles) => vec![boxed(0, 0, tiles.width() as i32, tiles.height() as i32)],
+        TileLayer::Infinite(tiles) => {
+            let corners = tiles
+                .chunks()
+                .map(|((x, y), _)| (x * side - origin.x, y * side - origin.y));
+            corners.map(|(x, y)| boxed(x, y, side, side)).collect()
+        }
+    };
+    boxes.into_iter().flat_map(Cells::iter)
+}
+
 fn is_solid_tile(set: &Tileset, id: u32, settings: &MapSettings) -> bool {
     let tile = set.get_tile(id);
     // A tile belongs to a terrain that has at least half of its corners and edges.
@@ -200,8 +230,15 @@ fn is_solid_tile(set: &Tileset, id: u32, settings: &MapSettings) -> bool {
     settings.is_solid_tile(id, names) || settings.guesses() && has_shape
 }
 
-/// The cells whose centres an object covers, or else the one that holds it.
-fn footprint(object: &ObjectData, map: &Map, origin: Cell, draft: &Draft) -> Vec<Cell> {
+/// Paints the cells whose centres an object covers, or else the one that holds it.
+fn place(
+    object: &ObjectData,
+    label: Option<&str>,
+    is_solid: bool,
+    map: &Map,
+    origin: Cell,
+    draft: &mut Draft,
+) -> Result<(), String> {
     let (tile_width, tile_height) = (map.tile_width.max(1) as f32, map.tile_height.max(1) as f32);
     let (step_x, step_y, stagger) = match map.orientation {
         Orientation::Isometric => (tile_height, tile_height, 0.0),
@@ -252,22 +289,33 @@ fn footprint(object: &ObjectData, map: &Map, origin: Cell, draft: &Draft) -> Vec
             (((object.y + dy) / step_y).floor() - origin.y as f32) as i32,
         )
     };
-    let reach = outline
+    let corners = outline
         .iter()
-        .fold(0.0, |reach: f32, &(x, y)| reach.max(libm::hypotf(x, y)))
-        + step_x;
-    let inside = draft
-        .cells(cell_at(-reach, -reach), cell_at(reach, reach))
+        .map(|&(x, y)| (x * cos - y * sin, x * sin + y * cos));
+    let [left, top, right, bottom] = corners
+        .fold([0.0_f32; 4], |[left, top, right, bottom], (x, y)| {
+            [left.min(x), top.min(y), right.max(x), bottom.max(y)]
+        });
+    // Staggered rows reach beyond their own step.
+    let around = draft.cells(
+        cell_at(left - step_x, top - tile_height),
+        cell_at(right, bottom),
+    );
+    draft.spend(around.len().saturating_mul(outline.len()))?;
+    let mut inside = around
+        .iter()
         .filter(|cell| {
             let (column, row) = (cell.x + origin.x, cell.y + origin.y);
             let dx = (column as f32 + 0.5 + stagger * (row & 1) as f32) * step_x - object.x;
             let dy = row as f32 * step_y + tile_height / 2.0 - object.y;
             covers(dx * cos + dy * sin, dy * cos - dx * sin)
-        });
-    let cells: Vec<Cell> = inside.collect();
-    if cells.is_empty() {
-        draft.cells(cell_at(0.0, 0.0), cell_at(0.0, 0.0)).collect()
+        })
+        .peekable();
+    if inside.peek().is_some() {
+        draft.paint(inside, label, is_solid);
     } else {
-        cells
+        let own = draft.cells(cell_at(0.0, 0.0), cell_at(0.0, 0.0));
+        draft.paint(own.iter(), label, is_solid);
     }
+    Ok(())
 }
