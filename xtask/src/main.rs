@@ -3,6 +3,7 @@
 mod bench;
 mod browser;
 mod corpus;
+mod crowd;
 mod fuzz;
 mod harness;
 mod layering;
@@ -48,6 +49,15 @@ enum Task {
     },
     /// Take the README's picture of a report. Needs Chromium
     Picture,
+    /// Measure how the scenario `crowd` scales with its population and with threads
+    Crowd {
+        /// How often to play each case; the quickest counts
+        #[arg(long, value_name = "N", default_value_t = 3)]
+        rounds: u8,
+        /// Print JSON Lines
+        #[arg(long)]
+        json: bool,
+    },
     /// Check the command line against outside data: the folders movingai, eep, btcpp and editors in DIR
     Corpus { dir: PathBuf },
     /// Fuzz each parser with libFuzzer, starting from the project's own files
@@ -75,6 +85,7 @@ fn main() -> Result<()> {
         Task::Viewer { large: false } => browser::check(&shell),
         Task::Viewer { large: true } => browser::measure(&shell),
         Task::Picture => browser::picture(&shell),
+        Task::Crowd { rounds, json } => crowd::run(&shell, rounds, json),
         Task::Fuzz { target, seconds } => fuzz::run(&shell, target.as_deref(), seconds),
         Task::Corpus { dir } => corpus::run(&shell, &started_in.join(dir)),
     }

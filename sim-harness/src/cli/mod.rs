@@ -5,6 +5,7 @@ mod battle;
 mod built_in;
 mod check;
 mod completions;
+mod crowds;
 mod duel;
 mod events;
 mod experiment;

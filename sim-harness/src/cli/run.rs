@@ -7,6 +7,7 @@ use serde_json::json;
 
 use super::battle::scenario::WorldKind;
 use super::battle::{self, Telling};
+use super::crowds::Crowding;
 use super::failure::{Ending, Failure};
 use super::output::{self, Output};
 use super::scenario::{self, Changes, Scenario};
@@ -36,6 +37,8 @@ pub(super) struct Run {
     settings: Vec<Setting>,
     #[command(flatten)]
     records: Records,
+    #[command(flatten)]
+    crowding: Crowding,
     /// Tell every deed and feeling, repeated and faint ones too
     #[arg(long, short, conflicts_with = "quiet")]
     verbose: bool,
@@ -45,7 +48,8 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
+    pub(super) fn run(mut self, output: &mut Output) -> Result<Ending, Failure> {
+        self.settings = self.crowding.after(&self.settings);
         let path = scenario::locate(&self.scenario)?;
         let changes = Changes {
             settings: &self.settings,
@@ -62,6 +66,7 @@ impl Run {
                     "a battle leaves no trace or report; `--json` gives its every decision",
                 ));
             }
+            self.crowding.refuse_in_a_battle()?;
             return battle::run(
                 &path,
                 changes,
@@ -78,7 +83,8 @@ impl Run {
         let seed = self.seed.unwrap_or(scenario.scene.seed);
         let mut world = World::new(&scenario.scene, seed);
         world.extend_to(self.ticks.unwrap_or(0));
-        let mut teller = Teller::new(length);
+        let mut teller =
+            Teller::new(length).with_spotlight(scenario.scene.spotlight.filter(|_| !self.verbose));
         let tracer = self
             .records
             .audience()
@@ -89,6 +95,7 @@ impl Run {
             Teller::open(&scenario, output)?;
         }
         let progress = output.progress(self.ticks.unwrap_or(scenario.scene.ticks), self.quiet);
+        let mut meter = self.crowding.start(&world)?;
         while world.goes_on(self.ticks) {
             world.tick(&mut teller.log);
             if let Some(tracer) = &mut tracer {
@@ -97,6 +104,7 @@ impl Run {
             teller.tell(&world, output)?;
             progress.inc(1);
         }
+        meter.stop();
         progress.finish_and_clear();
         if !self.quiet {
             output.say("")?;
@@ -105,6 +113,7 @@ impl Run {
         let ending = verdicts(&scenario.document, &world.verdicts, output)?;
         recording.add(tracer.iter_mut().flat_map(|tracer| tracer.end(&world)))?;
         recording.finish(output)?;
+        meter.tell(&world, output)?;
         Teller::sign(&world, seed, output).map(|()| ending)
     }
 }

@@ -93,6 +93,13 @@ impl FromStr for Setting {
 }
 
 impl Setting {
+    /// What another `flag` stands for, so that a fault in it is put down to that.
+    pub(super) fn by_flag(flag: &str, written: &str) -> Result<Self, String> {
+        let mut setting: Self = written.parse()?;
+        setting.value.origin.file = Path::new(flag).into();
+        Ok(setting)
+    }
+
     /// `flag` is what errors say that it came from.
     pub(super) fn new(flag: &str, key: &str, value: &str) -> Result<Self, String> {
         // A path in the value is relative to this "file", which is to say to the working directory.

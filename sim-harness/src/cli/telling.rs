@@ -5,15 +5,17 @@ use serde_json::json;
 use super::failure::Failure;
 use super::output::Output;
 use super::scenario::Scenario;
+use crate::report::spotlight::Spotlight;
 use crate::report::story::{Length, Story};
 use crate::report::{counted, epilogue, lines, rounded};
-use crate::worlds::grid::{Log, World};
+use crate::worlds::grid::{Log, PieceId, World};
 
 #[derive(Debug)]
 pub(super) struct Teller {
     pub(super) log: Log,
     /// `None` when only the end is told.
     story: Option<Story>,
+    spotlight: Option<Spotlight>,
 }
 
 impl Teller {
@@ -25,7 +27,17 @@ impl Teller {
                 Log::default()
             },
             story: length.map(Story::new),
+            spotlight: None,
         }
+    }
+
+    /// This teller, following `star` alone if there is one.
+    pub(super) fn with_spotlight(mut self, star: Option<PieceId>) -> Self {
+        if let Some((star, story)) = star.zip(self.story.as_mut()) {
+            story.star = Some(star);
+            (self.log, self.spotlight) = (Log::listening_to(star), Some(Spotlight::on(star)));
+        }
+        self
     }
 
     pub(super) fn open(scenario: &Scenario, output: &mut Output) -> Result<(), Failure> {
@@ -43,19 +55,27 @@ impl Teller {
 
     /// Tells of the tick that was just played.
     pub(super) fn tell(&mut self, world: &World<'_>, output: &mut Output) -> Result<(), Failure> {
-        match &mut self.story {
-            Some(_) if output.is_json() => (self.log.drain())
-                .filter_map(|record| lines::line(&record, world))
-                .try_for_each(|line| output.emit(|| line)),
-            Some(story) => story
-                .tell(self.log.drain(), world)
+        let Some(story) = &mut self.story else {
+            self.log.drain().for_each(drop);
+            return Ok(());
+        };
+        let (records, census) = match &mut self.spotlight {
+            Some(spotlight) => (spotlight.pick(self.log.drain()), spotlight.census(world)),
+            None => (self.log.take_records(), None),
+        };
+        if output.is_json() {
+            let lines = records
                 .iter()
-                .try_for_each(|line| output.say(line)),
-            None => {
-                self.log.drain().for_each(drop);
-                Ok(())
-            }
+                .filter_map(|record| lines::line(record, world));
+            let mut lines = lines.chain(census.map(|census| census.line(world)));
+            return lines.try_for_each(|line| output.emit(|| line));
         }
+        let lines = story.tell(
+            records.into_iter(),
+            census.map(|census| census.words()),
+            world,
+        );
+        lines.iter().try_for_each(|line| output.say(line))
     }
 
     /// How everyone stands.
@@ -75,7 +95,13 @@ impl Teller {
             .stage
             .pieces
             .ids()
-            .filter(|_| self.story.is_some())
+            .filter(|&who| {
+                self.story.is_some()
+                    && self
+                        .spotlight
+                        .as_ref()
+                        .is_none_or(|spotlight| spotlight.star == who)
+            })
             .try_for_each(|who| output.emit(|| lines::standing(who, world)))
     }
 

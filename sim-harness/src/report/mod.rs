@@ -12,6 +12,7 @@ mod names;
 mod news;
 pub(crate) mod picture;
 pub(crate) mod replay;
+pub(crate) mod spotlight;
 pub(crate) mod story;
 mod stress;
 pub(crate) mod surroundings;

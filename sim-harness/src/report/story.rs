@@ -36,6 +36,8 @@ const LINES_A_TICK: usize = 24;
 #[derive(Debug)]
 pub(crate) struct Story {
     length: Length,
+    /// Under a spotlight, a deed is the same news whoever else does it, and to whom.
+    pub(crate) star: Option<PieceId>,
     deeds: News<String, ()>,
     feelings: News<(PieceId, Emotion), f32>,
     intentions: News<(PieceId, ActionId, Option<Aim>), ()>,
@@ -69,6 +71,7 @@ impl Story {
     pub(crate) fn new(length: Length) -> Self {
         Self {
             length,
+            star: None,
             deeds: News::new(),
             feelings: News::new(),
             intentions: News::new(),
@@ -79,10 +82,11 @@ impl Story {
         }
     }
 
-    /// The lines for the tick that was just played.
+    /// The lines for the tick that was just played, and then its `postscript`.
     pub(crate) fn tell(
         &mut self,
         records: impl Iterator<Item = Record>,
+        postscript: Option<String>,
         world: &World<'_>,
     ) -> Vec<String> {
         let now = world.stage.now;
@@ -111,15 +115,20 @@ impl Story {
                     text,
                     voice,
                 } => {
+                    let gist = self
+                        .star
+                        .map(|star| format!("{} {text}", source == Some(star)));
                     let text = match (world.phrase(&text, source, target), source, voice) {
                         (words, Some(speaker), Voice::Speaker) => {
                             format!("{} says, \"{words}\"", world.name(speaker))
                         }
                         (text, ..) => text,
                     };
-                    passage.is_news = self
-                        .deeds
-                        .is_news(text.clone(), (), now, |()| self.length == Length::Live);
+                    passage.is_news =
+                        self.deeds
+                            .is_news(gist.unwrap_or_else(|| text.clone()), (), now, |()| {
+                                self.length == Length::Live
+                            });
                     passage.is_news |= std::mem::take(&mut is_instinct_next);
                     passage.text = Some(text);
                 }
@@ -220,6 +229,7 @@ impl Story {
             let untold = lines.split_off(LINES_A_TICK).len();
             lines.push(format!("(and {})", counted(untold, "more line")));
         }
+        lines.extend(postscript);
         let stamp = format!("{:.1}s", now.as_secs_f64());
         let stamps = std::iter::once(stamp.as_str()).chain(std::iter::repeat(""));
         stamps

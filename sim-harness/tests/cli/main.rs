@@ -2,6 +2,7 @@
 
 mod ambush;
 mod appraise;
+mod crowd;
 mod duel;
 mod editors;
 mod experiment;

@@ -26,7 +26,14 @@ fn number(value: &Value) -> f64 {
 fn recording_changes_neither_the_digest_nor_the_story_of_any_scenario() {
     let folder = Folder::new();
     for scenario in crate::matching(&folder.json("list"), &json!({ "world": "grid" })) {
-        let run = format!("run {} --ticks 130", scenario["name"].as_str().unwrap());
+        let name = scenario["name"].as_str().unwrap();
+        // A whole crowd is dear to trace.
+        let size = if name == "crowd" {
+            "--characters 30"
+        } else {
+            ""
+        };
+        let run = format!("run {name} --ticks 130 {size}");
         assert_eq!(
             folder.json(&format!("{run} --trace t.jsonl")),
             folder.json(&run),

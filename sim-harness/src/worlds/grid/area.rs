@@ -5,6 +5,7 @@ use pathfind::{Cell, Grid};
 use rand::{Rng, RngExt};
 
 use super::spec::ShapeSpec;
+use super::tiling::Tiling;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Area {
@@ -12,6 +13,8 @@ pub(crate) enum Area {
     Rectangle { min: Cell, max: Cell },
     /// Sorted, and never empty.
     Cells(Vec<Cell>),
+    /// An area of the first block, and its copy in every other.
+    Repeated(Box<Area>, Tiling),
 }
 
 /// The map that a scenario was written for, and perhaps another that it is played on.
@@ -99,6 +102,7 @@ impl Site {
         let moved = |cell| self.grid.nearest_open(cell).unwrap_or_default();
         match area {
             _ if !self.is_foreign => area,
+            Area::Repeated(..) => area,
             Area::Rectangle { .. } if area.has_open_cell(&self.grid) => area,
             Area::Rectangle { min, max } => Area::Cells(vec![moved(Cell::new(
                 min.x.midpoint(max.x),
@@ -129,6 +133,14 @@ impl Area {
         }
     }
 
+    /// This area of one block, in all of them.
+    pub(super) fn repeated(self, tiling: Option<Tiling>) -> Self {
+        match tiling {
+            Some(tiling) => Self::Repeated(Box::new(self), tiling),
+            None => self,
+        }
+    }
+
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
         (0..self.len()).map(|position| self.nth(position))
     }
@@ -139,6 +151,9 @@ impl Area {
                 (min.x..=max.x).contains(&cell.x) && (min.y..=max.y).contains(&cell.y)
             }
             Self::Cells(cells) => cells.binary_search(&cell).is_ok(),
+            Self::Repeated(first, tiling) => tiling
+                .block_at(cell)
+                .is_some_and(|block| first.contains(block.inward(cell))),
         }
     }
 
@@ -152,7 +167,24 @@ impl Area {
             Self::Rectangle { min, max } => {
                 Cell::new(from.x.clamp(min.x, max.x), from.y.clamp(min.y, max.y))
             }
-            Self::Cells(cells) => nearest_of(cells.iter().copied(), from, grid).unwrap_or(from),
+            Self::Cells(cells) => {
+                // No cell in a column beyond the distance of the one beside `from` can be nearer.
+                let beside = cells[cells
+                    .partition_point(|&cell| cell < from)
+                    .min(cells.len() - 1)];
+                let reach = grid.topology().range(from, beside) as i32;
+                let first = cells.partition_point(|cell| cell.x < from.x - reach);
+                let columns = cells[first..]
+                    .iter()
+                    .take_while(|cell| cell.x <= from.x + reach);
+                nearest_of(columns.copied(), from, grid).unwrap_or(beside)
+            }
+            Self::Repeated(first, tiling) => {
+                let copies = tiling.blocks_around(from);
+                let each =
+                    copies.map(|block| block.outward(first.nearest(block.inward(from), grid)));
+                nearest_of(each, from, grid).unwrap_or(from)
+            }
         }
     }
 
@@ -162,20 +194,49 @@ impl Area {
         if grid.connected(from, nearest) {
             return nearest;
         }
-        nearest_of(
-            self.cells().filter(|&cell| grid.connected(from, cell)),
-            from,
-            grid,
-        )
+        let is_connected = |&cell: &Cell| grid.connected(from, cell);
+        match self {
+            Self::Repeated(first, tiling) => {
+                let copies = tiling.blocks_around(from);
+                let cells =
+                    copies.flat_map(|block| first.cells().map(move |cell| block.outward(cell)));
+                nearest_of(cells.filter(is_connected), from, grid)
+            }
+            _ => nearest_of(self.cells().filter(is_connected), from, grid),
+        }
         .unwrap_or(nearest)
     }
 
-    /// A random cell of those that `accept` takes.
+    /// A random cell of those that `accept` takes, in the block that holds `from`.
     pub(super) fn pick(
         &self,
+        from: Cell,
         rng: &mut (impl Rng + ?Sized),
         accept: impl Fn(Cell) -> bool,
     ) -> Option<Cell> {
+        let block = match self {
+            Self::Repeated(_, tiling) => tiling.block_at(from)?.number,
+            _ => 0,
+        };
+        self.pick_in(block, rng, accept)
+    }
+
+    /// The same, in the block of this number.
+    pub(super) fn pick_in(
+        &self,
+        block: usize,
+        rng: &mut (impl Rng + ?Sized),
+        accept: impl Fn(Cell) -> bool,
+    ) -> Option<Cell> {
+        let Self::Repeated(first, tiling) = self else {
+            return self.draw(rng, accept);
+        };
+        let block = tiling.block(block);
+        let drawn = first.draw(rng, |cell| accept(block.outward(cell)));
+        drawn.map(|cell| block.outward(cell))
+    }
+
+    fn draw(&self, rng: &mut (impl Rng + ?Sized), accept: impl Fn(Cell) -> bool) -> Option<Cell> {
         const TRIES: usize = 32;
         // Drawn as `u32`, because `usize` differs between platforms.
         let mut draw = || rng.random_range(0..self.len() as u32) as usize;
@@ -197,6 +258,7 @@ impl Area {
                 (max.x - min.x + 1) as usize * (max.y - min.y + 1) as usize
             }
             Self::Cells(cells) => cells.len(),
+            Self::Repeated(first, tiling) => first.len() * tiling.blocks,
         }
     }
 
@@ -207,6 +269,9 @@ impl Area {
                 Cell::new(min.x + position % width, min.y + position / width)
             }
             Self::Cells(cells) => cells[position],
+            Self::Repeated(first, tiling) => tiling
+                .block(position / first.len())
+                .outward(first.nth(position % first.len())),
         }
     }
 }

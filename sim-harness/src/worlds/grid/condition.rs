@@ -244,6 +244,17 @@ impl Condition {
         }
     }
 
+    /// Whether only a character itself can answer it.
+    pub(super) fn is_private(&self, named: &ById<ConditionId, Condition>) -> bool {
+        match self {
+            Self::Named(id) => named[*id].is_private(named),
+            Self::Of(Target::Foe | Target::Friend | Target::Startler, _) => true,
+            Self::Not(inner) | Self::Of(_, inner) => inner.is_private(named),
+            Self::All(parts) | Self::Any(parts) => parts.iter().any(|part| part.is_private(named)),
+            Self::Measured(measure, _) => measure.is_private(),
+        }
+    }
+
     /// Notes what keeps this condition from being answered. `asker` says whom it is asked of.
     pub(super) fn vet(
         &self,

@@ -3,6 +3,7 @@
 use super::ids::PieceId;
 use super::judge::Judge;
 use super::log::Log;
+use super::outcome::Outcome;
 use super::record::Aim;
 use super::resolve::Cast;
 use super::scope::Target;
@@ -13,6 +14,7 @@ impl World<'_> {
         self.play_timeline(log);
         self.emit_from_zones(log);
         self.emit_from_pieces(log);
+        self.resolver(log).deliver_all();
     }
 
     fn play_timeline(&mut self, log: &mut Log) {
@@ -26,19 +28,33 @@ impl World<'_> {
                 .source
                 .map(|kind| self.stage.members(Target::Kind(kind)).next());
             // A cue whose source has left does not happen.
-            if source != Some(None) {
-                let targets = Judge {
-                    stage: &self.stage,
-                    agents: &self.agents,
-                }
-                .answers(&cue.targets)
-                .filter(|&(_, holds)| holds);
-                self.scratch.casts.extend(targets.map(|(target, _)| Cast {
-                    source: source.flatten(),
-                    target: target.map(Aim::Piece),
-                }));
-                self.resolve_casts(&cue.outcome, log);
+            if source == Some(None) {
+                continue;
             }
+            self.resolver(log).deliver_all();
+            let (source, question) = (source.flatten(), &cue.targets);
+            let judge = Judge {
+                stage: &self.stage,
+                agents: &self.agents,
+            };
+            match question.who {
+                Some(who) => self.scratch.lanes.work((), |lane, ()| {
+                    let asked = lane
+                        .pieces()
+                        .filter(|&piece| judge.stage.is_present(piece, who));
+                    let targets =
+                        asked.filter(|&piece| judge.holds(&question.condition, Some(piece)));
+                    lane.casts.extend(targets.map(|target| at(target, source)));
+                }),
+                None if judge.holds(&question.condition, None) => {
+                    self.scratch.lanes.0[0].casts.push(Cast {
+                        source,
+                        target: None,
+                    });
+                }
+                None => {}
+            }
+            self.resolve_casts(&cue.outcome, log);
         }
     }
 
@@ -59,13 +75,12 @@ impl World<'_> {
                         stage.in_view(cell, zone.area.nearest(cell, &stage.grid), within)
                     })
             };
-            let reached = stage
-                .members(Target::Anyone)
-                .filter(|&who| is_reached(stage.pieces[who].cell));
-            self.scratch.casts.extend(reached.map(|who| Cast {
-                source: None,
-                target: Some(Aim::Piece(who)),
-            }));
+            self.scratch.lanes.work((), |lane, ()| {
+                let reached = lane.pieces().filter(|&who| {
+                    stage.is_present(who, Target::Anyone) && is_reached(stage.pieces[who].cell)
+                });
+                lane.casts.extend(reached.map(|who| at(who, None)));
+            });
             self.resolve_casts(&emits.outcome, log);
         }
     }
@@ -80,23 +95,42 @@ impl World<'_> {
             else {
                 continue;
             };
-            let stage = &self.stage;
-            for thing in stage.members(Target::Kind(id)) {
-                let cell = stage.pieces[thing].cell;
-                let sees = |&who: &PieceId| {
-                    who != thing
-                        && stage.is_member(who, Target::Anyone)
-                        && stage.in_view(stage.pieces[who].cell, cell, stage.kind(who).sight)
-                };
-                let reached = stage
-                    .near(cell, emits.within.unwrap_or(scene.longest_sight))
-                    .filter(sees);
-                self.scratch.casts.extend(reached.map(|who| Cast {
-                    source: Some(thing),
-                    target: Some(Aim::Piece(who)),
-                }));
-            }
+            let (stage, range) = (&self.stage, emits.within.unwrap_or(scene.longest_sight));
+            self.scratch.lanes.work((), |lane, ()| {
+                for thing in lane
+                    .pieces()
+                    .filter(|&piece| stage.is_present(piece, Target::Kind(id)))
+                {
+                    let (cell, first) = (stage.pieces[thing].cell, lane.casts.len());
+                    let reached = stage
+                        .near(cell, range)
+                        .filter(|near| near.piece != thing && stage.is_seen_by(cell, near));
+                    lane.casts
+                        .extend(reached.map(|near| at(near.piece, Some(thing))));
+                    lane.casts[first..]
+                        .sort_unstable_by_key(|cast| cast.target.and_then(Aim::piece));
+                }
+            });
             self.resolve_casts(&emits.outcome, log);
         }
+    }
+
+    /// Lets `outcome` happen for each cast that the lanes hold.
+    fn resolve_casts(&mut self, outcome: &Outcome, log: &mut Log) {
+        let mut resolver = self.resolver(log);
+        for lane in 0..resolver.lanes.0.len() {
+            let mut casts = std::mem::take(&mut resolver.lanes.0[lane].casts);
+            casts
+                .drain(..)
+                .for_each(|cast| resolver.resolve_if_there(outcome, cast));
+            resolver.lanes.0[lane].casts = casts;
+        }
+    }
+}
+
+fn at(target: PieceId, source: Option<PieceId>) -> Cast {
+    Cast {
+        source,
+        target: Some(Aim::Piece(target)),
     }
 }

@@ -61,16 +61,20 @@ impl<I: Id, T> ById<I, T> {
         self.0.len()
     }
 
-    pub(crate) fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
+    pub(crate) fn ids(&self) -> impl Iterator<Item = I> + Clone + use<I, T> {
         (0..self.0.len()).map(I::at)
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (I, &T)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (I, &T)> + Clone {
         self.ids().zip(&self.0)
     }
 
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (I, &mut T)> {
         self.ids().zip(&mut self.0)
+    }
+
+    pub(crate) fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.0
     }
 }
 

@@ -26,6 +26,8 @@ pub(crate) struct Kind {
     pub(super) start: Area,
     /// The positions of its pieces among all.
     pub(super) members: Range<usize>,
+    /// How many of them start in each block of the map.
+    pub(super) in_a_block: usize,
     pub(super) sight: f32,
     pub(super) speed: f32,
     /// Whether it has costs of its own, so that its routes are worth explaining.
@@ -96,6 +98,11 @@ impl Kind {
             .as_ref()
             .map(|can| can.iter().enumerate().filter_map(&mut action).collect());
         self
+    }
+
+    pub(super) fn has_stress(&self) -> bool {
+        let profile = self.archetype.as_ref().map(Archetype::profile);
+        profile.is_some_and(|profile| profile.temperament().stress().is_some())
     }
 
     pub(crate) fn moods(&self) -> &[Mood] {
@@ -242,6 +249,11 @@ impl Stat {
                 Outcome::compile(spec.outcome(), scope, &path.key("when_empty"), problems)
             }),
         }
+    }
+
+    /// Whether time alone changes it, or what it makes its owner feel.
+    pub(super) fn is_live(&self) -> bool {
+        self.per_second != 0.0 || self.feels.is_some()
     }
 
     /// Every stat's value for a kind that gives those in `written`.

@@ -4,11 +4,13 @@ use std::time::Duration;
 
 use hashbrown::HashSet;
 use pathfind::{Blend, Cell, Query, Search, Terrain};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::ids::PieceId;
 use super::log::Log;
 use super::record::{Aim, Record, RouteChoice};
+use super::searches::Allowance;
 use super::stage::Stage;
 use crate::Outlook;
 use crate::trace::line::Detour;
@@ -18,14 +20,18 @@ use crate::trace::line::Detour;
 pub(super) struct Legs {
     /// Where it stands, which the stage learns once all have decided.
     pub(super) cell: Cell,
-    /// The cells ahead, the next one last.
-    route: Vec<Cell>,
+    /// The steps ahead, the next one last. Most routes fit in place, which spares every tick a cache miss.
+    route: SmallVec<[Step; 36]>,
     plan: Option<Plan>,
     /// Length already walked towards the next cell.
     stride: f32,
     /// A tick's walking is spent once, however many actions ask for it.
     has_walked: bool,
     pub(super) is_crouching: bool,
+    /// The tick since which it has waited for its turn to search.
+    pub(super) waiting: Option<u64>,
+    /// It has asked for a search in this tick.
+    has_asked: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -34,6 +40,23 @@ struct Plan {
     /// Where the aim was.
     towards: Cell,
     made: Duration,
+}
+
+/// From a cell to one of the eight round it, which are counted row by row.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Step(u8);
+
+impl Step {
+    fn between(from: Cell, to: Cell) -> Self {
+        Self((3 * (to.y - from.y) + to.x - from.x + 4) as u8)
+    }
+
+    fn after(self, cell: Cell) -> Cell {
+        Cell::new(
+            cell.x + i32::from(self.0 % 3) - 1,
+            cell.y + i32::from(self.0 / 3) - 1,
+        )
+    }
 }
 
 /// Working memory for finding routes.
@@ -46,9 +69,10 @@ pub(super) struct Wayfinder {
 }
 
 /// One character's legs, and all that they need for one tick.
-pub(super) struct Walk<'a> {
+pub(super) struct Walk<'a, 'w> {
     pub(super) legs: &'a mut Legs,
     pub(super) wayfinder: &'a mut Wayfinder,
+    pub(super) allowance: &'a mut Allowance<'w>,
     pub(super) log: &'a mut Log,
     pub(super) stage: &'a Stage<'a>,
     pub(super) outlook: &'a Outlook<'a>,
@@ -65,14 +89,17 @@ impl Legs {
         self.plan = None;
     }
 
-    pub(super) fn end_tick(&mut self) {
+    /// If it has stopped waiting for a search without getting one, says since when it had.
+    pub(super) fn end_tick(&mut self) -> Option<u64> {
         if !std::mem::take(&mut self.has_walked) {
             (self.stride, self.is_crouching) = (0.0, false);
         }
+        let has_asked = std::mem::take(&mut self.has_asked);
+        self.waiting.take_if(|_| !has_asked)
     }
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Walk<'a, '_> {
     /// Walks for this tick, or until it `has_arrived`.
     pub(super) fn towards(
         mut self,
@@ -92,6 +119,9 @@ impl<'a> Walk<'a> {
             plan.aim != aim || is_old || drift > self.legs.route.len() as f32 / 4.0
         };
         if self.legs.plan.is_none_or(is_stale) || self.next_step().is_none() {
+            if !self.may_search() {
+                return self.make_do(Some(aim), has_arrived);
+            }
             let towards = match aim {
                 Aim::Piece(piece) => stage.pieces[piece].cell,
                 Aim::Zone(zone) => stage.scene.zones[zone].area.entrance(here, &stage.grid),
@@ -112,6 +142,9 @@ impl<'a> Walk<'a> {
         /// In cells of distance from the threat: what a step costs, and what safety is worth.
         const STEP: f32 = 0.2;
         const SAFETY: f32 = 4.0;
+        if !self.may_search() {
+            return self.make_do(None, is_safe);
+        }
         let (stage, here) = (self.stage, self.legs.cell);
         let Wayfinder { flood, flooded, .. } = &mut *self.wayfinder;
         // It will not brush past the threat, and so can be cornered.
@@ -122,8 +155,10 @@ impl<'a> Walk<'a> {
         flooded.insert(here);
         let (mut best, mut best_score, mut next) = (0, f32::NEG_INFINITY, 0);
         while let Some(&(cell, _, steps)) = flood.get(next).filter(|_| next < LOOKS_AT) {
-            let score =
-                stage.range(cell, threat) - STEP * steps + if is_safe(cell) { SAFETY } else { 0.0 };
+            let score = stage.range(cell, threat) - STEP * steps;
+            // Lines of sight are dear, so only a cell that safety would make the best is asked about.
+            let is_safe = score + SAFETY > best_score && is_safe(cell);
+            let score = score + if is_safe { SAFETY } else { 0.0 };
             if score > best_score {
                 (best, best_score) = (next, score);
             }
@@ -136,11 +171,26 @@ impl<'a> Walk<'a> {
         }
         self.legs.stop();
         while best != 0 {
-            self.legs.route.push(flood[best].0);
-            best = flood[best].1;
+            let (cell, before, _) = flood[best];
+            self.legs.route.push(Step::between(flood[before].0, cell));
+            best = before;
         }
         self.note_route(None);
         self.advance(is_safe)
+    }
+
+    fn may_search(&mut self) -> bool {
+        self.legs.has_asked = true;
+        self.allowance.grants(self.me, &mut self.legs.waiting)
+    }
+
+    /// Until its turn to search, it keeps to an old route with the same `aim`, or else stands.
+    fn make_do(&mut self, aim: Option<Aim>, is_done: impl Fn(Cell) -> bool) -> Result<(), Stuck> {
+        if self.legs.plan.map(|plan| plan.aim) == aim && self.next_step().is_some() {
+            self.advance(is_done)
+        } else {
+            Ok(())
+        }
     }
 
     fn plan(&mut self, aim: Aim, towards: Cell) -> Result<(), Stuck> {
@@ -153,7 +203,8 @@ impl<'a> Walk<'a> {
             .cells();
         let start = self.legs.cell;
         self.legs.route.clear();
-        self.legs.route.extend(cells.iter().skip(1).rev());
+        let steps = cells.windows(2).map(|pair| Step::between(pair[0], pair[1]));
+        self.legs.route.extend(steps.rev());
         self.legs.plan = Some(Plan {
             aim,
             towards,
@@ -175,7 +226,15 @@ impl<'a> Walk<'a> {
 
     fn note_route(&mut self, aim: Option<Aim>) {
         if self.log.is_following(self.me) {
-            let ahead = self.legs.route.iter().rev().copied();
+            let ahead = self
+                .legs
+                .route
+                .iter()
+                .rev()
+                .scan(self.legs.cell, |cell, step| {
+                    *cell = step.after(*cell);
+                    Some(*cell)
+                });
             let cells = [self.legs.cell].into_iter().chain(ahead).collect();
             self.log.note(|| Record::Planned {
                 who: self.me,
@@ -189,14 +248,9 @@ impl<'a> Walk<'a> {
         self.stage.costs(self.me, self.outlook)
     }
 
-    /// The next cell, unless the route has run out or been blocked.
+    /// The next cell, unless the route has run out. A change to the map ends every route.
     fn next_step(&self) -> Option<Cell> {
-        self.legs.route.last().copied().filter(|&next| {
-            self.stage
-                .grid
-                .neighbours(self.legs.cell)
-                .any(|open| open == next)
-        })
+        Some(self.legs.route.last()?.after(self.legs.cell))
     }
 
     fn advance(&mut self, is_done: impl Fn(Cell) -> bool) -> Result<(), Stuck> {
@@ -211,6 +265,11 @@ impl<'a> Walk<'a> {
                 * self.stage.scene.tick.as_secs_f32();
         }
         while let Some(next) = self.next_step() {
+            // Only a damaged save holds such a route.
+            if !grid.is_open(next) {
+                self.legs.stop();
+                return Err(Stuck);
+            }
             let slowness = grid
                 .ground(self.legs.cell)
                 .multiplier()

@@ -1,14 +1,15 @@
 //! Collecting the records of a tick, and the notes of the characters that are traced.
 
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use affect_core::{ActorId, Valence};
 use appraisal::{Appraised, Deliberation, Event};
 use behavior_net::{BehaviorId, Network};
 use behavior_tree::Tree;
-use hashbrown::HashMap;
 
-use super::ids::PieceId;
+use super::ids::{Id, PieceId};
 use super::record::Record;
 use crate::Outlook;
 use crate::trace::Notes;
@@ -17,7 +18,9 @@ use crate::trace::Notes;
 #[derive(Debug, Default)]
 pub(crate) struct Log {
     records: Option<Vec<Record>>,
-    notes: HashMap<PieceId, Notes>,
+    /// The one character whose thoughts and feelings it needs, if not everyone's. It may still get others'.
+    spotlight: Option<PieceId>,
+    notes: BTreeMap<PieceId, Notes>,
 }
 
 impl Log {
@@ -28,9 +31,18 @@ impl Log {
         }
     }
 
-    /// From now on it listens, and keeps notes on `who`.
+    /// It hears of every outcome, but for certain only of what `who` thinks and feels.
+    pub(crate) fn listening_to(who: PieceId) -> Self {
+        Self {
+            spotlight: Some(who),
+            ..Self::listening()
+        }
+    }
+
+    /// From now on it listens to all, and keeps notes on `who`.
     pub(crate) fn follow(&mut self, who: PieceId) {
         self.records.get_or_insert_default();
+        self.spotlight = None;
         self.notes.entry(who).or_default();
     }
 
@@ -69,6 +81,32 @@ impl Log {
 
     pub(super) fn is_listening(&self) -> bool {
         self.records.is_some()
+    }
+
+    pub(super) fn hears(&self, who: PieceId) -> bool {
+        self.is_listening() && self.spotlight.is_none_or(|only| only == who)
+    }
+
+    /// Lets `part`, which is deaf, stand in for this log among the pieces at these `positions`.
+    pub(super) fn lend(&mut self, part: &mut Self, positions: Range<usize>) {
+        if self
+            .spotlight
+            .is_none_or(|only| positions.contains(&only.position()))
+        {
+            (part.records, part.spotlight) = (Some(Vec::new()), self.spotlight);
+            let pieces = PieceId::at(positions.start)..PieceId::at(positions.end);
+            let lent = self.notes.range_mut(pieces);
+            part.notes
+                .extend(lent.map(|(&who, notes)| (who, std::mem::take(notes))));
+        }
+    }
+
+    /// Adds what `part` has collected since it was [lent](Self::lend), and leaves it deaf.
+    pub(super) fn take_back(&mut self, part: &mut Self) {
+        if let (Some(records), Some(theirs)) = (&mut self.records, part.records.take()) {
+            records.extend(theirs);
+            self.notes.extend(std::mem::take(&mut part.notes));
+        }
     }
 
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = Record> {
@@ -116,6 +154,9 @@ impl Aside {
     }
 
     pub(super) fn add_to(mut self, log: &mut Log) {
+        if !log.is_listening() {
+            return;
+        }
         (self.position..)
             .zip(self.log.drain())
             .for_each(|(position, record)| log.note_before(position, record));

@@ -32,6 +32,10 @@ impl Resolver<'_, '_> {
         other: Option<PieceId>,
     ) -> Option<()> {
         let now = self.stage.now;
+        other
+            .into_iter()
+            .chain([who])
+            .for_each(|party| self.deliver(party));
         let other = other
             .filter(|&other| other != who)
             .map(|other| (other, &self.stage.pieces[other].actor));

@@ -2,19 +2,22 @@
 //!
 //! `spec` is compiled into a `scene`, which never changes. A `world` plays it: the `stage` holds
 //! what all can see, each character's `performer` carries out its brain's leaves against that, and
-//! `resolve` applies what comes of them.
+//! `resolve` applies what comes of them. Threads share the work by `lanes`.
 
 mod action;
 mod area;
 mod condition;
 mod cues;
 pub(super) mod ids;
+mod index;
 mod judge;
 mod kind;
+mod lanes;
 mod layers;
 mod legs;
 mod lint;
 mod log;
+mod mail;
 mod minds;
 mod nerves;
 mod orders;
@@ -25,13 +28,18 @@ mod resolve;
 mod scene;
 mod scope;
 mod script;
+mod searches;
 mod spec;
 mod stage;
+mod teams;
+mod tiling;
+mod turns;
 mod viewpoint;
+mod workload;
 mod world;
 
 pub(crate) use area::Site;
-pub(crate) use ids::{ActionId, PieceId, ZoneId};
+pub(crate) use ids::{ActionId, EventKindId, PieceId, ZoneId};
 pub(crate) use judge::Verdict;
 pub(crate) use lint::{lint, unrated, unrated_tags};
 pub(crate) use log::Log;

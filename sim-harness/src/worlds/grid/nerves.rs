@@ -11,12 +11,13 @@ use super::condition::{Asker, Condition};
 use super::ids::{ById, ConditionId, PieceId};
 use super::outcome::Outcome;
 use super::record::{Aim, Record, Voice};
-use super::resolve::{Cast, Resolver};
+use super::resolve::{Agent, Cast, Resolver};
 use super::scope::Scope;
 use super::spec::{CharacterSpec, ConditionRef};
+use super::stage::Stage;
 use super::viewpoint::Viewpoint;
-use crate::Archetype;
 use crate::trace::line::Coping;
+use crate::{Archetype, Outlook};
 
 /// How the world bears on one kind of character's stress.
 #[derive(Clone, Debug, Default)]
@@ -32,14 +33,28 @@ pub(super) struct Nerves {
 }
 
 /// What was last seen of one character's stress.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub(super) struct Bearing {
     mode: Option<CopingMode>,
     response: Response,
     stimulus: Option<Stimulus>,
 }
 
+impl Bearing {
+    fn of(outlook: &Outlook<'_>) -> Self {
+        Self {
+            mode: Some(outlook.coping()),
+            response: outlook.response(),
+            stimulus: outlook.stimulus(),
+        }
+    }
+}
+
 impl Nerves {
+    pub(super) fn has_instincts(&self) -> bool {
+        !self.instincts.is_empty()
+    }
+
     /// Also checks the parties that the `archetype`'s dilemmas name.
     pub(super) fn compile(
         spec: &CharacterSpec,
@@ -212,10 +227,29 @@ pub(super) fn one_of<T: Copy>(
     found
 }
 
-impl Resolver<'_, '_> {
+impl Agent {
+    pub(super) fn has_stress(&self) -> bool {
+        self.character
+            .archetype()
+            .profile()
+            .temperament()
+            .stress()
+            .is_some()
+    }
+
+    /// [`Resolver::show_mood`] for one who has no instincts and whom no log hears. Returns its mood.
+    pub(super) fn show_unheard(&mut self, now: Duration) -> usize {
+        let outlook = self.character.outlook(now);
+        if self.has_stress() {
+            self.work.bearing = Bearing::of(&outlook);
+        }
+        outlook.felt().mood().index()
+    }
+
     /// Tells a character how things stand with its loads, rest, deadline and way out.
-    pub(super) fn strain(&mut self, who: PieceId) -> Option<()> {
-        let (stage, character) = (&*self.stage, &mut self.agents[who].as_mut()?.character);
+    /// Says whether it now has a mood or bearing that does not show yet.
+    pub(super) fn strain(&mut self, who: PieceId, stage: &Stage<'_>) -> Option<bool> {
+        let character = &mut self.character;
         let stress = character.archetype().profile().temperament().stress()?;
         let (nerves, outlook) = (&stage.kind(who).nerves, character.outlook(stage.now));
         let holds = |condition: &Condition| {
@@ -250,35 +284,31 @@ impl Resolver<'_, '_> {
             Some(&([takes, due], _)) => strain.set_deadline(takes, due),
             None => strain.clear_deadline(),
         }
-        Some(())
+        let outlook = character.outlook(stage.now);
+        Some(
+            outlook.felt().mood().index() != stage.pieces[who].mood
+                || Bearing::of(&outlook) != self.work.bearing,
+        )
     }
+}
 
+impl Resolver<'_, '_> {
     /// Lets a character's response and coping show, and its instinct act at once on a new stimulus.
     pub(super) fn show_stress(&mut self, who: PieceId) -> Option<()> {
         let (scene, now, agent) = (self.stage.scene, self.stage.now, self.agents[who].as_mut()?);
-        agent
-            .character
-            .archetype()
-            .profile()
-            .temperament()
-            .stress()?;
-        let outlook = agent.character.outlook(now);
-        let (mode, response, stimulus) = (outlook.coping(), outlook.response(), outlook.stimulus());
-        let before = std::mem::replace(
-            &mut agent.work.bearing,
-            Bearing {
-                mode: Some(mode),
-                response,
-                stimulus,
-            },
-        );
+        let outlook = agent.has_stress().then(|| agent.character.outlook(now))?;
+        let bearing = Bearing::of(&outlook);
+        let Bearing {
+            response, stimulus, ..
+        } = bearing;
+        let before = std::mem::replace(&mut agent.work.bearing, bearing);
         let startle =
             stimulus.filter(|stimulus| stimulus.at() == now && before.stimulus != Some(*stimulus));
         let instincts = &scene.kinds[self.stage.pieces[who].kind].nerves.instincts;
         let instinct = instincts
             .iter()
             .find(|(stressor, _)| startle.is_some_and(|startle| startle.stressor == *stressor));
-        if before.mode != Some(mode) {
+        if before.mode != bearing.mode && self.log.is_listening() {
             let coping = Box::new(Coping::of(&outlook, before.mode)?);
             self.log.note(|| Record::Coped { who, coping });
         }

@@ -115,7 +115,8 @@ impl World<'_> {
         let (stage, here) = (&self.stage, self.stage.pieces[player].cell);
         let mut seen: Vec<_> = stage
             .near(here, stage.kind(player).sight)
-            .filter(|&other| other != player && stage.grid.sees(here, stage.pieces[other].cell))
+            .filter(|near| near.piece != player && stage.grid.sees(here, near.cell))
+            .map(|near| near.piece)
             .collect();
         seen.sort_unstable();
         seen

@@ -19,6 +19,7 @@ use super::log::Log;
 use super::nerves::Bearing;
 use super::record::{Aim, Record};
 use super::scope;
+use super::searches::Allowance;
 use super::spec::Verb;
 use super::stage::Stage;
 use super::viewpoint::{NEXT_TO, Viewpoint};
@@ -78,11 +79,12 @@ pub(super) struct Deed {
     pub(super) text: Option<Arc<str>>,
 }
 
-pub(super) struct Performer<'a> {
+pub(super) struct Performer<'a, 'w> {
     pub(super) stage: &'a Stage<'a>,
     pub(super) me: PieceId,
     pub(super) work: &'a mut Work,
     pub(super) wayfinder: &'a mut Wayfinder,
+    pub(super) allowance: &'a mut Allowance<'w>,
     pub(super) deeds: &'a mut Vec<Deed>,
     pub(super) log: &'a mut Log,
     /// The brain was told of an action that ended in the last tick.
@@ -106,7 +108,7 @@ enum Progress {
     InPlace,
 }
 
-impl Body for Performer<'_> {
+impl Body for Performer<'_, '_> {
     fn act(&mut self, mut call: Call<'_>) -> Status {
         let leaf = call.leaf().index();
         let Binding::Action(id, arguments) = &self.stage.kind(self.me).bindings[leaf] else {
@@ -177,7 +179,7 @@ impl Body for Performer<'_> {
     }
 }
 
-impl<'a> Performer<'a> {
+impl<'a> Performer<'a, '_> {
     fn viewpoint<'b>(&self, outlook: &'b Outlook<'b>) -> Viewpoint<'b>
     where
         'a: 'b,
@@ -250,7 +252,7 @@ impl<'a> Performer<'a> {
     ) -> Status {
         let (stage, here) = (self.stage, self.work.legs.cell);
         let mut stroll = |area: &Area| {
-            area.pick(rng, |cell| stage.grid.connected(here, cell))
+            area.pick(here, rng, |cell| stage.grid.connected(here, cell))
                 .map(Aim::Cell)
         };
         let goal = match (stage.scene.actions[order.action].verb, order.aim) {
@@ -412,10 +414,14 @@ impl<'a> Performer<'a> {
                 .range
                 .unwrap_or(if goal.piece().is_some() { NEXT_TO } else { 0.0 }),
         };
-        let is_near = |cell| stage.in_view(cell, view.cell_of(goal, cell), range);
+        let is_near = |cell| match goal {
+            Aim::Zone(zone) if range < 1.0 => stage.scene.zones[zone].area.contains(cell),
+            _ => stage.in_view(cell, view.cell_of(goal, cell), range),
+        };
         let walk = Walk {
             legs: &mut self.work.legs,
             wayfinder: self.wayfinder,
+            allowance: self.allowance,
             log: self.log,
             stage,
             outlook,

@@ -3,17 +3,19 @@
 use std::sync::Arc;
 
 use affect_core::Valence;
-use appraisal::{Event, EventId};
+use behavior_tree::Status;
 use pathfind::Ground;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::Serialize;
 
-use super::ids::{ById, EventKindId, PieceId, StatId, ZoneId};
+use super::ids::{ById, PieceId, StatId, ZoneId};
+use super::lanes::Lanes;
 use super::log::{Log, Witness};
+use super::mail::Mail;
 use super::outcome::{Effect, Outcome};
-use super::performer::Work;
+use super::performer::{Deed, Work};
 use super::record::{Aim, Record, Voice};
-use super::spec::Role;
+use super::spec::{Role, Verb};
 use super::stage::Stage;
 use crate::Character;
 
@@ -45,7 +47,7 @@ pub(super) struct Cast {
 }
 
 impl Cast {
-    fn playing(self, role: Role) -> Option<PieceId> {
+    pub(super) fn playing(self, role: Role) -> Option<PieceId> {
         match role {
             Role::Source => self.source,
             Role::Target => self.target.and_then(Aim::piece),
@@ -58,11 +60,55 @@ pub(super) struct Resolver<'a, 's> {
     /// Things have none.
     pub(super) agents: &'a mut ById<PieceId, Option<Agent>>,
     pub(super) fate: &'a mut Fate,
-    pub(super) onlookers: &'a mut Vec<PieceId>,
+    pub(super) lanes: &'a mut Lanes,
+    pub(super) mail: &'a mut Mail,
     pub(super) log: &'a mut Log,
 }
 
 impl Resolver<'_, '_> {
+    /// Lets an action that has begun or ended take effect.
+    pub(super) fn finish(&mut self, deed: Deed) {
+        let (who, id, action) = (
+            deed.who,
+            deed.action,
+            &self.stage.scene.actions[deed.action],
+        );
+        let cast = Cast {
+            source: Some(who),
+            target: deed.aim,
+        };
+        if deed.status == Status::Running {
+            return self.resolve_if_there(&action.onset, cast);
+        }
+        let ended = |status| Record::Ended {
+            who,
+            action: id,
+            status,
+        };
+        if !self.is_all_there(cast) {
+            // Someone else got there first.
+            let tasks = self.agents[who]
+                .iter_mut()
+                .flat_map(|agent| &mut agent.work.tasks);
+            tasks
+                .filter(|task| task.leaf == deed.leaf)
+                .for_each(|task| task.result = Some(Status::Failure));
+            return self.log.note(|| ended(Status::Failure));
+        }
+        self.log.note(|| ended(deed.status));
+        if deed.status == Status::Failure {
+            return self.resolve(&action.miss, cast, None, Voice::Narrator);
+        }
+        let count = &mut self.stage.pieces[who].did[id];
+        *count = count.saturating_add(1);
+        let voice = if action.verb == Verb::Say {
+            Voice::Speaker
+        } else {
+            Voice::Narrator
+        };
+        self.resolve(&action.success, cast, deed.text.as_ref(), voice);
+    }
+
     /// Lets `outcome` happen, and then whatever comes of the stats that it empties.
     pub(super) fn resolve(
         &mut self,
@@ -74,6 +120,20 @@ impl Resolver<'_, '_> {
         let waiting = self.fate.emptied.len();
         self.apply(outcome, cast, text, voice);
         self.resolve_emptied(waiting);
+    }
+
+    /// The same, unless one of the `cast` has left.
+    pub(super) fn resolve_if_there(&mut self, outcome: &Outcome, cast: Cast) {
+        if self.is_all_there(cast) {
+            self.resolve(outcome, cast, None, Voice::Narrator);
+        }
+    }
+
+    fn is_all_there(&self, cast: Cast) -> bool {
+        cast.source
+            .into_iter()
+            .chain(cast.target.and_then(Aim::piece))
+            .all(|piece| self.stage.pieces[piece].is_present)
     }
 
     /// Stats that these outcomes empty in turn wait for the next tick, so no chain of them is endless.
@@ -99,42 +159,12 @@ impl Resolver<'_, '_> {
         self.fate.emptied.drain(due);
     }
 
-    /// Returns the value after the stat's bounds.
-    pub(super) fn set_stat(
-        &mut self,
-        who: PieceId,
-        id: StatId,
-        value: f64,
-        cause: Option<PieceId>,
-    ) -> f64 {
-        let stat = &self.stage.scene.stats[id];
-        // Rounded, so that ten tenths make exactly one.
-        let value = ((value * 1e9).round() / 1e9).clamp(stat.min, stat.max);
-        let old = std::mem::replace(&mut self.stage.pieces[who].stats[id], value);
-        if stat.when_empty.is_some() && old > stat.min && value <= stat.min {
-            self.fate.emptied.push((id, who, cause));
-        }
-        if let (Some(emotion), Some(agent)) = (stat.feels, &mut self.agents[who]) {
-            agent.character.mind_mut().feelings_mut().hold_for(
-                self.stage.scene.scope.stats[id].tag(),
-                emotion,
-                affect_core::Intensity::clamped(value as f32),
-            );
-        }
-        value
-    }
-
     /// Lets a character's mood and stress show.
     pub(super) fn show_mood(&mut self, who: PieceId) {
-        let Some(agent) = &self.agents[who] else {
-            return;
-        };
-        let to = agent.character.felt(self.stage.now).mood().index();
-        let from = std::mem::replace(&mut self.stage.pieces[who].mood, to);
-        if from != to {
-            self.log.note(|| Record::Turned { who, from, to });
+        if let Some(agent) = &self.agents[who] {
+            self.stage.pieces[who].show_mood(who, agent, self.stage.now, self.log);
+            self.show_stress(who);
         }
-        self.show_stress(who);
     }
 
     pub(super) fn apply(
@@ -175,11 +205,19 @@ impl Resolver<'_, '_> {
                     0.0
                 };
                 let value = base + amount.draw(&mut self.fate.rng);
-                let to = self.set_stat(who, stat, value, cast.source);
+                if self.stage.scene.stats[stat].feels.is_some() {
+                    self.deliver(who);
+                }
+                let piece = &mut self.stage.pieces[who];
+                if piece.set_stat(stat, value, self.stage.scene, self.agents[who].as_mut()) {
+                    self.fate.emptied.push((stat, who, cast.source));
+                }
+                let to = piece.stats[stat];
                 self.log.note(|| Record::Changed { who, stat, to });
             }
             Effect::Feel(role, emotion, amount) => {
                 let who = present(role)?;
+                self.deliver(who);
                 let amount = Valence::clamped(amount.draw(&mut self.fate.rng) as f32);
                 self.agents[who]
                     .as_mut()?
@@ -197,15 +235,16 @@ impl Resolver<'_, '_> {
             }
             Effect::MoveTo(role, zone) => {
                 let who = present(role)?;
-                let to = self.stage.scene.zones[zone]
-                    .area
-                    .pick(&mut self.fate.rng, |cell| self.stage.grid.is_open(cell))?;
+                let to = self.stage.scene.zones[zone].area.pick(
+                    self.stage.pieces[who].cell,
+                    &mut self.fate.rng,
+                    |cell| self.stage.grid.is_open(cell),
+                )?;
                 self.place(who, to);
-                self.stage.reindex();
             }
             Effect::Remove(role) => {
                 let who = present(role)?;
-                self.stage.pieces[who].is_present = false;
+                self.stage.remove(who);
                 self.log.note(|| Record::Left { who });
             }
             Effect::Mind(role, ref influence) => {
@@ -218,7 +257,8 @@ impl Resolver<'_, '_> {
     }
 
     fn place(&mut self, who: PieceId, to: pathfind::Cell) {
-        self.stage.pieces[who].cell = to;
+        self.deliver(who);
+        self.stage.put(who, to);
         if let Some(agent) = &mut self.agents[who] {
             agent.work.legs.cell = to;
             agent.work.legs.stop();
@@ -237,6 +277,7 @@ impl Resolver<'_, '_> {
     }
 
     fn rebuild(&mut self, zone: ZoneId, ground: Ground) {
+        self.deliver_all();
         let area = &self.stage.scene.zones[zone].area;
         for cell in area.cells() {
             let original = self.stage.scene.grid.ground(cell);
@@ -261,87 +302,6 @@ impl Resolver<'_, '_> {
                 (Some(agent), _) => agent.work.legs.stop(),
                 (None, _) => {}
             }
-        }
-        self.stage.reindex();
-    }
-
-    fn announce(&mut self, kind: EventKindId, outcome: &Outcome, cast: Cast) {
-        let (source, target) = (cast.playing(Role::Source), cast.playing(Role::Target));
-        self.log.note(|| Record::Happened {
-            event: kind,
-            source,
-            target,
-        });
-        if let (Some(target), true) = (
-            target,
-            source.is_some() && source != target && !outcome.is_covert,
-        ) {
-            self.stage.pieces[target].attacker = source;
-        }
-        let (stage, scene) = (&*self.stage, self.stage.scene);
-        self.fate.events += 1;
-        let mut base = Event::new(EventId(self.fate.events)).with_strength(outcome.strength);
-
-        if let Some(target) = target {
-            base = base.with_target(&stage.pieces[target].actor);
-        }
-
-        self.onlookers.clear();
-        match target.or(source) {
-            Some(centre) => {
-                base = base.with_place(stage.pieces[centre].cell.place(stage.grid.area()))
-            }
-            None => self.onlookers.extend(stage.pieces.ids()),
-        }
-        for party in source.into_iter().chain(target) {
-            let cell = stage.pieces[party].cell;
-            let sees = |&other: &PieceId| {
-                stage.in_view(stage.pieces[other].cell, cell, stage.kind(other).sight)
-            };
-            self.onlookers
-                .extend(stage.near(cell, scene.longest_sight).filter(sees));
-        }
-        self.onlookers.retain(|&who| stage.pieces[who].is_present);
-        self.onlookers.sort_unstable();
-        self.onlookers.dedup();
-
-        let knows_doer = |who: PieceId| {
-            let sees = |doer: PieceId| {
-                stage.in_view(
-                    stage.pieces[who].cell,
-                    stage.pieces[doer].cell,
-                    stage.kind(who).sight,
-                )
-            };
-            !outcome.is_covert
-                || source == Some(who)
-                || target != Some(who) && source.is_some_and(sees)
-        };
-        let signed = source.iter().fold(base.clone(), |base, &source| {
-            base.with_source(&stage.pieces[source].actor)
-        });
-        for (base, is_signed) in [(&signed, true), (&base, false)]
-            .into_iter()
-            .take(1 + usize::from(outcome.is_covert))
-        {
-            for event in scene.events.build(scene.scope.events[kind].tag(), base) {
-                for &who in self
-                    .onlookers
-                    .iter()
-                    .filter(|&&who| knows_doer(who) == is_signed)
-                {
-                    if let Some(agent) = &mut self.agents[who] {
-                        agent.character.perceive(
-                            &event,
-                            stage.now,
-                            &mut Witness { who, log: self.log },
-                        );
-                    }
-                }
-            }
-        }
-        for position in 0..self.onlookers.len() {
-            self.show_mood(self.onlookers[position]);
         }
     }
 }

@@ -9,13 +9,15 @@ use pathfind::{Cell, Grid, Layer};
 use super::action::{Action, VERBS};
 use super::area::{Area, Site};
 use super::condition::{Asker, Condition};
-use super::ids::{ActionId, ById, ConditionId, KindId, Names, StatId, ZoneId};
+use super::ids::{ActionId, ById, ConditionId, KindId, Names, PieceId, StatId, ZoneId};
 use super::kind::{self, Kind, Stat};
 use super::layers;
 use super::nerves::{Nerves, StressNames};
 use super::scope::{KEYWORDS, Scope, Target};
 use super::script::{Cue, Emitter, Ending, Expectation, ScriptCompiler};
+use super::searches;
 use super::spec::{ActionSpec, CellsSpec, Role, ScenarioSpec, ZoneSpec};
+use super::tiling::{Tiling, Town};
 use crate::Archetype;
 
 #[derive(Debug)]
@@ -24,6 +26,12 @@ pub(crate) struct Scene {
     pub(crate) ticks: u64,
     pub(crate) seed: u64,
     pub(crate) player: Option<KindId>,
+    /// Whom the story follows, if not everyone.
+    pub(crate) spotlight: Option<PieceId>,
+    /// How many there are at the start.
+    pub(crate) characters: usize,
+    /// How many route searches a tick may hold.
+    pub(super) searches: usize,
     pub(crate) scope: Scope,
     pub(crate) grid: Grid,
     pub(crate) zones: ById<ZoneId, Zone>,
@@ -46,7 +54,7 @@ pub(crate) struct Zone {
 }
 
 /// To a fuzzer, a great crowd would look like a hang.
-const MOST_PIECES: usize = if cfg!(fuzzing) { 100 } else { 1_000_000 };
+pub(super) const MOST_PIECES: usize = if cfg!(fuzzing) { 100 } else { 1_000_000 };
 
 /// Stands in for cells that are faulty, so that compiling can go on.
 const NOWHERE: Area = Area::Rectangle {
@@ -156,9 +164,11 @@ impl Scene {
             .iter()
             .map(|(_, spec, path)| Stat::compile(spec, &scope, path, problems))
             .collect();
+        let mut town = Town::plan(spec, site.as_ref().map(|site| &site.grid), problems);
+        let tiling = town.tiling;
         let zones = zones
             .iter()
-            .map(|(_, spec, path)| zone(spec, site.as_ref(), &scope, path, problems))
+            .map(|(_, spec, path)| zone(spec, site.as_ref(), tiling, &scope, path, problems))
             .collect();
 
         let mut roster = Roster {
@@ -166,6 +176,7 @@ impl Scene {
             site: site.as_ref(),
             zones: &zones,
             stats: &stats,
+            tiling,
             pieces: 0,
             problems,
         };
@@ -177,7 +188,7 @@ impl Scene {
                 &groups,
                 &spec.stats,
                 spec.start.as_ref(),
-                spec.count,
+                town.characters(spec.count),
                 path,
             );
             let nerves = Nerves::compile(
@@ -203,7 +214,7 @@ impl Scene {
                 &spec.groups,
                 &spec.stats,
                 spec.start.as_ref(),
-                spec.count,
+                town.things(spec.count),
                 path,
             );
             let emits = spec
@@ -226,12 +237,8 @@ impl Scene {
                 )),
             ),
         };
-        let layers = layers::compile(
-            &spec.layers,
-            site.as_ref().map(|site| &site.grid),
-            &locate,
-            problems,
-        );
+        let grid = site.and_then(|site| town.build(site.grid, problems));
+        let layers = layers::compile(&spec.layers, grid.as_ref(), &locate, problems);
 
         let mut script = ScriptCompiler {
             scope: &scope,
@@ -256,7 +263,21 @@ impl Scene {
             OutOfRange::check(spec.tick.unwrap_or(0.5), 0.001..=1e6).and_then(seconds),
         );
 
-        let (Some(Site { grid, .. }), Some(tick)) = (site, tick) else {
+        let spotlight = spec.spotlight.as_ref().and_then(|name| {
+            let path = root.key("spotlight");
+            let kind = &kinds[scope.kinds.resolve(name, &path, problems)?];
+            let refusal = || format!("`{name}` is a thing, and a character is needed here");
+            problems.check(&path, spec.characters.get(name).ok_or_else(refusal))?;
+            kind.pieces().next()
+        });
+        let searches = problems.check(
+            &root.key("searches"),
+            OutOfRange::check(spec.searches.unwrap_or(0.125), 0.0..=100.0),
+        );
+        let characters = kinds.iter().filter(|(_, kind)| kind.archetype.is_some());
+        let characters = characters.map(|(_, kind)| kind.members.len()).sum();
+
+        let (Some(grid), Some(tick)) = (grid, tick) else {
             return Err(found);
         };
         let (ticks, seed) = (spec.ticks.unwrap_or(100), spec.seed.unwrap_or(1));
@@ -268,6 +289,9 @@ impl Scene {
             ticks,
             seed,
             player,
+            spotlight,
+            characters,
+            searches: searches::budget(characters, searches.unwrap_or(0.0)),
             scope,
             grid,
             zones,
@@ -291,6 +315,7 @@ struct Roster<'a> {
     site: Option<&'a Site>,
     zones: &'a ById<ZoneId, Zone>,
     stats: &'a ById<StatId, Stat>,
+    tiling: Option<Tiling>,
     pieces: usize,
     problems: &'a mut Problems,
 }
@@ -302,11 +327,11 @@ impl Roster<'_> {
         groups: &[Name],
         stats: &Table<f64>,
         start: Option<&CellsSpec>,
-        count: Option<u32>,
+        [in_a_block, count]: [usize; 2],
         path: &KeyPath,
     ) -> Kind {
         let first = self.pieces;
-        self.pieces += count.unwrap_or(1) as usize;
+        self.pieces += count;
         if first <= MOST_PIECES && self.pieces > MOST_PIECES {
             self.problems.add(
                 &path.key("count"),
@@ -331,6 +356,7 @@ impl Roster<'_> {
                 .and_then(|start| self.start(start, &path.key("start")))
                 .unwrap_or(NOWHERE),
             members: first..self.pieces,
+            in_a_block,
             sight: 0.0,
             speed: 0.0,
             has_routes: false,
@@ -352,8 +378,14 @@ impl Roster<'_> {
                 [self.scope.zones.resolve(name, path, self.problems)?]
             .area
             .clone(),
-            CellsSpec::One(cell) => self.site?.cell(*cell, path, self.problems)?,
-            CellsSpec::Shape(shape) => self.site?.shape(shape, path, self.problems)?,
+            CellsSpec::One(cell) => self
+                .site?
+                .cell(*cell, path, self.problems)?
+                .repeated(self.tiling),
+            CellsSpec::Shape(shape) => self
+                .site?
+                .shape(shape, path, self.problems)?
+                .repeated(self.tiling),
         };
         // A faulty zone has been reported where it is declared.
         let is_stand_in = matches!(spec, CellsSpec::Zone(_)) && !self.problems.is_empty();
@@ -368,6 +400,7 @@ impl Roster<'_> {
 fn zone(
     spec: &ZoneSpec,
     site: Option<&Site>,
+    tiling: Option<Tiling>,
     scope: &Scope,
     path: &KeyPath,
     problems: &mut Problems,
@@ -400,7 +433,7 @@ fn zone(
         );
     }
     Zone {
-        area: area.unwrap_or(NOWHERE),
+        area: area.map_or(NOWHERE, |area| area.repeated(tiling)),
         emits,
     }
 }

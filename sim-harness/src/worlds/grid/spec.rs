@@ -34,6 +34,12 @@ pub(crate) struct ScenarioSpec {
     pub(crate) appraisal: Option<bool>,
     /// The character whose part `play` takes.
     pub(crate) player: Option<Name>,
+    /// How many characters there are in all. The map and the counts are then those of one block, which is repeated.
+    pub(crate) population: Option<u64>,
+    /// Route searches in a tick, for each character. The default is 0.125, and there are always 64.
+    pub(crate) searches: Option<f64>,
+    /// The character whom the story follows. All others are only counted.
+    pub(crate) spotlight: Option<Name>,
     /// Emotions beyond the built-in ones.
     pub(crate) emotions: Vec<Name>,
     /// Where it happens.

@@ -5,6 +5,7 @@ use pathfind::Cell;
 
 use super::condition::{Condition, Measure};
 use super::ids::PieceId;
+use super::index::Marker;
 use super::record::Aim;
 use super::scope::Target;
 use super::stage::Stage;
@@ -24,7 +25,7 @@ pub(super) struct Viewpoint<'a> {
     pub(super) aim: Option<Aim>,
 }
 
-impl Viewpoint<'_> {
+impl<'a> Viewpoint<'a> {
     pub(super) fn holds(self, condition: &Condition) -> bool {
         self.truth(condition) >= 0.5
     }
@@ -50,7 +51,8 @@ impl Viewpoint<'_> {
             Condition::Of(target, inner) => match self.find(*target).and_then(Aim::piece).or(self
                 .me
                 .filter(|&me| {
-                    matches!(target, Target::Kind(_)) && self.stage.is_member(me, *target)
+                    matches!(target, Target::Kind(_))
+                        && self.stage.includes(*target, self.stage.pieces[me].kind)
                 })) {
                 Some(other) if Some(other) == self.me => self.truth(inner),
                 Some(other) => Self {
@@ -69,7 +71,6 @@ impl Viewpoint<'_> {
         let Some(me) = self.me else {
             return self.stage.members(target).next().map(Aim::Piece);
         };
-        let here = self.stage.pieces[me].cell;
         let piece = match target {
             Target::Zone(zone) => return Some(Aim::Zone(zone)),
             Target::Aimed => return self.aim,
@@ -78,14 +79,11 @@ impl Viewpoint<'_> {
             Target::Attacker => self.stage.pieces[me]
                 .attacker
                 .filter(|&attacker| self.stage.pieces[attacker].is_present),
-            Target::Kind(_) => self.nearest(here, self.seen(me, target, None)).or_else(|| {
-                self.nearest(
-                    here,
-                    self.stage.members(target).filter(|&other| other != me),
-                )
-            }),
+            Target::Kind(kind) => self
+                .nearest_seen(me, target)
+                .or_else(|| self.stage.nearest_of(kind, me)),
             Target::Foe | Target::Friend | Target::Anyone | Target::Group(_) => {
-                self.nearest(here, self.seen(me, target, None))
+                self.nearest_seen(me, target)
             }
         };
         piece.map(Aim::Piece)
@@ -108,19 +106,34 @@ impl Viewpoint<'_> {
         me: PieceId,
         target: Target,
         within: Option<f32>,
-    ) -> impl Iterator<Item = PieceId> {
+    ) -> impl Iterator<Item = &'a Marker> {
         let (stage, here) = (self.stage, self.stage.pieces[me].cell);
         let range = stage.kind(me).sight.min(within.unwrap_or(f32::INFINITY));
-        stage.near(here, range).filter(move |&other| {
-            self.matches(me, other, target) && stage.grid.sees(here, stage.pieces[other].cell)
+        let near = stage.near(here, range);
+        near.filter(move |other| {
+            self.matches(me, other, target) && stage.grid.sees(here, other.cell)
         })
     }
 
-    fn matches(self, me: PieceId, other: PieceId, target: Target) -> bool {
+    fn nearest_seen(self, me: PieceId, target: Target) -> Option<PieceId> {
+        let (stage, here) = (self.stage, self.stage.pieces[me].cell);
+        stage.nearest(here, stage.kind(me).sight, |other| {
+            self.matches(me, other, target) && stage.grid.sees(here, other.cell)
+        })
+    }
+
+    fn matches(
+        self,
+        me: PieceId,
+        &Marker {
+            piece: other, kind, ..
+        }: &Marker,
+        target: Target,
+    ) -> bool {
         let relation = || {
             let outlook = self
                 .outlook
-                .filter(|_| self.stage.is_member(other, Target::Anyone));
+                .filter(|_| self.stage.includes(Target::Anyone, kind));
             outlook.map_or(0.0, |outlook| {
                 outlook.relation(&self.stage.pieces[other].actor).get()
             })
@@ -132,7 +145,7 @@ impl Viewpoint<'_> {
                 Target::Attacker => self.stage.pieces[me].attacker == Some(other),
                 Target::Startler => self.startler() == Some(other),
                 Target::Aimed => self.aim == Some(Aim::Piece(other)),
-                _ => self.stage.is_member(other, target),
+                _ => self.stage.includes(target, kind),
             }
     }
 
@@ -141,17 +154,12 @@ impl Viewpoint<'_> {
         source.filter(|&source| self.stage.pieces[source].is_present)
     }
 
-    fn nearest(self, here: Cell, pieces: impl Iterator<Item = PieceId>) -> Option<PieceId> {
-        let range = |piece: PieceId| self.stage.range(here, self.stage.pieces[piece].cell);
-        pieces.min_by(|&a, &b| range(a).total_cmp(&range(b)).then(a.cmp(&b)))
-    }
-
     /// `None` where there is nothing to measure.
     fn measure(self, measure: &Measure) -> Option<f64> {
         let stage = self.stage;
         let me = match *measure {
             Measure::Clock => return Some(stage.now.as_secs_f64()),
-            Measure::Count(target) => return Some(stage.members(target).count() as f64),
+            Measure::Count(target) => return Some(stage.count(target) as f64),
             _ => self.me?,
         };
         let piece = &stage.pieces[me];
@@ -172,23 +180,17 @@ impl Viewpoint<'_> {
                         .longest_sight
                         .min(within.unwrap_or(f32::INFINITY)),
                 );
-                let sees_me = |other| {
-                    stage.in_view(
-                        stage.pieces[other].cell,
-                        piece.cell,
-                        stage.kind(other).sight,
-                    )
-                };
-                near.filter(|&other| {
-                    self.matches(me, other, target)
-                        && stage.is_member(other, Target::Anyone)
-                        && sees_me(other)
+                near.filter(|other| {
+                    self.matches(me, other, target) && stage.is_seen_by(piece.cell, other)
                 })
                 .count() as f64
             }
             Measure::Distance(target) => self
                 .find(target)
                 .map_or(f64::INFINITY, |aim| distance(aim).into()),
+            Measure::At(Target::Zone(zone), None) => {
+                stage.scene.zones[zone].area.contains(piece.cell).into()
+            }
             Measure::At(target, within) => {
                 let aim = self.find(target)?;
                 (distance(aim)
@@ -223,7 +225,11 @@ impl Viewpoint<'_> {
             Measure::Reaches(target) => {
                 let is_connected = |cell| stage.grid.connected(piece.cell, cell);
                 match self.find(target)? {
-                    Aim::Zone(zone) => stage.scene.zones[zone].area.cells().any(is_connected),
+                    Aim::Zone(zone) => is_connected(
+                        stage.scene.zones[zone]
+                            .area
+                            .entrance(piece.cell, &stage.grid),
+                    ),
                     aim => is_connected(self.cell_of(aim, piece.cell)),
                 }
                 .into()

@@ -1,24 +1,23 @@
 //! A scene being played: its state, and the order of things in a tick.
 
 use affect_core::{GameTime, Name};
-use behavior_tree::Status;
-use pathfind::{Cell, Sightings};
+use pathfind::Sightings;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::Serialize;
 
 use super::ids::{ById, Id, PieceId, TeamId, ZoneId};
 use super::judge::{Judge, Verdict};
-use super::legs::Wayfinder;
-use super::log::{Aside, Log, Witness};
-use super::outcome::Outcome;
-use super::performer::{Deed, Pass, Performer, Work};
+use super::lanes::{self, Desks, Lanes};
+use super::log::Log;
+use super::mail::Mail;
+use super::performer::Work;
 use super::record::{Aim, Record, Voice};
-use super::resolve::{Agent, Cast, Fate, Resolver};
+use super::resolve::{Agent, Fate, Resolver};
 use super::scene::Scene;
-use super::spec::Verb;
+use super::searches::Ticket;
 use super::stage::{Piece, Stage};
-use super::viewpoint::Viewpoint;
+use super::workload::Workload;
 use crate::Character;
 
 #[derive(Debug)]
@@ -27,8 +26,8 @@ pub(crate) struct World<'s> {
     pub(super) agents: ById<PieceId, Option<Agent>>,
     /// The character that takes orders instead of thinking.
     pub(super) player: Option<PieceId>,
-    teams: ById<TeamId, Vec<PieceId>>,
-    fate: Fate,
+    pub(super) teams: ById<TeamId, Vec<PieceId>>,
+    pub(super) fate: Fate,
     /// How many ticks have been played.
     pub(crate) ticks: u64,
     /// How many ticks make the whole run. Expectations fall due then at the latest.
@@ -40,14 +39,13 @@ pub(crate) struct World<'s> {
     pub(super) scratch: Scratch,
 }
 
-#[derive(Debug, Default)]
+/// Nothing in it that bears on the run outlives a tick.
+#[derive(Debug)]
 pub(super) struct Scratch {
-    thought: crate::Scratch,
-    wayfinder: Wayfinder,
-    deeds: Vec<Deed>,
-    onlookers: Vec<PieceId>,
-    pub(super) casts: Vec<Cast>,
-    sighted: Vec<(PieceId, Cell)>,
+    pub(super) lanes: Lanes,
+    pub(super) desks: Desks,
+    pub(super) queue: Vec<Ticket>,
+    mail: Mail,
 }
 
 impl<'s> World<'s> {
@@ -56,10 +54,14 @@ impl<'s> World<'s> {
         let (mut pieces, mut agents) = (Vec::new(), Vec::new());
         let mut teams: Vec<(Option<&Name>, Vec<PieceId>)> = Vec::new();
         for (kind_id, kind) in scene.kinds.iter() {
-            for id in kind.pieces() {
+            let mut shared = (kind.team.as_ref())
+                .and_then(|team| teams.iter().position(|&(name, _)| name == Some(team)));
+            for (number, id) in kind.pieces().enumerate() {
                 let cell = kind
                     .start
-                    .pick(&mut rng, |cell| scene.grid.is_open(cell))
+                    .pick_in(number / kind.in_a_block, &mut rng, |cell| {
+                        scene.grid.is_open(cell)
+                    })
                     .unwrap_or_default();
                 let agent = kind.archetype.as_ref().map(|archetype| {
                     let mut work = Work::default();
@@ -71,14 +73,11 @@ impl<'s> World<'s> {
                     }
                 });
                 let team = (kind.watches.is_some() || kind.team.is_some()).then(|| {
-                    let shared = kind
-                        .team
-                        .as_ref()
-                        .and_then(|team| teams.iter().position(|&(name, _)| name == Some(team)));
                     let position = shared.unwrap_or_else(|| {
                         teams.push((kind.team.as_ref(), Vec::new()));
                         teams.len() - 1
                     });
+                    shared = kind.team.as_ref().map(|_| position);
                     teams[position].1.push(id);
                     TeamId::at(position)
                 });
@@ -99,6 +98,12 @@ impl<'s> World<'s> {
                 agents.push(agent);
             }
         }
+        let scratch = Scratch {
+            lanes: Lanes::new(pieces.len()),
+            desks: Desks::default(),
+            queue: Vec::new(),
+            mail: Mail::default(),
+        };
         Self {
             stage: Stage::new(
                 scene,
@@ -118,13 +123,14 @@ impl<'s> World<'s> {
             length: scene.ticks,
             verdicts: vec![Verdict::Open; scene.expectations.len()],
             ending: None,
-            scratch: Scratch::default(),
+            scratch,
         }
     }
 
     pub(crate) fn tick(&mut self, log: &mut Log) {
         let nanos = self.stage.scene.tick.as_nanos() * u128::from(self.ticks);
         self.stage.now = GameTime::from_nanos(u64::try_from(nanos).unwrap_or(u64::MAX)).into();
+        self.scratch.desks.set_out();
         self.pass_time(log);
         self.follow_script(log);
         self.keep_watch();
@@ -177,257 +183,51 @@ impl<'s> World<'s> {
         )
     }
 
-    fn resolver<'a>(&'a mut self, log: &'a mut Log) -> Resolver<'a, 's> {
+    /// The work done since this world was made. Whoever still waits for a route counts as unanswered.
+    pub(crate) fn workload(&self) -> Workload {
+        let mut all = Workload::default();
+        self.scratch
+            .lanes
+            .0
+            .iter()
+            .for_each(|lane| all.add(&lane.workload));
+        let waiting = self
+            .agents
+            .iter()
+            .filter_map(|(_, agent)| agent.as_ref()?.work.legs.waiting);
+        waiting.for_each(|since| all.note_unanswered(self.ticks.saturating_sub(since)));
+        all
+    }
+
+    /// Whether there are enough pieces for threads to share.
+    pub(crate) fn can_use_threads(&self) -> bool {
+        self.scratch.lanes.0.len() > 1
+    }
+
+    /// How many share the work of a tick that this thread plays.
+    pub(crate) fn threads(&self) -> usize {
+        lanes::threads()
+    }
+
+    pub(super) fn resolver<'a>(&'a mut self, log: &'a mut Log) -> Resolver<'a, 's> {
         Resolver {
             stage: &mut self.stage,
             agents: &mut self.agents,
             fate: &mut self.fate,
-            onlookers: &mut self.scratch.onlookers,
+            lanes: &mut self.scratch.lanes,
+            mail: &mut self.scratch.mail,
             log,
         }
     }
 
-    fn pass_time(&mut self, log: &mut Log) {
-        let scene = self.stage.scene;
-        let elapsed = if self.ticks == 0 {
-            0.0
-        } else {
-            scene.tick.as_secs_f64()
-        };
-        let mut resolver = self.resolver(log);
-        for who in resolver.stage.pieces.ids() {
-            let Some(agent) = resolver.agents[who]
-                .as_mut()
-                .filter(|_| resolver.stage.pieces[who].is_present)
-            else {
-                continue;
-            };
-            agent.character.move_on(
-                &resolver.stage.grid,
-                resolver.stage.pieces[who].cell,
-                resolver.stage.now,
-                &mut Witness {
-                    who,
-                    log: resolver.log,
-                },
-            );
-            for (id, stat) in scene
-                .stats
-                .iter()
-                .filter(|(_, stat)| stat.per_second != 0.0 || stat.feels.is_some())
-            {
-                resolver.set_stat(
-                    who,
-                    id,
-                    resolver.stage.pieces[who].stats[id] + stat.per_second * elapsed,
-                    None,
-                );
-            }
-            resolver.strain(who);
-            resolver.show_mood(who);
-        }
-        resolver.resolve_emptied(0);
-    }
-
-    pub(super) fn resolve_casts(&mut self, outcome: &Outcome, log: &mut Log) {
-        for position in 0..self.scratch.casts.len() {
-            let cast = self.scratch.casts[position];
-            if self.is_all_there(cast) {
-                self.resolver(log)
-                    .resolve(outcome, cast, None, Voice::Narrator);
-            }
-        }
-        self.scratch.casts.clear();
-    }
-
-    fn is_all_there(&self, cast: Cast) -> bool {
-        cast.source
-            .into_iter()
-            .chain(cast.target.and_then(Aim::piece))
-            .all(|piece| self.stage.pieces[piece].is_present)
-    }
-
-    /// Each team notes where it sees those that it watches, under its first member's settings.
-    fn keep_watch(&mut self) {
-        for (team, members) in self.teams.iter() {
-            let (stage, sighted) = (&self.stage, &mut self.scratch.sighted);
-            for &me in members.iter().filter(|&&me| stage.pieces[me].is_present) {
-                let (Some(watched), Some(agent)) = (stage.kind(me).watches, &self.agents[me])
-                else {
-                    continue;
-                };
-                let outlook = agent.character.outlook(stage.now);
-                let seen = Viewpoint {
-                    stage,
-                    me: Some(me),
-                    outlook: Some(&outlook),
-                    aim: None,
-                }
-                .seen(me, watched, None);
-                sighted.extend(seen.map(|other| (other, stage.pieces[other].cell)));
-            }
-            sighted.sort_unstable();
-            sighted.dedup();
-            let routings = members
-                .iter()
-                .filter_map(|&member| Some(stage.kind(member).archetype.as_ref()?.routing()));
-            let cells = sighted.drain(..).map(|(_, cell)| cell);
-            if let Some(routing) = routings
-                .into_iter()
-                .find(|routing| routing.heeds_sightings())
-            {
-                self.stage.sightings[team].record(routing, &self.stage.grid, cells, self.stage.now);
-            }
-        }
-    }
-
-    fn decide(&mut self, log: &mut Log) {
-        let (
-            stage,
-            Scratch {
-                thought,
-                wayfinder,
-                deeds,
-                ..
-            },
-        ) = (&self.stage, &mut self.scratch);
-        for (me, agent) in self
-            .agents
-            .iter_mut()
-            .filter(|&(me, _)| stage.pieces[me].is_present)
-        {
-            let Some(Agent {
-                character,
-                work,
-                rng,
-            }) = agent
-            else {
-                continue;
-            };
-            let mut aside = Aside::new(me, log);
-            let mut performer = Performer {
-                stage,
-                me,
-                work,
-                wayfinder,
-                deeds,
-                log,
-                has_reported: false,
-                pass: Pass::First,
-            };
-            if self.player == Some(me) {
-                performer.obey(&character.outlook(stage.now), rng);
-                aside.add_to(log);
-                continue;
-            }
-            let status = character.think_observed(
-                stage.now,
-                &mut performer,
-                rng,
-                thought,
-                &mut aside.witness(),
-            );
-            // A brain that only learned that it has finished would otherwise lose this tick.
-            if performer.pass == Pass::Behind || status != Status::Running && performer.has_reported
-            {
-                performer.pass = Pass::Second;
-                character.think_observed(
-                    stage.now,
-                    &mut performer,
-                    rng,
-                    thought,
-                    &mut aside.witness(),
-                );
-            }
-            aside.add_to(log);
-        }
-    }
-
-    fn move_all(&mut self, log: &mut Log) {
-        for (who, agent) in self.agents.iter_mut() {
-            let Some(Agent {
-                work: Work { tasks, legs, .. },
-                ..
-            }) = agent
-            else {
-                continue;
-            };
-            let piece = &mut self.stage.pieces[who];
-            if std::mem::replace(&mut piece.cell, legs.cell) != legs.cell {
-                log.note(|| Record::Moved {
-                    who,
-                    to: legs.cell,
-                    is_crouching: legs.is_crouching,
-                });
-            }
-            legs.end_tick();
-            piece.doing.clear();
-            piece
-                .doing
-                .extend(tasks.iter().map(|task| task.order.action));
-        }
-        self.stage.reindex();
-    }
-
     fn finish_deeds(&mut self, log: &mut Log) {
-        let mut deeds = std::mem::take(&mut self.scratch.deeds);
-        for Deed {
-            who,
-            leaf,
-            action: id,
-            aim,
-            status,
-            text,
-        } in deeds.drain(..)
-        {
-            let (action, cast) = (
-                &self.stage.scene.actions[id],
-                Cast {
-                    source: Some(who),
-                    target: aim,
-                },
-            );
-            if status == Status::Running {
-                self.scratch.casts.push(cast);
-                self.resolve_casts(&action.onset, log);
-                continue;
-            }
-            if !self.is_all_there(cast) {
-                // Someone else got there first.
-                let tasks = self.agents[who]
-                    .iter_mut()
-                    .flat_map(|agent| &mut agent.work.tasks);
-                tasks
-                    .filter(|task| task.leaf == leaf)
-                    .for_each(|task| task.result = Some(Status::Failure));
-                log.note(|| Record::Ended {
-                    who,
-                    action: id,
-                    status: Status::Failure,
-                });
-                continue;
-            }
-            log.note(|| Record::Ended {
-                who,
-                action: id,
-                status,
-            });
-            if status == Status::Success {
-                let count = &mut self.stage.pieces[who].did[id];
-                *count = count.saturating_add(1);
-                let voice = if action.verb == Verb::Say {
-                    Voice::Speaker
-                } else {
-                    Voice::Narrator
-                };
-                self.resolver(log)
-                    .resolve(&action.success, cast, text.as_ref(), voice);
-            } else {
-                self.resolver(log)
-                    .resolve(&action.miss, cast, None, Voice::Narrator);
-            }
+        let mut resolver = self.resolver(log);
+        for lane in 0..resolver.lanes.0.len() {
+            let mut deeds = std::mem::take(&mut resolver.lanes.0[lane].deeds);
+            deeds.drain(..).for_each(|deed| resolver.finish(deed));
+            resolver.lanes.0[lane].deeds = deeds;
         }
-        self.scratch.deeds = deeds;
+        resolver.deliver_all();
     }
 
     fn judge(&mut self, log: &mut Log) {
@@ -439,7 +239,7 @@ impl<'s> World<'s> {
             },
         );
         for (position, ending) in scene.endings.iter().enumerate() {
-            if let Some((who, _)) = judge.answers(&ending.question).find(|&(_, holds)| holds) {
+            if let Some(who) = judge.first(&ending.question, true) {
                 if let Some(text) = &ending.text {
                     log.note(|| Record::Told {
                         source: who,

@@ -1,0 +1,175 @@
+//! The flags of `run` for a large population: its size, the threads, and what it all cost.
+
+use std::num::NonZero;
+use std::time::{Duration, Instant};
+
+use clap::Args;
+use serde_json::json;
+
+use super::failure::Failure;
+use super::output::Output;
+use super::settings::Setting;
+use crate::report::{counted, rounded};
+use crate::worlds::grid::World;
+
+#[derive(Debug, Args)]
+pub(super) struct Crowding {
+    /// How many characters, up to a million; the map is repeated to keep their density
+    #[arg(long, value_name = "N", value_parser = population)]
+    characters: Option<Setting>,
+    /// How many threads; the result is the same with any number [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZero<u8>>,
+    /// Also tell the time, memory, appraisals and routes that the run took
+    #[arg(long)]
+    stats: bool,
+}
+
+fn population(written: &str) -> Result<Setting, String> {
+    match written.replace(['_', ','], "").parse::<u32>() {
+        Ok(count @ 1..=1_000_000) => {
+            Setting::by_flag("--characters", &format!("population={count}"))
+        }
+        _ => Err("use a whole number from 1 to the limit of a million characters".to_owned()),
+    }
+}
+
+impl Crowding {
+    /// The other `settings`, and then that for `--characters`.
+    pub(super) fn after(&self, settings: &[Setting]) -> Vec<Setting> {
+        settings.iter().chain(&self.characters).cloned().collect()
+    }
+
+    /// A battle is played on one thread, however many there may be.
+    pub(super) fn refuse_in_a_battle(&self) -> Result<(), Failure> {
+        if self.characters.is_some() || self.stats {
+            return Err(Failure::new(
+                "a battle's armies are as written, and it takes neither `--characters` nor `--stats`",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Makes this thread one of a pool, if `world` can use that. Call it once, before the first tick.
+    pub(super) fn start(&self, world: &World<'_>) -> Result<Meter, Failure> {
+        if world.can_use_threads() {
+            // To rayon, 0 means one for each core.
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(self.threads.map_or(0, |threads| threads.get().into()))
+                .use_current_thread()
+                .build_global()
+                .map_err(|error| {
+                    Failure::new(format_args!(
+                        "cannot start the threads: {error}; ask for fewer with --threads"
+                    ))
+                })?;
+        }
+        Ok(Meter {
+            is_wanted: self.stats,
+            first_tick: world.ticks,
+            began: Instant::now(),
+            took: Duration::ZERO,
+        })
+    }
+}
+
+/// Times the ticks of a run, for `--stats`.
+#[derive(Debug)]
+pub(super) struct Meter {
+    is_wanted: bool,
+    first_tick: u64,
+    began: Instant,
+    took: Duration,
+}
+
+impl Meter {
+    pub(super) fn stop(&mut self) {
+        self.took = self.began.elapsed();
+    }
+
+    pub(super) fn tell(&self, world: &World<'_>, output: &mut Output) -> Result<(), Failure> {
+        const PROMPT: usize = 10;
+        if !self.is_wanted {
+            return Ok(());
+        }
+        let (work, characters) = (world.workload(), world.stage.scene.characters);
+        let (ticks, seconds) = (world.ticks - self.first_tick, self.took.as_secs_f64());
+        let (threads, peak, prompt) =
+            (world.threads(), peak_memory(), work.answered_within(PROMPT));
+        let each = |total: f64| total / characters.max(1) as f64;
+        output.say(format_args!(
+            "{} on {}: {:.1} ticks a second, or {:.2} µs for a character's tick.",
+            counted(characters, "character"),
+            counted(threads, "thread"),
+            ticks as f64 / seconds.max(1e-9),
+            each(seconds * 1e6) / ticks.max(1) as f64,
+        ))?;
+        output.say(format_args!(
+            "Each made {:.1} appraisals and found {:.1} routes; {:.2}% of requests were answered within {PROMPT} ticks.",
+            each(work.appraisals as f64),
+            each(work.routes() as f64),
+            100.0 * prompt,
+        ))?;
+        if let Some(peak) = peak {
+            let (whole, share) = (peak as f64 / 1e6, each(peak as f64 / 1e3));
+            output.say(format_args!(
+                "Memory peaked at {whole:.0} MB, or {share:.1} KB a character."
+            ))?;
+        }
+        output.emit(|| {
+            json!({
+                "kind": "stats", "characters": characters, "threads": threads, "ticks": ticks,
+                "seconds": rounded(seconds), "peak_bytes": peak, "appraisals": work.appraisals,
+                "routes": work.routes(), "waits": work.waits(), "unanswered": work.unanswered(),
+                "within_ten_ticks": rounded(prompt),
+            })
+        })
+    }
+}
+
+/// The most bytes that the process has had resident, where the system tells that as Linux does.
+fn peak_memory() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::cli::scenario::{Changes, Scenario};
+    use crate::worlds::grid::{Log, World};
+
+    #[test]
+    fn a_steady_tick_allocates_nothing() {
+        const SHUTTLE: &str = "
+            tick = 1
+            population = 140
+            map.rows = ['A....B#', '#######']
+            zones = { a.area.mark = 'A', b = { area.mark = 'B', emits = { every = 2, event = 'hail' } } }
+            events.hail = { consequences = ['be_hailed'] }
+            actions.hail = { target = 'anyone', event = 'hail' }
+            [characters.walker]
+            count = 2
+            start = 'a'
+            profile = { consequences.be_hailed = 0.9, habituation.pleasant = 0, memory.capacity = 4 }
+            routes.emotion_maps.maps.joy = 1
+            brain.root.sequence = [
+              { action = 'go_to', args.target = 'b' }, { action = 'hail' }, { action = 'go_to', args.target = 'a' },
+            ]";
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("shuttle.toml");
+        std::fs::write(&path, SHUTTLE).unwrap();
+        let scenario = Scenario::load(&path, Changes::default()).unwrap();
+        let (mut world, mut log) = (World::new(&scenario.scene, 1), Log::default());
+        (0..200).for_each(|_| world.tick(&mut log));
+        let before = world.workload();
+        let counted = allocation_counter::measure(|| (0..40).for_each(|_| world.tick(&mut log)));
+        let after = world.workload();
+        assert!(
+            after.routes() > before.routes() + 1000 && after.appraisals > before.appraisals + 1000
+        );
+        assert_eq!(counted.count_total, 0);
+    }
+}

@@ -1,0 +1,127 @@
+//! Plays `crowd` at two sizes and on two threads, and sets the costs side by side.
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::json;
+use xshell::{Shell, cmd};
+
+/// What `run --stats` tells.
+#[derive(Deserialize)]
+struct Stats {
+    characters: f64,
+    threads: u8,
+    ticks: f64,
+    seconds: f64,
+    peak_bytes: Option<f64>,
+    appraisals: f64,
+    routes: f64,
+    within_ten_ticks: f64,
+    #[serde(skip)]
+    digest: String,
+}
+
+impl Stats {
+    fn microseconds(&self) -> f64 {
+        self.seconds * 1e6 / self.ticks / self.characters
+    }
+
+    fn kilobytes(&self) -> f64 {
+        self.peak_bytes.unwrap_or(f64::NAN) / 1e3 / self.characters
+    }
+}
+
+pub(crate) fn run(shell: &Shell, rounds: u8, as_json: bool) -> Result<()> {
+    cmd!(shell, "cargo build --release").run()?;
+    let round = || -> Result<_> {
+        Ok([
+            play(shell, 10_000, 1)?,
+            play(shell, 100_000, 1)?,
+            play(shell, 100_000, 2)?,
+        ])
+    };
+    let mut best = round()?;
+    for _ in 1..rounds {
+        for (best, again) in best.iter_mut().zip(round()?) {
+            best.seconds = best.seconds.min(again.seconds);
+        }
+    }
+    let [small, large, shared] = &best;
+    ensure!(
+        large.digest == shared.digest,
+        "two threads gave another digest than one"
+    );
+    if !as_json {
+        println!(
+            "characters  threads  µs a tick each  ticks a second  KB each  appraisals each  routes each  within ten ticks"
+        );
+        best.iter().for_each(print_row);
+        println!();
+    }
+    let growth =
+        |of: fn(&Stats) -> f64| (of(large) / large.characters) / (of(small) / small.characters);
+    for (name, ratio, goal) in [
+        (
+            "crowd/tick-growth",
+            growth(|stats| stats.seconds),
+            "at most 1.5",
+        ),
+        (
+            "crowd/two-threads",
+            large.seconds / shared.seconds,
+            "at least 1.6",
+        ),
+        (
+            "crowd/appraisal-growth",
+            growth(|stats| stats.appraisals),
+            "0.9 to 1.1",
+        ),
+        (
+            "crowd/route-growth",
+            growth(|stats| stats.routes),
+            "0.9 to 1.1",
+        ),
+    ] {
+        if as_json {
+            println!(
+                "{}",
+                json!({ "name": name, "ratio": (ratio * 100.0).round() / 100.0 })
+            );
+        } else {
+            println!("{name:24} {ratio:5.2}×  goal: {goal}");
+        }
+    }
+    Ok(())
+}
+
+fn print_row(stats: &Stats) {
+    println!(
+        "{:10}  {:7}  {:14.2}  {:14.1}  {:7.1}  {:15.1}  {:11.2}  {:15.2}%",
+        stats.characters,
+        stats.threads,
+        stats.microseconds(),
+        stats.ticks / stats.seconds,
+        stats.kilobytes(),
+        stats.appraisals / stats.characters,
+        stats.routes / stats.characters,
+        100.0 * stats.within_ten_ticks,
+    );
+}
+
+fn play(shell: &Shell, characters: u32, threads: u8) -> Result<Stats> {
+    let (characters, threads) = (characters.to_string(), threads.to_string());
+    let told = cmd!(
+        shell,
+        "cargo run --release --quiet -- run crowd --characters {characters} --threads {threads} --quiet --stats --json"
+    )
+    .read()?;
+    let mut lines = told.lines().rev();
+    let mut last = || lines.next().context("the run told too little");
+    let end: serde_json::Value = serde_json::from_str(last()?)?;
+    Ok(Stats {
+        digest: end["digest"]
+            .as_str()
+            .context("the run told no digest")?
+            .to_owned(),
+        ..serde_json::from_str(last()?)?
+    })
+}
