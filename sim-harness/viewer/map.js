@@ -68,7 +68,6 @@ export class MapPanel {
     const heat = view.heat();
     if (heat) inCells(pen, () => drawHeat(pen, lattice, heat));
     if (view.layer === "footfall") inCells(pen, () => drawFootfall(pen, lattice, view.chosen.tracks.single("place"), view.tick));
-    const zoneLabels = map && map.zones.length <= 24 ? this.#nameZones(pen, map, onScreen) : [];
 
     const radius = Math.max(3.5, Math.min(15, scale * 0.38 + (view.replay.cast.length <= FEW_ENOUGH ? 2 : 0)));
     const everyone = this.#place(onScreen, radius);
@@ -76,6 +75,7 @@ export class MapPanel {
     const characters = this.#spots.filter(({ one }) => !one.thing);
     const isShown = (/** @type {Spot} */ { who }) => who === view.who || characters.length <= FEW_ENOUGH;
     if (view.showsRoutes) everyone.filter(isShown).forEach((spot) => this.#drawRoute(pen, spot, onScreen));
+    const zoneLabels = map && map.zones.length <= 24 ? this.#nameZones(pen, map, onScreen) : [];
     if (view.tab === "Mind") this.#drawMemories(pen, onScreen);
     this.#spots.forEach((spot) => this.#drawMarker(pen, spot));
     if (!view.showsBubbles) return;

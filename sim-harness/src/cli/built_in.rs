@@ -78,3 +78,9 @@ pub(super) fn list(output: &mut Output) -> Result<Ending, Failure> {
     )?;
     Ok(Ending::Success)
 }
+
+/// A built-in scenario's name, or any other's path.
+pub(super) fn short_name(scenario: &Path) -> String {
+    let folder = scenario.strip_prefix(PREFIX).ok().and_then(Path::parent);
+    folder.unwrap_or(scenario).display().to_string()
+}

@@ -13,7 +13,9 @@ use super::duel::shelf;
 use super::events::Events;
 use super::failure::{Ending, Failure};
 use super::output::{self, Output};
+use super::saves;
 use super::scenario::{self, Changes, Scenario};
+use super::shows::{Script, Staging};
 use super::sort::{Sort, is_whole_checkpoint, read, sort_of};
 use super::tracing::Stored;
 use crate::load::map::moving_ai;
@@ -96,6 +98,7 @@ impl Check {
                 moving_ai::trials(&Source::decode(path, &bytes()?, Limit::Map)?).map(drop)
             }
             Sort::Events => events(path),
+            Sort::Save => save(path),
             Sort::Trace => trace(path).map_err(Into::into),
             Sort::Checkpoint if is_whole_checkpoint(&bytes()?) => Ok(()),
             Sort::Checkpoint => Err(Diagnostic::new(
@@ -192,6 +195,18 @@ fn brain(path: &Path, bytes: &[u8]) -> Result<Diagnostics, Diagnostics> {
     };
     let (warnings, document) = load::spec(path, bytes, &Everywhere, Content::Brain, compile)?;
     Ok(document.located(&warnings))
+}
+
+fn save(path: &Path) -> Result<(), Diagnostics> {
+    let (recipe, saved) = saves::open(path)?;
+    let script = Script::load(recipe.scenario(), recipe.changes())?;
+    script.stage(Staging {
+        seed: recipe.seed,
+        saved: Some(saved),
+        ticks: None,
+        length: None,
+    })?;
+    Ok(())
 }
 
 fn trace(path: &Path) -> Result<(), Diagnostic> {

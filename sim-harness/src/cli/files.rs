@@ -113,6 +113,49 @@ pub(super) fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     replace().map_err(|error| unwritable(path, &error))
 }
 
+/// Finds out now that a `kind` of file cannot be written. A slip in the arguments must not cost anyone
+/// their scenario, so whatever is there already must be one too.
+pub(super) fn make_room(
+    path: &Path,
+    kind: &str,
+    is_one: impl FnOnce(&Path) -> bool,
+) -> Result<(), Failure> {
+    match path.metadata() {
+        Ok(old) if old.is_file() && old.len() > 0 && !is_one(path) => {
+            Err(Failure::new(format_args!(
+                "`{}` holds something that is no {kind}; choose another name, or remove it first",
+                path.display()
+            )))
+        }
+        _ => check_writable(path),
+    }
+}
+
+pub(super) fn refuse_to_share<'a>(outputs: impl Iterator<Item = &'a Path>) -> Result<(), Failure> {
+    let mut seen = Vec::new();
+    for path in outputs {
+        let whole = std::path::absolute(path).ok();
+        if seen.contains(&whole) {
+            return Err(Failure::new(format_args!(
+                "`{}` is named twice, and each output needs a file of its own",
+                path.display()
+            )));
+        }
+        seen.push(whole);
+    }
+    Ok(())
+}
+
+/// Whether `path` is an ordinary file that starts so.
+pub(super) fn starts_with(path: &Path, opening: &str) -> bool {
+    let mut found = vec![0; opening.len()];
+    path.is_file()
+        && File::open(path)
+            .and_then(|mut file| file.read_exact(&mut found))
+            .is_ok()
+        && found == opening.as_bytes()
+}
+
 pub(super) fn unwritable(path: &Path, error: &io::Error) -> Failure {
     Failure::new(format_args!("cannot write `{}`: {error}", path.display()))
 }

@@ -164,6 +164,7 @@ impl FindPath {
             Changes {
                 settings,
                 map: None,
+                ..Changes::default()
             },
         )?;
         output::warn(&warnings);

@@ -62,6 +62,7 @@ impl Play {
             Changes {
                 settings: &self.settings,
                 map: None,
+                ..Changes::default()
             },
         )?;
         output::warn(&scenario.warnings);

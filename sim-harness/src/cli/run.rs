@@ -1,28 +1,27 @@
 //! The `run` command.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use serde_json::json;
 
 use super::battle::scenario::WorldKind;
-use super::battle::{self, Telling};
-use super::crowds::Crowding;
+use super::crowds::{Crowding, Meter};
 use super::failure::{Ending, Failure};
+use super::files;
 use super::output::{self, Output};
-use super::scenario::{self, Changes, Scenario};
+use super::saves::{self, Keeper, Recipe, SavedState};
+use super::scenario::{self, Changes};
 use super::settings::Setting;
-use super::telling::Teller;
-use super::tracing::{self, Records};
-use crate::load::document::Node;
+use super::shows::{Script, Staging};
+use super::telling::headings;
+use super::tracing::Records;
 use crate::report::story::Length;
-use crate::report::tracers::GridTracer;
-use crate::worlds::grid::{Verdict, World};
 
 #[derive(Debug, Args)]
 pub(super) struct Run {
     /// A scenario file, its folder, or the name of a built-in scenario
-    scenario: PathBuf,
+    #[arg(required_unless_present = "resume")]
+    scenario: Option<PathBuf>,
     /// The source of all chance [default: the scenario's]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -37,6 +36,12 @@ pub(super) struct Run {
     settings: Vec<Setting>,
     #[command(flatten)]
     records: Records,
+    /// Save the run where it stops, with its scenario
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Go on from a save
+    #[arg(long, value_name = "FILE")]
+    resume: Option<PathBuf>,
     #[command(flatten)]
     crowding: Crowding,
     /// Tell every deed and feeling, repeated and faint ones too
@@ -48,113 +53,112 @@ pub(super) struct Run {
 }
 
 impl Run {
-    pub(super) fn run(mut self, output: &mut Output) -> Result<Ending, Failure> {
-        self.settings = self.crowding.after(&self.settings);
-        let path = scenario::locate(&self.scenario)?;
-        let changes = Changes {
-            settings: &self.settings,
-            map: self.map.as_deref(),
-        };
-        let length = (!self.quiet).then_some(if self.verbose {
+    pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
+        self.check_files()?;
+        let (script, recipe, saved) = self.load()?;
+        output::warn(script.warnings());
+        let length = if self.verbose {
             Length::Whole
         } else {
             Length::Short
-        });
-        if WorldKind::at(&path) == WorldKind::Battle {
-            if self.records.audience().is_some() {
-                return Err(Failure::new(
-                    "a battle leaves no trace or report; `--json` gives its every decision",
-                ));
-            }
-            self.crowding.refuse_in_a_battle()?;
-            return battle::run(
-                &path,
-                changes,
-                Telling {
-                    seed: self.seed,
-                    ticks: self.ticks,
-                    length,
-                },
-                output,
-            );
+        };
+        let length = (!self.quiet).then_some(length);
+        let mut show = script.stage(Staging {
+            seed: recipe.seed,
+            saved,
+            ticks: self.ticks,
+            length,
+        })?;
+        let [played, planned] = show.progress();
+        if self.ticks.is_some_and(|ticks| ticks < played) {
+            return Err(Failure::new(format_args!(
+                "the save is from after {played} ticks, and `--ticks` counts from the scenario's start"
+            )));
         }
-        let scenario = Scenario::load(&path, changes)?;
-        output::warn(&scenario.warnings);
-        let seed = self.seed.unwrap_or(scenario.scene.seed);
-        let mut world = World::new(&scenario.scene, seed);
-        world.extend_to(self.ticks.unwrap_or(0));
-        let mut teller =
-            Teller::new(length).with_spotlight(scenario.scene.spotlight.filter(|_| !self.verbose));
-        let tracer = self
-            .records
+        self.records
             .audience()
-            .map(|audience| GridTracer::new(&world, audience, &mut teller.log));
-        let mut tracer = tracer.transpose()?;
-        let mut recording = self.records.open(tracing::header(&scenario, seed))?;
+            .map(|audience| show.follow(audience))
+            .transpose()?;
+        let mut meter = match show.grid() {
+            Some(world) => Some(self.crowding.start(world)?),
+            None => self.crowding.refuse_in_a_battle().map(|()| None)?,
+        };
+        let mut recording = self.records.open(show.header())?;
         if !self.quiet {
-            Teller::open(&scenario, output)?;
+            headings(script.headings(), output)?;
         }
-        let progress = output.progress(self.ticks.unwrap_or(scenario.scene.ticks), self.quiet);
-        let mut meter = self.crowding.start(&world)?;
-        while world.goes_on(self.ticks) {
-            world.tick(&mut teller.log);
-            if let Some(tracer) = &mut tracer {
-                recording.add(tracer.lines(&world, &mut teller.log))?;
-            }
-            teller.tell(&world, output)?;
+        let progress = output.progress(planned.saturating_sub(played), self.quiet);
+        // Whoever pipes the story into `head` still wants the files.
+        let mut told = Ok(());
+        while show.goes_on() && (told.is_ok() || self.writes_files()) {
+            recording.add(show.tick())?;
+            told = told.and(show.tell(output));
             progress.inc(1);
         }
-        meter.stop();
+        meter.iter_mut().for_each(Meter::stop);
         progress.finish_and_clear();
+        self.save
+            .as_deref()
+            .map(|path| show.save(path, &recipe))
+            .transpose()?;
+        recording.add(show.end())?;
+        let report = recording.finish()?;
+        told?;
         if !self.quiet {
             output.say("")?;
         }
-        teller.close(&world, output)?;
-        let ending = verdicts(&scenario.document, &world.verdicts, output)?;
-        recording.add(tracer.iter_mut().flat_map(|tracer| tracer.end(&world)))?;
-        recording.finish(output)?;
-        meter.tell(&world, output)?;
-        Teller::sign(&world, seed, output).map(|()| ending)
+        let ending = show.close(output)?;
+        meter
+            .zip(show.grid())
+            .map(|(meter, world)| meter.tell(world, output))
+            .transpose()?;
+        report.map(|report| output.say(report)).transpose()?;
+        show.sign(output).map(|()| ending)
     }
-}
 
-pub(super) fn verdicts(
-    document: &Node,
-    verdicts: &[Verdict],
-    output: &mut Output,
-) -> Result<Ending, Failure> {
-    let written = document
-        .get("expect")
-        .into_iter()
-        .flat_map(|list| list.children());
-    let (mut met, mut skipped, mut unmet) = (0, 0, 0);
-    for (expectation, verdict) in written.zip(verdicts) {
-        let (count, result, at) = match verdict {
-            Verdict::Met(at) => (&mut met, "met", Some(at.as_secs_f64())),
-            Verdict::Unmet(at) => (&mut unmet, "unmet", Some(at.as_secs_f64())),
-            Verdict::Open => (&mut skipped, "skipped", None),
+    fn load(&self) -> Result<(Script, Recipe, Option<SavedState>), Failure> {
+        let (keeper, settings) = (Keeper::default(), self.crowding.after(&self.settings));
+        let changes = Changes {
+            settings: &settings,
+            map: self.map.as_deref(),
+            files: &keeper,
         };
-        *count += 1;
-        if let Verdict::Unmet(at) = verdict {
-            output.say(expectation.origin.fault(format_args!(
-                "unmet at {} s: {expectation}",
-                at.as_secs_f64()
-            )))?;
+        let path = self.scenario.as_deref().map(scenario::locate).transpose()?;
+        if let Some(save) = &self.resume {
+            let (recipe, saved) = saves::open(save)?;
+            recipe.check(save, path.as_deref(), self.seed, changes)?;
+            return Ok((
+                Script::load(recipe.scenario(), recipe.changes())?,
+                recipe,
+                Some(saved),
+            ));
         }
-        output.emit(|| json!({ "kind": "expect", "expect": expectation.to_string(), "line": expectation.origin.line, "result": result, "at": at }))?;
+        let path = path.unwrap_or_default();
+        if WorldKind::at(&path, &keeper) == WorldKind::Battle {
+            self.crowding.refuse_in_a_battle()?;
+        }
+        let script = Script::load(&path, changes)?;
+        let seed = self.seed.unwrap_or(script.seed());
+        Ok((
+            script,
+            Recipe::new(&path, seed, &settings, self.map.as_deref(), keeper),
+            None,
+        ))
     }
-    if !verdicts.is_empty() {
-        let others = [(unmet, "unmet"), (skipped, "not yet due")]
-            .into_iter()
-            .filter(|&(count, _)| count > 0);
-        let others: Vec<_> = others
-            .map(|(count, what)| format!(", {count} {what}"))
-            .collect();
-        output.say(format_args!("Expectations: {met} met{}.", others.concat()))?;
+
+    fn outputs(&self) -> impl Iterator<Item = &Path> {
+        self.records.paths().chain(self.save.as_deref())
     }
-    Ok(if unmet > 0 {
-        Ending::Unmet
-    } else {
-        Ending::Success
-    })
+
+    fn writes_files(&self) -> bool {
+        self.outputs().next().is_some()
+    }
+
+    /// Finds out now what would otherwise be found only after a long run.
+    fn check_files(&self) -> Result<(), Failure> {
+        files::refuse_to_share(self.outputs())?;
+        self.save
+            .iter()
+            .try_for_each(|path| files::make_room(path, "save", saves::is_save))
+    }
 }

@@ -14,7 +14,7 @@ use crate::load::document::{Node, Origin};
 use crate::load::map::rows;
 use crate::load::source::fetch;
 use crate::load::splice::{Content, Splicer};
-use crate::load::{self, Diagnostics, Level, MapSettings, Resolver};
+use crate::load::{self, Diagnostic, Diagnostics, Level, MapSettings, Resolver};
 use crate::worlds::grid::{MapSpec, ScenarioSpec, Scene, Site, lint};
 
 #[derive(Debug)]
@@ -28,11 +28,30 @@ pub(super) struct Scenario {
     pub(super) unused: Diagnostics,
 }
 
-/// What the command line changes in a scenario.
-#[derive(Clone, Copy, Debug, Default)]
+/// What the command line changes in a scenario, and where its files come from.
+#[derive(Clone, Copy)]
 pub(super) struct Changes<'a> {
     pub(super) settings: &'a [Setting],
     pub(super) map: Option<&'a Path>,
+    pub(super) files: &'a dyn Resolver,
+}
+
+impl Default for Changes<'_> {
+    fn default() -> Self {
+        Self {
+            settings: &[],
+            map: None,
+            files: &Everywhere,
+        }
+    }
+}
+
+impl Changes<'_> {
+    pub(super) fn read(self, path: &Path) -> Result<Vec<u8>, Diagnostic> {
+        self.files
+            .read(path)
+            .map_err(|error| files::unreadable(path, &error))
+    }
 }
 
 /// The file that `written` means: itself, a folder's main file, or that of a built-in scenario.
@@ -52,10 +71,8 @@ pub(super) fn locate(written: &Path) -> Result<PathBuf, Failure> {
 
 impl Scenario {
     pub(super) fn load(path: &Path, changes: Changes<'_>) -> Result<Self, Diagnostics> {
-        let bytes = Everywhere
-            .read(path)
-            .map_err(|error| files::unreadable(path, &error))?;
-        let mut splicer = Splicer::new(&Everywhere);
+        let bytes = changes.read(path)?;
+        let mut splicer = Splicer::new(changes.files);
         let document = splicer
             .read(path, &bytes, Content::Plain)
             .map(|mut document| WorldKind::Grid.claim(&mut document).map(|()| document))
@@ -68,7 +85,7 @@ impl Scenario {
             let site = site(
                 &spec.map,
                 &document,
-                changes.map,
+                changes,
                 &mut diagnostics,
                 &mut warnings,
             );
@@ -127,7 +144,7 @@ fn assemble(mut document: Node, settings: &[Setting], splicer: &mut Splicer<'_>)
 pub(super) fn site(
     spec: &MapSpec,
     document: &Node,
-    other: Option<&Path>,
+    changes: Changes<'_>,
     diagnostics: &mut Diagnostics,
     warnings: &mut Diagnostics,
 ) -> Option<Site> {
@@ -139,8 +156,8 @@ pub(super) fn site(
         return None;
     };
     let settings = spec.settings();
-    let own = own_level(spec, &settings, table, diagnostics)?;
-    let Some(other) = other else {
+    let own = own_level(spec, &settings, table, changes.files, diagnostics)?;
+    let Some(other) = changes.map else {
         *warnings = own.warnings;
         return Some(Site {
             grid: own.grid,
@@ -148,13 +165,13 @@ pub(super) fn site(
             is_foreign: false,
         });
     };
-    let bytes = diagnostics.check(files::read(other))?;
-    let played = diagnostics.check(load::map(other, &bytes, &Everywhere, &settings))?;
+    let bytes = diagnostics.check(changes.read(other))?;
+    let played = diagnostics.check(load::map(other, &bytes, changes.files, &settings))?;
     let (grid, marks) = (played.grid, own.marks);
     *warnings = played.warnings;
     let has_room = grid
         .nearest_open(Default::default())
-        .ok_or_else(|| load::Diagnostic::new(other, None, "the map has no open cell"));
+        .ok_or_else(|| Diagnostic::new(other, None, "the map has no open cell"));
     diagnostics.check(has_room).map(|_| Site {
         grid,
         marks,
@@ -166,6 +183,7 @@ fn own_level(
     spec: &MapSpec,
     settings: &MapSettings,
     table: &Node,
+    files: &dyn Resolver,
     diagnostics: &mut Diagnostics,
 ) -> Option<Level> {
     let legend = table.check(rows::legend(settings), diagnostics)?;
@@ -180,10 +198,10 @@ fn own_level(
             )
         }
         (None, Some((written, node))) => {
-            let fetched = fetch(&node.origin.file, written, &Everywhere)
+            let fetched = fetch(&node.origin.file, written, files)
                 .map_err(|message| node.origin.fault(message));
             let (path, bytes) = diagnostics.check(fetched)?;
-            diagnostics.check(load::map(&path, &bytes, &Everywhere, settings))
+            diagnostics.check(load::map(&path, &bytes, files, settings))
         }
         _ => {
             let mut problems = affect_core::Problems::new();

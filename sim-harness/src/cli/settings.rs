@@ -4,6 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use affect_core::{Emotion, Intensity, Levels, Name, Vocabulary};
+use serde::{Deserialize, Serialize};
 
 use super::failure::Failure;
 use crate::load::Diagnostic;
@@ -77,10 +78,39 @@ const DECLARATIONS: [&str; 11] = [
 ];
 
 /// One `--set`: a dotted key and a TOML value.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(into = "Written", try_from = "Written")]
 pub(super) struct Setting {
     keys: Vec<String>,
     value: Node,
+    written: Written,
+}
+
+/// A setting as it was given, which is how a save holds it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Written {
+    key: String,
+    value: String,
+}
+
+impl PartialEq for Setting {
+    fn eq(&self, other: &Self) -> bool {
+        self.written == other.written
+    }
+}
+
+impl From<Setting> for Written {
+    fn from(setting: Setting) -> Self {
+        setting.written
+    }
+}
+
+impl TryFrom<Written> for Setting {
+    type Error = String;
+
+    fn try_from(Written { key, value }: Written) -> Result<Self, String> {
+        Self::new("--set", &key, &value)
+    }
 }
 
 impl FromStr for Setting {
@@ -102,6 +132,10 @@ impl Setting {
 
     /// `flag` is what errors say that it came from.
     pub(super) fn new(flag: &str, key: &str, value: &str) -> Result<Self, String> {
+        let written = Written {
+            key: key.trim().to_owned(),
+            value: value.trim().to_owned(),
+        };
         // A path in the value is relative to this "file", which is to say to the working directory.
         let label = format!("{flag} {}", key.trim().replace(['/', '\\'], " "));
         let origin = Origin {
@@ -124,6 +158,7 @@ impl Setting {
         Ok(Self {
             keys: dotted(key).ok_or_else(|| format!("`{key}` is not a dotted key"))?,
             value,
+            written,
         })
     }
 

@@ -9,8 +9,8 @@ use super::battle::sorts::Sort as BattleSort;
 use super::built_in::Everywhere;
 use super::duel::shelf::presets;
 use super::duel::sorts::Sort as DuelSort;
-use super::files;
 use super::tracing::is_trace;
+use super::{files, saves};
 use crate::load::document::Node;
 use crate::load::source::{Limit, Source};
 use crate::load::splice::{Content, Splicer};
@@ -31,6 +31,7 @@ pub(super) enum Sort {
     Queries,
     Events,
     Trace,
+    Save,
     Checkpoint,
     Results,
     Schema,
@@ -126,6 +127,7 @@ impl Sort {
             Self::Queries => "queries",
             Self::Events => "events",
             Self::Trace => "trace",
+            Self::Save => "save",
             Self::Checkpoint => "checkpoint",
             Self::Results => "results of an experiment",
             Self::Schema => "JSON Schema",
@@ -156,6 +158,7 @@ impl Sort {
             Self::Network => "net",
             Self::Map => "path",
             Self::Trace => "explain",
+            Self::Save => "run --resume",
             _ => "check",
         };
         let [wanted, found] = [self, found].map(Self::with_article);
@@ -204,6 +207,8 @@ pub(super) fn sort_of(path: &Path) -> Result<Sort, Diagnostics> {
         "map" | "txt" | "tmx" | "tmj" | "ldtk" => return Ok(Sort::Map),
         "scen" => return Ok(Sort::Queries),
         "checkpoint" => return Ok(Sort::Checkpoint),
+        _ if saves::is_save(path) => return Ok(Sort::Save),
+        "save" => return Ok(Sort::Save),
         _ if is_trace(path) => return Ok(Sort::Trace),
         "jsonl" | "ndjson" => return Ok(Sort::Events),
         "csv" => {

@@ -1,14 +1,18 @@
-//! Playing a grid world aloud, as `run` and `play` both do.
+//! Playing a world aloud, as `run` and `play` both do.
+
+use std::io::BufWriter;
 
 use serde_json::json;
+use xxhash_rust::xxh3::Xxh3;
 
-use super::failure::Failure;
+use super::failure::{Ending, Failure};
 use super::output::Output;
 use super::scenario::Scenario;
+use crate::load::document::Node;
 use crate::report::spotlight::Spotlight;
 use crate::report::story::{Length, Story};
 use crate::report::{counted, epilogue, lines, rounded};
-use crate::worlds::grid::{Log, PieceId, World};
+use crate::worlds::grid::{Log, PieceId, Verdict, World};
 
 #[derive(Debug)]
 pub(super) struct Teller {
@@ -56,7 +60,6 @@ impl Teller {
     /// Tells of the tick that was just played.
     pub(super) fn tell(&mut self, world: &World<'_>, output: &mut Output) -> Result<(), Failure> {
         let Some(story) = &mut self.story else {
-            self.log.drain().for_each(drop);
             return Ok(());
         };
         let (records, census) = match &mut self.spotlight {
@@ -133,11 +136,56 @@ pub(super) fn sign(
     ending: Option<String>,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    let state = postcard::to_stdvec(state).map_err(Failure::new)?;
-    let digest = format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&state));
+    let hasher = postcard::to_io(state, BufWriter::new(Xxh3::new())).map_err(Failure::new)?;
+    let digest = format!(
+        "{:032x}",
+        hasher.into_inner().map_err(Failure::new)?.digest128()
+    );
     output.say(format_args!(
         "seed {seed}, {}, digest {digest}",
         counted(ticks as usize, "tick")
     ))?;
     output.emit(|| json!({ "kind": "end", "seed": seed, "ticks": ticks, "ending": ending, "digest": digest }))
+}
+
+/// Tells how the `expect` lines of `document` have fared.
+pub(super) fn verdicts(
+    document: &Node,
+    verdicts: &[Verdict],
+    output: &mut Output,
+) -> Result<Ending, Failure> {
+    let written = document
+        .get("expect")
+        .into_iter()
+        .flat_map(|list| list.children());
+    let (mut met, mut skipped, mut unmet) = (0, 0, 0);
+    for (expectation, verdict) in written.zip(verdicts) {
+        let (count, result, at) = match verdict {
+            Verdict::Met(at) => (&mut met, "met", Some(at.as_secs_f64())),
+            Verdict::Unmet(at) => (&mut unmet, "unmet", Some(at.as_secs_f64())),
+            Verdict::Open => (&mut skipped, "skipped", None),
+        };
+        *count += 1;
+        if let Verdict::Unmet(at) = verdict {
+            output.say(expectation.origin.fault(format_args!(
+                "unmet at {} s: {expectation}",
+                at.as_secs_f64()
+            )))?;
+        }
+        output.emit(|| json!({ "kind": "expect", "expect": expectation.to_string(), "line": expectation.origin.line, "result": result, "at": at }))?;
+    }
+    if !verdicts.is_empty() {
+        let others = [(unmet, "unmet"), (skipped, "not yet due")]
+            .into_iter()
+            .filter(|&(count, _)| count > 0);
+        let others: Vec<_> = others
+            .map(|(count, what)| format!(", {count} {what}"))
+            .collect();
+        output.say(format_args!("Expectations: {met} met{}.", others.concat()))?;
+    }
+    Ok(if unmet > 0 {
+        Ending::Unmet
+    } else {
+        Ending::Success
+    })
 }

@@ -2,14 +2,14 @@
 
 use crate::prose::{hyphenated, quoted, spaced};
 use crate::trace::explain::{coping_words, response_words};
-use crate::trace::line::{Entry, Line};
+use crate::trace::line::{Entry, Line, Mover};
 
 /// Words to follow the name of whom it is about, such as `turns afraid`. `None` if it is no news.
 pub(super) fn gist(line: &Line) -> Option<String> {
     let who = line.who.as_ref()?;
     Some(match &line.entry {
-        Entry::Mood(turn) if turn.was.is_none() => return None,
-        Entry::Mood(turn) if turn.pushes.is_empty() => format!("drifts back to {}", turn.mood),
+        Entry::Mood(turn) if turn.was.is_none() || turn.by == Mover::Unknown => return None,
+        Entry::Mood(turn) if turn.by == Mover::Fading => format!("drifts back to {}", turn.mood),
         Entry::Mood(turn) => format!("turns {}", turn.mood),
         Entry::Felt(feeling) => format!("feels {}", feeling.words(who)),
         Entry::Stirred { emotion, amount } => {

@@ -11,7 +11,7 @@ use super::tracers::Stranger;
 use crate::prose::spaced;
 use crate::trace::Explanation;
 use crate::trace::explain::Moment;
-use crate::trace::line::{Entry, Header, Line};
+use crate::trace::line::{Entry, Header, Line, Mover};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Question {
@@ -168,7 +168,7 @@ impl Inquiry {
     fn turning_point(&mut self, line: &Line, is_news: bool) -> (bool, bool) {
         match &line.entry {
             Entry::Mood(turn) if is_news => {
-                self.turned = Some(line.tick).filter(|_| !turn.pushes.is_empty());
+                self.turned = Some(line.tick).filter(|_| turn.by != Mover::Fading);
                 (true, self.turned.is_some())
             }
             // What it does about a new mood says more than the mood.

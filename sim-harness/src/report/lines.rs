@@ -103,7 +103,7 @@ pub(crate) fn line(record: &Record, world: &World<'_>) -> Option<Value> {
     Some(joined(when, details))
 }
 
-fn joined(mut line: Value, rest: Value) -> Value {
+pub(super) fn joined(mut line: Value, rest: Value) -> Value {
     if let (Value::Object(line), Value::Object(rest)) = (&mut line, rest) {
         line.extend(rest);
     }

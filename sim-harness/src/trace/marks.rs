@@ -39,6 +39,8 @@ pub(super) fn after(tree: &Tree, before: &[Mark], record: &Record) -> (Vec<Mark>
         let (status, was_halted) = (record.status(id), record.was_halted(id));
         let was_running = old.status == Some(Status::Running);
         let is_heard = status.is_some() || was_halted;
+        // What was running and is not heard of has been cut off unobserved.
+        let status_left = kept.status.filter(|_| !was_running);
         let weighed = record.weighing(id).map(|option| Weight {
             weight: roughly(option.weight),
             odds: roughly(option.odds),
@@ -48,14 +50,14 @@ pub(super) fn after(tree: &Tree, before: &[Mark], record: &Record) -> (Vec<Mark>
         });
         let mark = Mark {
             node: index,
-            status: if is_heard { status } else { kept.status },
+            status: if is_heard { status } else { status_left },
             was_halted,
             reading: record.reading(id).map(roughly).or(kept.reading),
             weighed: weighed.or(kept.weighed),
         };
         keeping.push(match is_heard {
             true => was_running && !FORGETFUL.contains(&node.kind()),
-            false => kept.status.is_some(),
+            false => status_left.is_some(),
         });
         if DEEDS.contains(&node.kind())
             && !was_running

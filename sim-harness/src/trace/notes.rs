@@ -22,6 +22,8 @@ pub struct Notes {
     /// In place of where the character last heard that it was.
     pub(super) place: Option<Place>,
     pub(super) stats: Table<f64>,
+    /// The world says when the mood changes, so the character need not be asked.
+    pub(super) is_mood_shown: bool,
 }
 
 #[derive(Debug)]
@@ -29,8 +31,8 @@ pub(super) enum Note {
     Noticed(Box<Event>),
     Felt(Appraised),
     Stirred(Emotion, Valence),
-    /// It is about to think, in the mood at this position.
-    Thinking(usize, Pad),
+    /// It is in the mood at this position, and at this point unless the mood is imposed.
+    Found(usize, Option<Pad>),
     Ticked(Option<Name>, Arc<Tree>, behavior_tree::Record),
     Chose(Box<Decision>),
     Plain(Entry),
@@ -153,6 +155,12 @@ impl Notes {
         })));
     }
 
+    /// For a world whose characters act on a mood only once it has looked, or on one that it imposes, which has no `pad`.
+    pub(crate) fn shows_mood(&mut self, mood: usize, pad: Option<Pad>) {
+        self.is_mood_shown = true;
+        self.heard.push(Note::Found(mood, pad));
+    }
+
     pub(crate) fn stands_at(&mut self, place: Place) {
         self.place = Some(place);
     }
@@ -182,7 +190,7 @@ impl crate::Observer for Notes {
     fn thinking(&mut self, outlook: &Outlook<'_>) {
         let felt = outlook.felt();
         self.heard
-            .push(Note::Thinking(felt.mood().index(), felt.pad()));
+            .push(Note::Found(felt.mood().index(), Some(felt.pad())));
     }
 
     fn ticked(&mut self, tree: &Arc<Tree>, record: &behavior_tree::Record) {

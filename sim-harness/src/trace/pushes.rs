@@ -50,6 +50,7 @@ impl Pushes {
                 count: 0,
                 total: 0.0,
                 share: 0.0,
+                has_others: false,
                 strongest: feeling.cloned(),
             };
             self.0.push(Group {
@@ -64,10 +65,11 @@ impl Pushes {
         (group.left, group.at) = (group.left_at(temperament, now) + intensity, now.into());
         group.push.count = group.push.count.saturating_add(1);
         group.push.total += f64::from(intensity);
-        if let (Some(strongest), Some(feeling)) = (&mut group.push.strongest, feeling)
-            && feeling.intensity > strongest.intensity
-        {
-            *strongest = feeling.clone();
+        if let (Some(strongest), Some(feeling)) = (&mut group.push.strongest, feeling) {
+            group.push.has_others |= strongest.cause.about != feeling.cause.about;
+            if feeling.intensity > strongest.intensity {
+                *strongest = feeling.clone();
+            }
         }
     }
 

@@ -4,4 +4,5 @@ pub(crate) mod battle;
 mod choosing;
 pub(crate) mod duel;
 mod expectation;
+pub(crate) mod fit;
 pub(crate) mod grid;

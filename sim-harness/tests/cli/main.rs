@@ -15,6 +15,7 @@ mod net;
 mod path;
 mod play;
 mod routes;
+mod saves;
 mod snapshots;
 mod stress;
 mod sweep;

@@ -345,3 +345,39 @@ fn a_report_is_the_same_from_a_run_and_from_its_trace() {
     folder.run("report t.jsonl trace.html").ok();
     assert!(folder.read("run.html") == folder.read("trace.html"));
 }
+
+#[test]
+fn a_fighters_flight_is_explained_from_events_to_each_level_of_his_mind() {
+    let (folder, trace) = traced("run skirmish");
+    let told = folder.json("run skirmish");
+    let broken = json!({ "kind": "mood", "mood": "broken" });
+    let (turn, first) = (matching(&trace, &broken)[0], matching(&told, &broken)[0]);
+    assert_eq!(
+        (&turn["who"], &turn["tick"]),
+        (&first["who"], &first["tick"])
+    );
+    let who = turn["who"].as_str().unwrap();
+    let answer = folder
+        .run_with(&["explain", "skirmish", "--who", who, "--why", "safety"])
+        .ok();
+    for part in [
+        "is broken, and runs for safety",
+        "to broken, pushed by:",
+        "for movement chose \"escape\"",
+        "for combat chose",
+    ] {
+        assert_holds(&answer, part);
+    }
+    // Every decision starts something, even if it is the same as the last.
+    let count = |lines: &[Value], kind, key: &str| {
+        let own = matching(
+            lines,
+            &json!({ "kind": kind, "who": who, "level": "combat" }),
+        );
+        own.iter().filter(|line| !line[key].is_null()).count()
+    };
+    assert_eq!(
+        count(&trace, "choice", "starts"),
+        count(&told, "decided", "action")
+    );
+}

@@ -6,15 +6,13 @@ use affect_core::{KeyPath, Name, Problems, Table};
 use learn_werewolf::Repository;
 use pathfind::Topology;
 
-use crate::cli::built_in::Everywhere;
 use crate::cli::duel::shelf;
 use crate::cli::scenario::{self, Changes};
 use crate::cli::settings::Setting;
-use crate::cli::sort::read;
 use crate::load::document::Node;
 use crate::load::source::{Limit, Source, fetch};
 use crate::load::splice::{Content, Splicer};
-use crate::load::{self, Diagnostic, Diagnostics};
+use crate::load::{self, Diagnostic, Diagnostics, Resolver};
 use crate::worlds::battle::{BattleSpec, Level, Plan, Supplies};
 use crate::worlds::grid::Site;
 
@@ -43,8 +41,10 @@ pub(in crate::cli) enum WorldKind {
 
 impl WorldKind {
     /// That of the file at `path`. If it cannot be told, loading it as a grid scene will say why.
-    pub(in crate::cli) fn at(path: &Path) -> Self {
-        read(path).map_or(Self::Grid, |bytes| Self::of(path, &bytes))
+    pub(in crate::cli) fn at(path: &Path, files: &dyn Resolver) -> Self {
+        files
+            .read(path)
+            .map_or(Self::Grid, |bytes| Self::of(path, &bytes))
     }
 
     pub(in crate::cli) fn of(path: &Path, bytes: &[u8]) -> Self {
@@ -60,9 +60,9 @@ impl WorldKind {
         let origin = document.get("world").unwrap_or(document).origin.clone();
         match Self::take(document)? {
             found if found == self => Ok(()),
-            Self::Battle => Err(origin.fault(
-                "this is a battle, which only `run`, `check`, `train` and `experiment` can take",
-            )),
+            Self::Battle => {
+                Err(origin.fault("this is a battle, which `play` and `path` cannot take"))
+            }
             Self::Grid => {
                 Err(origin.fault("this is not a battle, which would say `world = \"battle\"`"))
             }
@@ -104,8 +104,8 @@ impl BattleScenario {
         changes: Changes<'_>,
         strategies: Strategies<'_>,
     ) -> Result<Self, Diagnostics> {
-        let mut splicer = Splicer::new(&Everywhere);
-        let mut document = splicer.read(path, &read(path)?, Content::Plain);
+        let mut splicer = Splicer::new(changes.files);
+        let mut document = splicer.read(path, &changes.read(path)?, Content::Plain);
         if let Some(document) = &mut document {
             WorldKind::Battle.claim(document)?;
             assemble(document, changes.settings, &mut splicer);
@@ -118,11 +118,11 @@ impl BattleScenario {
                 site: site(
                     &mut spec,
                     &document,
-                    changes.map,
+                    changes,
                     &mut diagnostics,
                     &mut warnings,
                 ),
-                repositories: repositories(&document, strategies, &mut diagnostics),
+                repositories: repositories(&document, strategies, changes.files, &mut diagnostics),
             };
             let plan = document.check(Plan::compile(&spec, &supplies), &mut diagnostics)??;
             document.locate(&plan.lint(&spec), &mut warnings);
@@ -215,7 +215,7 @@ fn within<'a>(table: &'a mut Node, key: &str) -> impl Iterator<Item = &'a mut No
 fn site(
     spec: &mut BattleSpec,
     document: &Node,
-    other: Option<&Path>,
+    changes: Changes<'_>,
     diagnostics: &mut Diagnostics,
     warnings: &mut Diagnostics,
 ) -> Option<Site> {
@@ -235,12 +235,26 @@ fn site(
                 .fault("a battle is fought on hexagons; leave `neighbours` out"),
         );
     }
-    let own = scenario::site(&spec.map, document, None, diagnostics, warnings)?;
-    let Some(other) = other else {
+    let own = scenario::site(
+        &spec.map,
+        document,
+        Changes {
+            map: None,
+            ..changes
+        },
+        diagnostics,
+        warnings,
+    )?;
+    let Some(other) = changes.map else {
         return Some(own);
     };
-    let bytes = diagnostics.check(read(other))?;
-    let level = diagnostics.check(load::map(other, &bytes, &Everywhere, &spec.map.settings()))?;
+    let bytes = diagnostics.check(changes.read(other))?;
+    let level = diagnostics.check(load::map(
+        other,
+        &bytes,
+        changes.files,
+        &spec.map.settings(),
+    ))?;
     let has_room = level.grid.nearest_open(Default::default());
     diagnostics
         .check(has_room.ok_or_else(|| Diagnostic::new(other, None, "the map has no open cell")))?;
@@ -268,6 +282,7 @@ fn site(
 fn repositories(
     document: &Node,
     wanted: Strategies<'_>,
+    files: &dyn Resolver,
     diagnostics: &mut Diagnostics,
 ) -> Table<Repository> {
     let minds = document.get("minds").map_or(&[][..], Node::entries).iter();
@@ -277,7 +292,7 @@ fn repositories(
     });
     let load = |(name, mind): &(String, Node)| {
         let named = mind.get("strategies")?;
-        let fetched = fetch(&named.origin.file, named.as_text()?, &Everywhere).map_err(|message| {
+        let fetched = fetch(&named.origin.file, named.as_text()?, files).map_err(|message| {
             named
                 .origin
                 .fault(format_args!("{message} (`train` writes strategies)"))

@@ -106,6 +106,7 @@ fn maps(
             Changes {
                 settings: &[],
                 map: map.as_deref(),
+                ..Changes::default()
             },
             Strategies::All,
         );

@@ -70,6 +70,7 @@ impl Duel {
             ..Header::default()
         })?;
         recording.add(lines.into_iter().flatten())?;
+        let page = recording.finish()?;
         commentator
             .heading()
             .into_iter()
@@ -85,7 +86,8 @@ impl Duel {
         output.say("")?;
         output.say(commentator.verdict(&duel, verdict))?;
         output.emit(|| report::end_line(&duel, verdict))?;
-        recording.finish(output)?;
+        page.map(|page| output.say(page)).transpose()?;
+
         Ok(Ending::Success)
     }
 }

@@ -2,9 +2,9 @@
 
 use hashbrown::HashMap;
 
-use super::tally::{Count, Expected, KindTally, Subject, Tally};
+use super::tally::{Count, KindTally, Subject, Tally};
 use crate::cli::scenario::Scenario;
-use crate::worlds::grid::{Log, Record, Verdict, World};
+use crate::worlds::grid::{Log, Record, World};
 
 impl Subject for Scenario {
     fn blank(&self) -> Tally {
@@ -27,23 +27,8 @@ impl Subject for Scenario {
                 .map(|action| Count::none(&scene.scope.actions[action]))
                 .collect(),
         });
-        let written = self
-            .document
-            .get("expect")
-            .into_iter()
-            .flat_map(|list| list.children());
-        let expectations = written.map(|line| Expected {
-            met: Count::none(line),
-            skipped: 0,
-            line: line.origin.line,
-        });
-        Tally {
-            runs: 0,
-            tick: scene.tick,
-            kinds: kinds.collect(),
-            expectations: expectations.collect(),
-            endings: scene.ending_names().map(Count::none).collect(),
-        }
+        let endings = scene.ending_names().map(Count::none).collect();
+        Tally::blank(scene.tick, kinds.collect(), &self.document, endings)
     }
 
     fn play(&self, seed: u64, ticks: Option<u64>, tally: &mut Tally) {
@@ -75,13 +60,6 @@ impl Subject for Scenario {
                 }
             }
         }
-        for (expected, verdict) in tally.expectations.iter_mut().zip(&world.verdicts) {
-            expected.met.count += u64::from(matches!(verdict, Verdict::Met(_)));
-            expected.skipped += u64::from(*verdict == Verdict::Open);
-        }
-        if let Some(ending) = world.ending {
-            tally.endings[ending].count += 1;
-        }
-        tally.runs += 1;
+        tally.close_run(&world.verdicts, world.ending);
     }
 }

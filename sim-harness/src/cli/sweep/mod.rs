@@ -1,6 +1,7 @@
 //! The `sweep` command.
 
 mod axes;
+mod battle;
 mod grid;
 mod tables;
 mod tally;
@@ -19,8 +20,9 @@ use super::experiment::pool;
 use super::failure::{Ending, Failure};
 use super::files;
 use super::output::{self, Output};
-use super::scenario::{self, Changes, Scenario};
+use super::scenario::{self, Changes};
 use super::settings::Setting;
+use super::shows::Script;
 use crate::load::Diagnostics;
 
 #[derive(Debug, Args)]
@@ -82,7 +84,7 @@ impl Sweep {
     fn vet(&self, path: &Path, combinations: &[Combination]) -> Result<Diagnostics, Diagnostics> {
         let load = |combination| {
             self.load(path, combination)
-                .map(|scenario| scenario.warnings)
+                .map(|script| script.warnings().clone())
         };
         let mut all = Diagnostics::default();
         for warnings in combinations.par_iter().map(load).collect::<Vec<_>>() {
@@ -93,20 +95,25 @@ impl Sweep {
         Ok(all.tidied())
     }
 
-    fn load(&self, path: &Path, combination: &Combination) -> Result<Scenario, Diagnostics> {
+    fn load(&self, path: &Path, combination: &Combination) -> Result<Script, Diagnostics> {
         let varied = combination.values(&self.axes).map(|value| &value.setting);
         let settings: Vec<Setting> = self.settings.iter().chain(varied).cloned().collect();
-        Scenario::load(
+        Script::load(
             path,
             Changes {
                 settings: &settings,
                 map: self.map.as_deref(),
+                ..Changes::default()
             },
         )
     }
 
     /// Tallies hold whole numbers, so the order in which threads add them up cannot show.
-    fn tally(&self, subject: &impl Subject, progress: &ProgressBar) -> Tally {
+    fn tally(&self, script: &Script, progress: &ProgressBar) -> Tally {
+        let subject: &dyn Subject = match script {
+            Script::Grid(scenario) => &**scenario,
+            Script::Battle(scenario) => &**scenario,
+        };
         let blank = subject.blank();
         let runs = self.seeds.all().par_iter().map(|&seed| {
             let mut tally = blank.clone();

@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+use crate::load::document::Node;
+use crate::worlds::grid::Verdict;
+
 /// A scenario that can be swept.
 pub(super) trait Subject: Sync {
     /// A tally of no runs, with a row for all that can happen.
@@ -81,6 +84,42 @@ impl Count {
 }
 
 impl Tally {
+    /// `document` is the scenario, for its `expect` lines.
+    pub(super) fn blank(
+        tick: Duration,
+        kinds: Vec<KindTally>,
+        document: &Node,
+        endings: Vec<Count>,
+    ) -> Self {
+        let written = document
+            .get("expect")
+            .into_iter()
+            .flat_map(|list| list.children());
+        let expectations = written.map(|line| Expected {
+            met: Count::none(line),
+            skipped: 0,
+            line: line.origin.line,
+        });
+        Self {
+            runs: 0,
+            tick,
+            kinds,
+            expectations: expectations.collect(),
+            endings,
+        }
+    }
+
+    pub(super) fn close_run(&mut self, verdicts: &[Verdict], ending: Option<usize>) {
+        for (expected, verdict) in self.expectations.iter_mut().zip(verdicts) {
+            expected.met.count += u64::from(matches!(verdict, Verdict::Met(_)));
+            expected.skipped += u64::from(*verdict == Verdict::Open);
+        }
+        if let Some(ending) = ending {
+            self.endings[ending].count += 1;
+        }
+        self.runs += 1;
+    }
+
     /// Both come from one blank.
     pub(super) fn plus(mut self, mut other: Self) -> Self {
         self.counts()

@@ -8,11 +8,11 @@ use clap::Args;
 use super::stored::{self, Stored};
 use crate::cli::failure::Failure;
 use crate::cli::output;
-use crate::cli::scenario::{self, Changes, Scenario};
+use crate::cli::scenario::{self, Changes};
 use crate::cli::settings::Setting;
-use crate::report::tracers::{Audience, GridTracer};
+use crate::cli::shows::{Script, Staging};
+use crate::report::tracers::Audience;
 use crate::trace::line::{Header, Line};
-use crate::worlds::grid::{Log, World};
 
 #[derive(Debug, Args)]
 pub(super) struct Footage {
@@ -27,20 +27,6 @@ pub(super) struct Footage {
     /// With a scenario: change one value, as for `run`
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<Setting>,
-}
-
-pub(in crate::cli) fn header(scenario: &Scenario, seed: u64) -> Header {
-    let kinds = scenario
-        .scene
-        .kinds
-        .iter()
-        .filter(|(_, kind)| kind.archetype.is_some());
-    Header {
-        title: scenario.title.clone(),
-        seed: Some(seed),
-        characters: Some(kinds.map(|(_, kind)| kind.pieces().len()).sum()),
-        ..Header::default()
-    }
 }
 
 impl Footage {
@@ -87,29 +73,33 @@ impl Footage {
     ) -> Result<V, Failure> {
         let changes = Changes {
             settings: &self.settings,
-            map: None,
+            ..Changes::default()
         };
-        let scenario = Scenario::load(&scenario::locate(&self.trace)?, changes)?;
-        output::warn(&scenario.warnings);
-        let seed = self.seed.unwrap_or(scenario.scene.seed);
-        let (mut world, mut log) = (World::new(&scenario.scene, seed), Log::default());
-        world.extend_to(self.ticks.unwrap_or(0));
-        let mut tracer = GridTracer::new(&world, audience, &mut log)?;
-        let mut viewer = viewer(header(&scenario, seed));
-        while world.goes_on(self.ticks) {
-            world.tick(&mut log);
-            if tracer
-                .lines(&world, &mut log)
-                .try_for_each(|line| see(&mut viewer, &line))
+        let script = Script::load(&scenario::locate(&self.trace)?, changes)?;
+        output::warn(script.warnings());
+        let seed = self.seed.unwrap_or(script.seed());
+        let mut show = script.stage(Staging {
+            seed,
+            saved: None,
+            ticks: self.ticks,
+            length: None,
+        })?;
+        show.follow(audience)?;
+        let mut viewer = viewer(show.header());
+        while show.goes_on() {
+            if show
+                .tick()
+                .iter()
+                .try_for_each(|line| see(&mut viewer, line))
                 .is_break()
             {
                 return Ok(viewer);
             }
-            log.drain().for_each(drop);
         }
-        let _ = tracer
-            .end(&world)
-            .try_for_each(|line| see(&mut viewer, &line));
+        let _ = show
+            .end()
+            .iter()
+            .try_for_each(|line| see(&mut viewer, line));
         Ok(viewer)
     }
 }

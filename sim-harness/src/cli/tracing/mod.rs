@@ -7,7 +7,6 @@ mod report;
 mod stored;
 
 pub(super) use explain::Explain;
-pub(super) use footage::header;
 pub(super) use recording::Records;
 pub(super) use report::Report;
 pub(super) use stored::{Stored, is_trace};

@@ -1,7 +1,7 @@
 //! Writing a run's trace and its report as it is played.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use affect_core::Name;
@@ -10,7 +10,7 @@ use clap::{ArgGroup, Args};
 use super::stored;
 use crate::cli::failure::Failure;
 use crate::cli::files;
-use crate::cli::output::{self, Output};
+use crate::cli::output;
 use crate::report::replay::{self, Replay};
 use crate::report::tracers::Audience;
 use crate::trace::line::{self, Header, Line};
@@ -47,17 +47,22 @@ impl Records {
         }
     }
 
+    pub(in crate::cli) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.trace
+            .as_deref()
+            .into_iter()
+            .chain(self.report.as_deref())
+    }
+
     /// Call it once nothing else can keep the run from starting, since it empties an old trace.
     pub(in crate::cli) fn open(&self, header: Header) -> Result<Recording<'_>, Failure> {
-        if self.trace.is_some() && self.trace == self.report {
-            return Err(Failure::new("the trace and the report need a file each"));
-        }
+        files::refuse_to_share(self.paths())?;
         self.report
             .as_deref()
             .map(make_room_for_report)
             .transpose()?;
         let start = |path| {
-            refuse_to_spoil(path, "trace", stored::is_trace)?;
+            files::make_room(path, "trace", stored::is_trace)?;
             let started = File::create(path).map(BufWriter::new).and_then(|mut file| {
                 line::write(&header, &mut file)?;
                 file.flush().map(|()| file)
@@ -92,40 +97,26 @@ impl Recording<'_> {
         Ok(())
     }
 
-    pub(in crate::cli) fn finish(self, output: &mut Output) -> Result<(), Failure> {
+    /// Returns what to tell of the report, if there is one.
+    pub(in crate::cli) fn finish(self) -> Result<Option<String>, Failure> {
         if let Some((path, mut file)) = self.trace {
             file.flush()
                 .map_err(|error| files::unwritable(path, &error))?;
         }
         self.report
-            .map_or(Ok(()), |(path, replay)| write_report(path, replay, output))
+            .map(|(path, replay)| write_report(path, replay))
+            .transpose()
     }
 }
 
-/// Finds out now what would otherwise be found only after a long run.
 pub(super) fn make_room_for_report(path: &Path) -> Result<(), Failure> {
-    if !files::folder_of(path).is_dir() || path.is_dir() {
-        let cause = if path.is_dir() {
-            io::ErrorKind::IsADirectory
-        } else {
-            io::ErrorKind::NotFound
-        };
-        return Err(files::unwritable(path, &cause.into()));
-    }
-    refuse_to_spoil(path, "report", |path| {
-        let mut opening = [0; replay::OPENING.len()];
-        File::open(path)
-            .and_then(|mut file| file.read_exact(&mut opening))
-            .is_ok()
-            && opening == replay::OPENING.as_bytes()
+    files::make_room(path, "report", |path| {
+        files::starts_with(path, replay::OPENING)
     })
 }
 
-pub(super) fn write_report(
-    path: &Path,
-    replay: Replay,
-    output: &mut Output,
-) -> Result<(), Failure> {
+/// Returns what to tell of it.
+pub(super) fn write_report(path: &Path, replay: Replay) -> Result<String, Failure> {
     let page = replay
         .finish()
         .map_err(|error| files::unwritable(path, &error))?;
@@ -133,25 +124,8 @@ pub(super) fn write_report(
     page.thinning
         .into_iter()
         .for_each(|thinning| output::complain("note", thinning));
-    output.say(format_args!(
+    Ok(format!(
         "Open {} in a browser to replay it.",
         path.display()
     ))
-}
-
-/// A slip in the arguments must not cost anyone their scenario.
-fn refuse_to_spoil(
-    path: &Path,
-    kind: &str,
-    is_one: impl FnOnce(&Path) -> bool,
-) -> Result<(), Failure> {
-    match path.metadata() {
-        Ok(old) if old.is_file() && old.len() > 0 && !is_one(path) => {
-            Err(Failure::new(format_args!(
-                "`{}` holds something that is no {kind}; choose another name, or remove it first",
-                path.display()
-            )))
-        }
-        _ => Ok(()),
-    }
 }

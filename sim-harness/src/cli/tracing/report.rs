@@ -32,6 +32,8 @@ impl Report {
                 ControlFlow::Continue(())
             },
         )?;
-        recording::write_report(&self.page, replay, output).map(|()| Ending::Success)
+        output
+            .say(recording::write_report(&self.page, replay)?)
+            .map(|()| Ending::Success)
     }
 }

@@ -144,6 +144,7 @@ impl Train {
                 Changes {
                     settings: &self.settings,
                     map: None,
+                    ..Changes::default()
                 },
                 Strategies::Of(mind),
             )

@@ -2,15 +2,14 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::report::lines::joined;
 use crate::report::rounded;
 use crate::worlds::battle::{Battle, Blow, FighterId, Level, Record, Steps, Tally, Task, Why};
 
-pub(crate) fn line(at: Steps, record: &Record, battle: &Battle<'_>) -> Value {
-    let mut line = json!({ "tick": battle.state.ticks - 1, "at": at.seconds() });
-    if let (Value::Object(line), Value::Object(facts)) = (&mut line, facts(record, battle)) {
-        line.extend(facts);
-    }
-    line
+/// `None` for what only a trace holds.
+pub(crate) fn line(at: Steps, record: &Record, battle: &Battle<'_>) -> Option<Value> {
+    let when = json!({ "tick": battle.state.ticks - 1, "at": at.seconds() });
+    Some(joined(when, facts(record, battle)?))
 }
 
 /// How one fighter stands at the end.
@@ -50,9 +49,10 @@ pub(crate) fn measures(tally: Tally) -> Map<String, Value> {
         .collect()
 }
 
-fn facts(record: &Record, battle: &Battle<'_>) -> Value {
+fn facts(record: &Record, battle: &Battle<'_>) -> Option<Value> {
     let name = |who: FighterId| battle.name(who);
-    match *record {
+    Some(match *record {
+        Record::Noticed { .. } => return None,
         Record::Decided { who, level, action, ref why } => json!({
             "kind": "decided", "who": name(who), "level": level.name(), "action": level.options()[action.index()], "why": reasons(level, why),
         }),
@@ -98,7 +98,7 @@ fn facts(record: &Record, battle: &Battle<'_>) -> Value {
             "pad": pad.map(|pad| <[f32; 3]>::from(pad).map(rounded)),
         }),
         Record::Ended(outcome) => json!({ "kind": "over", "winner": outcome.winner.map(|winner| battle.faction_name(winner)), "by": outcome.reason }),
-    }
+    })
 }
 
 fn struck(blow: &Blow, battle: &Battle<'_>) -> Value {
@@ -129,8 +129,9 @@ fn reasons(level: Level, why: &Why) -> Value {
                 "odds": Map::from_iter(odds.iter().map(|&(action, odds)| number(level.options()[action.index()], odds))),
             })
         }
-        Why::Tree { tree, record } => {
+        Why::Tree { tree, records } => {
             let ticked = tree.nodes().iter().filter_map(|node| {
+let record = records.last()?;
                 let odds = record.weighing(node.id()).map(|option| rounded(option.odds));
                 let status = record.status(node.id());
                 (status.is_some() || odds.is_some())

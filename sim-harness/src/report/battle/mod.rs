@@ -10,7 +10,7 @@ use affect_core::ActorId;
 use crate::trace::describe::Describer;
 use crate::worlds::battle::{Battle, FactionId, FighterId, FlagId, Order, Spot};
 pub(crate) use epilogue::epilogue;
-pub(crate) use story::Story;
+pub(crate) use story::{Story, intent_words, order_words};
 
 /// What things in a battle are called.
 impl Battle<'_> {

@@ -4,6 +4,7 @@ use affect_core::{Emotion, Pad};
 use appraisal::Appraised;
 use hashbrown::HashSet;
 
+use crate::prose::spaced;
 use crate::report::story::Length;
 use crate::report::{counted, listed};
 use crate::worlds::battle::{
@@ -75,7 +76,7 @@ impl Story {
                     &mut commands,
                     at,
                     battle.state.board.fighters[who].faction,
-                    spoken(order, battle),
+                    order_words(order, battle),
                 )
                 .hear(who, is_taken);
                 continue;
@@ -106,7 +107,12 @@ impl Story {
         lines.into_iter().map(stamped).collect()
     }
 
-    fn line(&mut self, record: &Record, at: Steps, battle: &Battle<'_>) -> Option<String> {
+    pub(crate) fn line(
+        &mut self,
+        record: &Record,
+        at: Steps,
+        battle: &Battle<'_>,
+    ) -> Option<String> {
         let (name, is_whole) = (|who| battle.name(who), self.length == Length::Whole);
         Some(match *record {
             Record::Struck(ref blow) => self.blow(blow, battle)?,
@@ -234,15 +240,10 @@ impl Story {
     }
 
     fn heading(&mut self, who: FighterId, intent: Intent, battle: &Battle<'_>) -> Option<String> {
-        let (words, is_news) = match intent {
-            Intent::Escape => ("runs for safety", true),
-            Intent::Pursue => ("gives chase", true),
-            Intent::Retreat => ("gives ground", false),
-            Intent::Rally => ("closes ranks", false),
-            Intent::Advance => ("presses on", false),
-            Intent::Obey => ("follows the order", false),
-            Intent::Stay => ("stands fast", false),
-        };
+        let (words, is_news) = (
+            intent_words(intent),
+            matches!(intent, Intent::Escape | Intent::Pursue),
+        );
         self.once(
             (is_news || self.length == Length::Whole)
                 .then(|| format!("{} {words}.", battle.name(who)))?,
@@ -358,7 +359,7 @@ impl Temper {
     }
 }
 
-fn spoken(order: Order, battle: &Battle<'_>) -> String {
+pub(crate) fn order_words(order: Order, battle: &Battle<'_>) -> String {
     let object = battle.object_of(order);
     match order {
         Order::AreaFire(_) => format!("Fire on the {}", spaced(&object)),
@@ -389,6 +390,14 @@ fn verdict(outcome: Outcome, battle: &Battle<'_>) -> String {
     }
 }
 
-fn spaced(name: &str) -> String {
-    name.replace('_', " ")
+pub(crate) fn intent_words(intent: Intent) -> &'static str {
+    match intent {
+        Intent::Escape => "runs for safety",
+        Intent::Pursue => "gives chase",
+        Intent::Retreat => "gives ground",
+        Intent::Rally => "closes ranks",
+        Intent::Advance => "presses on",
+        Intent::Obey => "follows the order",
+        Intent::Stay => "stands fast",
+    }
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::track::{Stamp, Tracks};
 use crate::report::gist::gist;
 use crate::trace::explain::{Moment, Topic, coping_words};
-use crate::trace::line::{Brain, Entry, Line, State};
+use crate::trace::line::{Brain, Entry, Line, Mover, State};
 
 #[derive(Debug)]
 pub(super) struct Reel {
@@ -139,7 +139,7 @@ impl Reel {
             Entry::Began { .. } if std::mem::take(&mut self.has_turned) => "answered",
             Entry::Began { .. } => "began",
             Entry::Mood(turn) => {
-                self.has_turned = !turn.pushes.is_empty();
+                self.has_turned = matches!(turn.by, Mover::Feelings | Mover::Decree);
                 "mood"
             }
             Entry::Coping(_) | Entry::Response { .. } => "stress",

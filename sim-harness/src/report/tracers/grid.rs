@@ -2,7 +2,8 @@
 
 use affect_core::Name;
 
-use super::{Audience, Stranger};
+use super::{Audience, MOST_THINGS, Stranger};
+use crate::Observer;
 use crate::trace::line::{Entry, Line, Map, Zone};
 use crate::trace::{Being, Trace};
 use crate::worlds::grid::{Aim, Log, PieceId, Record, Voice, World, ZoneId};
@@ -18,7 +19,6 @@ pub(crate) struct GridTracer {
 
 /// How often in a run each character's costs are surveyed, if its routes give no other cause.
 const SURVEYS: u64 = 40;
-const MOST_THINGS: usize = 200;
 
 impl GridTracer {
     pub(crate) fn new(
@@ -45,7 +45,13 @@ impl GridTracer {
             followed.extend(things.into_iter().take(MOST_THINGS));
         }
         followed.retain(|&piece| world.stage.pieces[piece].is_present);
-        followed.iter().for_each(|&piece| log.follow(piece));
+        for &piece in &followed {
+            log.follow(piece);
+            // A resumed run's characters are not at rest.
+            if let Some((character, notes)) = world.character(piece).zip(log.notes(piece)) {
+                notes.thinking(&character.outlook(world.stage.now));
+            }
+        }
         Ok(Self {
             trace,
             followed: followed.into_iter().map(|piece| (piece, 0)).collect(),

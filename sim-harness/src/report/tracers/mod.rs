@@ -1,12 +1,16 @@
 //! From what each world notes to the lines of a trace.
 
+mod battle;
 mod duel;
 mod grid;
 
 use affect_core::Name;
 
+pub(crate) use battle::BattleTracer;
 pub(crate) use duel::trace_duel;
 pub(crate) use grid::GridTracer;
+
+const MOST_THINGS: usize = 200;
 
 /// Which characters to trace.
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use appraisal::{CopingMode, Response};
 
 use super::{Moment, Sentence};
 use crate::prose::{hyphenated, listed, quoted};
-use crate::trace::line::{Channel, Coping, Entry, Feeling, Ground, Line, Push, Turn};
+use crate::trace::line::{Channel, Coping, Entry, Feeling, Ground, Line, Mover, Push, Turn};
 
 const NOTICEABLE: f64 = 0.05;
 const MOST_EMOTIONS: usize = 3;
@@ -198,12 +198,23 @@ pub(super) fn mood(moment: &Moment) -> Option<Vec<Sentence>> {
         ..
     } = turn;
     let when = moment.when(line);
-    let opening = match (was, pushes.is_empty()) {
-        (None, _) => format!("It is {mood} by temperament, and nothing has turned it."),
-        (Some(was), true) => {
-            format!("At {when} it went from {was} to {mood}, as its mood faded towards rest.")
+    let was = was
+        .as_ref()
+        .map(|was| format!(" from {was}"))
+        .unwrap_or_default();
+    let opening = match turn.by {
+        Mover::Temperament => format!("It is {mood} by temperament, and nothing has turned it."),
+        Mover::Feelings => format!("At {when} it turned{was} to {mood}, pushed by:"),
+        Mover::Fading => {
+            format!("At {when} it went{was} to {mood}, as its mood faded towards rest.")
         }
-        (Some(was), false) => format!("At {when} it turned from {was} to {mood}, pushed by:"),
+        Mover::Decree => {
+            return Some(vec![Sentence::about(
+                line,
+                format!("At {when} the game made it {mood}, whatever it feels."),
+            )]);
+        }
+        Mover::Unknown => format!("At {when} it was already {mood}, from before the trace began."),
     };
     let mut sentences = vec![Sentence::about(line, opening)];
     let told = pushes
@@ -242,18 +253,20 @@ fn pushed(push: &Push, me: &Name) -> String {
         count,
         total,
         share,
+        has_others,
         strongest,
     } = push;
     let occasion = strongest.as_ref().map_or_else(
         || "that the game stirred".to_owned(),
         |feeling| feeling.occasion(me),
     );
+    let others = if *has_others { ", and others" } else { "" };
     let amount = match count {
         1 => format!("{total:.2}"),
         _ => format!("{count} times, {total:.2} in all"),
     };
     format!(
-        "{:.0}%: {} {occasion} ({amount}).",
+        "{:.0}%: {} {occasion}{others} ({amount}).",
         share * 100.0,
         hyphenated(emotion)
     )

@@ -11,13 +11,15 @@ use super::Subject;
 use crate::prose::{roughly, rounded};
 use crate::trace::cast::Cast;
 use crate::trace::describe::{self, Describer};
-use crate::trace::line::{Coping, Entry, Recollection, State, Turn};
+use crate::trace::line::{Coping, Entry, Mover, Recollection, State, Turn};
+use crate::trace::notes::Note;
 use crate::trace::pushes::Pushes;
 
 #[derive(Debug, Default)]
 pub(super) struct Heart {
     /// With the point at which it turned so.
     mood: Option<(Name, Pad)>,
+    is_rest_assumed: bool,
     pushes: Pushes,
     coping: Option<CopingMode>,
     response: (Response, Option<Stimulus>),
@@ -35,19 +37,31 @@ impl Heart {
         self.mood.as_ref().map(|(name, _)| name)
     }
 
-    /// A character's first mood is the one that it rests in, so that what it felt before it was
-    /// first recorded can account for any other.
-    pub(super) fn meet(&mut self, subject: Subject<'_>, cast: &mut Cast, entries: &mut Vec<Entry>) {
-        if self.mood.is_none() {
-            let profile = subject.outlook.profile();
-            cast.words.merge(profile.dictionaries());
+    /// One who feels something before its mood is first known is taken to have been at rest, so that this can account for the mood.
+    pub(super) fn meet(
+        &mut self,
+        subject: Subject<'_>,
+        heard: &[Note],
+        cast: &mut Cast,
+        entries: &mut Vec<Entry>,
+    ) {
+        if self.mood.is_some() {
+            return;
+        }
+        let profile = subject.outlook.profile();
+        cast.words.merge(profile.dictionaries());
+        let mut before_found = heard
+            .iter()
+            .take_while(|note| !matches!(note, Note::Found(..)));
+        if before_found.any(|note| matches!(note, Note::Felt(_) | Note::Stirred(..))) {
             let rest = profile.temperament().resting_mood();
             self.finds(
                 profile.temperament().nearest_mood(rest).index(),
-                rest,
+                Some(rest),
                 subject,
                 entries,
             );
+            self.is_rest_assumed = true;
         }
     }
 
@@ -123,15 +137,16 @@ impl Heart {
         });
     }
 
-    /// It is found in the mood at this position, at the point `pad`.
+    /// It is found in the mood at this position, at the point `pad` unless that is imposed.
     pub(super) fn finds(
         &mut self,
         mood: usize,
-        pad: Pad,
+        pad: Option<Pad>,
         subject: Subject<'_>,
         entries: &mut Vec<Entry>,
     ) {
         let temperament = subject.outlook.profile().temperament();
+        let was_assumed = std::mem::take(&mut self.is_rest_assumed);
         let Some(mood) = temperament
             .moods()
             .get(mood)
@@ -139,6 +154,7 @@ impl Heart {
         else {
             return;
         };
+        let (is_imposed, pad) = (pad.is_none(), pad.unwrap_or(subject.outlook.felt().pad()));
         let others = temperament
             .moods()
             .iter()
@@ -147,15 +163,30 @@ impl Heart {
         let distance = |mood: &Mood| (mood.name().clone(), roughly(mood.distance(pad)));
         let before = self.mood.replace((mood.name().clone(), pad));
         let from = before.as_ref().map_or(pad, |&(_, from)| from);
+        let pushes = self
+            .pushes
+            .take([from, pad], temperament, subject.outlook.now());
+        let is_resting =
+            temperament.nearest_mood(temperament.resting_mood()).index() == mood.index();
+        let by = match before {
+            _ if is_imposed => Mover::Decree,
+            None if is_resting => Mover::Temperament,
+            Some(_) if !pushes.is_empty() => Mover::Feelings,
+            Some(_) if !was_assumed => Mover::Fading,
+            _ => Mover::Unknown,
+        };
         entries.push(Entry::Mood(Box::new(Turn {
+            by,
             mood: mood.name().clone(),
             was: before.map(|(name, _)| name),
             pad: <[f32; 3]>::from(pad).map(roughly),
             distances: [mood].into_iter().chain(runner_up).map(distance).collect(),
             sustains: levels(temperament.vocabulary(), |emotion| mood.sustained(emotion)),
-            pushes: self
-                .pushes
-                .take([from, pad], temperament, subject.outlook.now()),
+            pushes: if by == Mover::Feelings {
+                pushes
+            } else {
+                Vec::new()
+            },
         })));
     }
 
@@ -168,7 +199,6 @@ impl Heart {
         entries: &mut Vec<Entry>,
     ) {
         let (felt, profile) = (subject.outlook.felt(), subject.outlook.profile());
-        self.finds(felt.mood().index(), felt.pad(), subject, entries);
         self.follow_stress(subject, cast, entries);
         self.follow_memories(subject, cast, entries);
         self.follow_relations(subject, cast, entries);

@@ -41,7 +41,13 @@ impl Follower {
         entries: &mut Vec<Entry>,
     ) {
         if let Some(subject) = subject {
-            self.heart.meet(subject, cast, entries);
+            if !notes.is_mood_shown {
+                let felt = subject.outlook.felt();
+                notes
+                    .heard
+                    .push(Note::Found(felt.mood().index(), Some(felt.pad())));
+            }
+            self.heart.meet(subject, &notes.heard, cast, entries);
         }
         let mut event = None;
         for note in notes.heard.drain(..) {
@@ -54,7 +60,7 @@ impl Follower {
                 (Note::Stirred(emotion, amount), Some(subject)) => {
                     self.heart.stirred(emotion, amount, subject, entries)
                 }
-                (Note::Thinking(mood, pad), Some(subject)) => {
+                (Note::Found(mood, pad), Some(subject)) => {
                     self.heart.finds(mood, pad, subject, entries)
                 }
                 (Note::Ticked(level, tree, record), _) => {

@@ -78,14 +78,30 @@ pub(crate) struct Deed {
 pub(crate) struct Turn {
     pub(crate) mood: Name,
     pub(crate) was: Option<Name>,
+    pub(crate) by: Mover,
     pub(crate) pad: [f64; 3],
     /// From `pad` to this mood, and then to the nearest other.
     pub(crate) distances: Table<f64>,
     /// The emotions that it keeps up.
     #[serde(default, skip_serializing_if = "Table::is_empty")]
     pub(crate) sustains: Table<f64>,
-    /// What moved it here since the last change, most first. None if it only faded towards rest.
+    /// What moved it here since the last change, most first.
     pub(crate) pushes: Vec<Push>,
+}
+
+/// What put a character in its mood.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Mover {
+    Temperament,
+    Feelings,
+    /// The return towards rest.
+    Fading,
+    /// The game imposed it.
+    Decree,
+    /// Something from before the trace began.
+    #[serde(other)]
+    Unknown,
 }
 
 /// Like feelings, and what they did to the mood together.
@@ -97,6 +113,9 @@ pub(crate) struct Push {
     pub(crate) total: f64,
     /// Their part of all that pushed this way, each faded as the mood fades.
     pub(crate) share: f64,
+    /// They were not all about the one whom the strongest is about.
+    #[serde(default, rename = "others", skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_others: bool,
     /// `None` for feelings that were stirred with no event.
     pub(crate) strongest: Option<Feeling>,
 }

@@ -18,7 +18,7 @@ pub(crate) use choice::{
     Brain, Case, Choice, Contender, Displaced, Mark, Odds, Outline, OutlineNode, Payoffs, Row,
     Weight,
 };
-pub(crate) use feeling::{Cause, Channel, Deed, Feeling, Ground, Push, Recollection, Turn};
+pub(crate) use feeling::{Cause, Channel, Deed, Feeling, Ground, Mover, Push, Recollection, Turn};
 pub(crate) use place::{Cost, Detour, Heat, Map, Route, Zone};
 
 /// The first line.

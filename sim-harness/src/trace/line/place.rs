@@ -73,6 +73,11 @@ impl Map {
     const WIDEST: u32 = 1024;
 
     pub(crate) fn of(grid: &Grid, zones: Vec<Zone>) -> Self {
+        Self::drawn(grid, |cell| grid.ground(cell), zones)
+    }
+
+    /// With the shape of `grid`, and this `ground`.
+    pub(crate) fn drawn(grid: &Grid, ground: impl Fn(Cell) -> Ground, zones: Vec<Zone>) -> Self {
         let letter = |ground: Ground| match (ground.is_solid(), ground.is_opaque()) {
             (true, true) => '#',
             (true, false) => '=',
@@ -84,7 +89,7 @@ impl Map {
         Self {
             topology: grid.topology(),
             size: [grid.width(), grid.height()],
-            raster: samples.raster(samples.cells().map(|cell| letter(grid.ground(cell)))),
+            raster: samples.raster(samples.cells().map(|cell| letter(ground(cell)))),
             zones,
         }
     }
@@ -92,7 +97,8 @@ impl Map {
 
 impl Zone {
     pub(crate) fn new(name: Name, cells: impl Iterator<Item = Cell>) -> Self {
-        let mut runs: Vec<[i32; 3]> = Vec::new();
+        let (mut cells, mut runs) = (cells.collect::<Vec<_>>(), Vec::<[i32; 3]>::new());
+        cells.sort_by_key(|cell| (cell.y, cell.x));
         for cell in cells {
             match runs.last_mut() {
                 Some([x, y, length]) if (*x + *length, *y) == (cell.x, cell.y) => *length += 1,

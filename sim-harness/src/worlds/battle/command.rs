@@ -9,7 +9,7 @@ use super::faction::{Mark, Order, Spot};
 use super::hex;
 use super::ids::{DirectiveId, FactionId, FighterId, ObjectId};
 use super::record::Record;
-use super::state::{Event, Flag};
+use super::state::Event;
 use super::world::Play;
 
 /// The radius of an area that is fired on or defended.
@@ -198,11 +198,7 @@ impl Play<'_, '_> {
     pub(super) fn whereabouts(&self, spot: Spot) -> Option<Cell> {
         match spot {
             Spot::Place(place) => Some(self.plan.field.places[place].centre),
-            Spot::Flag(flag) => match self.board.flags[flag] {
-                Flag::Lying(cell) => Some(cell),
-                Flag::Carried(carrier) => Some(self.board.fighters[carrier].cell),
-                Flag::Safe => None,
-            },
+            Spot::Flag(flag) => self.board.flag_cell(flag),
         }
     }
 

@@ -239,6 +239,10 @@ impl Place {
         }
     }
 
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.cells.iter().copied()
+    }
+
     pub(super) fn contains(&self, cell: Cell) -> bool {
         self.cells.binary_search(&cell).is_ok()
     }

@@ -131,16 +131,16 @@ impl Mind for Trees {
         if thought.set.replace(set) != Some(set) {
             chooser.begin(&mut thought.progress);
         }
-        let tree = &chooser.tree;
-        let mut note = why.map(|why| {
-            |record| {
-                *why = Why::Tree {
-                    tree: tree.clone(),
-                    record,
-                }
-            }
-        });
-        chooser.choose(&mut thought.progress, question, dice, note.as_mut())
+        let mut records = Vec::new();
+        let mut hear = why.is_some().then_some(|record| records.push(record));
+        let action = chooser.choose(&mut thought.progress, question, dice, hear.as_mut());
+        if let Some(why) = why {
+            *why = Why::Tree {
+                tree: chooser.tree.clone(),
+                records,
+            };
+        }
+        action
     }
 }
 

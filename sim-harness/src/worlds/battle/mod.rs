@@ -22,6 +22,7 @@ mod movement;
 mod plan;
 mod record;
 mod rules;
+mod saved;
 mod spec;
 mod state;
 mod tally;

@@ -31,7 +31,7 @@ pub(crate) struct Plan {
     pub(crate) troops: ById<TroopId, Troop>,
     pub(crate) factions: ById<FactionId, Faction>,
     pub(super) victory: Victory,
-    pub(super) events: EventBuilder,
+    pub(crate) events: EventBuilder,
     /// For each happening, its kind of event, unless it raises nothing.
     pub(super) kinds: [Option<Tag>; Happening::ALL.len()],
     /// The farthest that anyone sees.

@@ -100,6 +100,11 @@ pub(crate) enum Record {
         source: Option<FighterId>,
         target: Option<FighterId>,
     },
+    /// One part of what he perceived, as his appraisal met it. It is noted only for a trace.
+    Noticed {
+        who: FighterId,
+        event: Box<appraisal::Event>,
+    },
     Felt {
         who: FighterId,
         emotion: Appraised,
@@ -153,34 +158,53 @@ pub(crate) enum Why {
         /// The probability of each allowed action.
         odds: Vec<(Action, f64)>,
     },
-    /// The tick that chose.
+    /// The last tick chose. Any before it ended the previous action.
     Tree {
         tree: Arc<Tree>,
-        record: behavior_tree::Record,
+        records: Vec<behavior_tree::Record>,
     },
 }
 
 /// Collects records with their times, or is deaf and costs nothing. Keeping one never changes what happens.
 #[derive(Debug, Default)]
-pub(crate) struct Log(Option<Vec<(Steps, Record)>>);
+pub(crate) struct Log {
+    records: Option<Vec<(Steps, Record)>>,
+    is_tracing: bool,
+}
 
 impl Log {
     pub(crate) fn listening() -> Self {
-        Self(Some(Vec::new()))
+        Self {
+            records: Some(Vec::new()),
+            is_tracing: false,
+        }
+    }
+
+    pub(crate) fn tracing() -> Self {
+        Self {
+            is_tracing: true,
+            ..Self::listening()
+        }
+    }
+
+    pub(crate) fn records(&self) -> &[(Steps, Record)] {
+        self.records.as_deref().unwrap_or_default()
     }
 
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = (Steps, Record)> {
-        self.0.iter_mut().flat_map(|records| records.drain(..))
+        self.records
+            .iter_mut()
+            .flat_map(|records| records.drain(..))
     }
 
     pub(super) fn note(&mut self, now: Steps, record: impl FnOnce() -> Record) {
-        if let Some(records) = &mut self.0 {
+        if let Some(records) = &mut self.records {
             records.push((now, record()));
         }
     }
 
     pub(super) fn is_listening(&self) -> bool {
-        self.0.is_some()
+        self.records.is_some()
     }
 }
 
@@ -192,6 +216,15 @@ pub(super) struct Witness<'a> {
 }
 
 impl appraisal::Observer for Witness<'_> {
+    fn noticed(&mut self, event: &appraisal::Event) {
+        if self.log.is_tracing {
+            self.log.note(self.now, || Record::Noticed {
+                who: self.who,
+                event: Box::new(event.clone()),
+            });
+        }
+    }
+
     fn felt(&mut self, emotion: &Appraised) {
         self.log.note(self.now, || Record::Felt {
             who: self.who,

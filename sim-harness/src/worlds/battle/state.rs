@@ -164,6 +164,17 @@ pub(crate) enum Flag {
     Safe,
 }
 
+impl Board {
+    /// `None` once it is safe.
+    pub(crate) fn flag_cell(&self, flag: FlagId) -> Option<Cell> {
+        match self.flags[flag] {
+            Flag::Lying(cell) => Some(cell),
+            Flag::Carried(who) => Some(self.fighters[who].cell),
+            Flag::Safe => None,
+        }
+    }
+}
+
 impl Fighter {
     pub(crate) fn is_present(&self) -> bool {
         self.fate == Fate::Present

@@ -44,6 +44,10 @@ impl Steps {
         self.0 as f64 / 10.0
     }
 
+    pub(crate) fn times(self, count: u64) -> Self {
+        Self(self.0.saturating_mul(count))
+    }
+
     /// To the nearest step, and at least one.
     pub(super) fn scaled(self, factor: f32) -> Self {
         Self(((self.0 as f64 * f64::from(factor) + 0.5) as u64).max(1))

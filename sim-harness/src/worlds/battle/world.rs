@@ -6,7 +6,6 @@ use affect_core::ActorId;
 use learn_werewolf::Actions;
 use pathfind::Search;
 use rand::Rng;
-use serde::{Deserialize, Serialize};
 
 use super::choice::Choice;
 use super::crowd::Crowd;
@@ -19,8 +18,8 @@ use super::state::{Agenda, Board, Event, Fate, Flag, State};
 use super::time::Steps;
 use super::troop::{Attack, Troop};
 use super::view::View;
+use crate::Character;
 use crate::worlds::expectation::Verdict;
-use crate::{Character, SavedCharacter};
 
 #[derive(Debug)]
 pub(crate) struct Battle<'a> {
@@ -36,13 +35,6 @@ pub(crate) struct Battle<'a> {
 pub(crate) struct Side<'a> {
     pub(crate) mind: &'a dyn Mind,
     pub(crate) imposed: Option<&'a Imposed>,
-}
-
-/// All that can change in a battle. Two of one plan with equal saves go on alike.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct SavedBattle {
-    state: State,
-    characters: Vec<SavedCharacter>,
 }
 
 #[derive(Debug)]
@@ -143,17 +135,16 @@ impl<'a> Battle<'a> {
 
     /// Such as `Blue Archer 2`.
     pub(crate) fn name(&self, who: FighterId) -> String {
-        let fighter = &self.state.board.fighters[who];
-        let name = format!(
-            "{} {}",
-            self.plan.factions[fighter.faction].name,
-            self.troop(who).name
-        );
-        if fighter.number == 0 {
-            name
-        } else {
-            format!("{name} {}", fighter.number)
+        match self.state.board.fighters[who].number {
+            0 => self.kind_name(who),
+            number => format!("{} {number}", self.kind_name(who)),
         }
+    }
+
+    /// Such as `Blue Archer`.
+    pub(crate) fn kind_name(&self, who: FighterId) -> String {
+        let faction = &self.plan.factions[self.state.board.fighters[who].faction];
+        format!("{} {}", faction.name, self.troop(who).name)
     }
 
     /// The fighter that appraisal knows by this id.
@@ -161,34 +152,7 @@ impl<'a> Battle<'a> {
         (actor.0 < self.characters.len() as u64).then(|| FighterId::at(actor.0 as usize))
     }
 
-    pub(crate) fn save(&self) -> SavedBattle {
-        SavedBattle {
-            state: self.state.clone(),
-            characters: self
-                .characters
-                .iter()
-                .map(|(_, character)| character.save())
-                .collect(),
-        }
-    }
-
-    /// `saved` must come from a battle of this same plan.
-    #[cfg(test)]
-    pub(crate) fn restore(plan: &'a Plan, SavedBattle { state, characters }: SavedBattle) -> Self {
-        let characters = (state.board.fighters.iter().zip(characters))
-            .map(|((_, fighter), saved)| {
-                Character::restore(&plan.troops[fighter.troop].archetype, saved).0
-            })
-            .collect();
-        Self::of(
-            plan,
-            |faction| Side::planned(plan, faction),
-            state,
-            characters,
-        )
-    }
-
-    fn of(
+    pub(super) fn of(
         plan: &'a Plan,
         side: impl Fn(FactionId) -> Side<'a>,
         state: State,
@@ -253,7 +217,7 @@ impl<'a> Battle<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn planned(plan: &'a Plan, faction: FactionId) -> Self {
+    pub(super) fn planned(plan: &'a Plan, faction: FactionId) -> Self {
         let faction = &plan.factions[faction];
         Self {
             mind: &*plan.minds[faction.mind],

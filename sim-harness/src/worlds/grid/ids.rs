@@ -61,6 +61,10 @@ impl<I: Id, T> ById<I, T> {
         self.0.len()
     }
 
+    pub(crate) fn has(&self, id: I) -> bool {
+        id.position() < self.0.len()
+    }
+
     pub(crate) fn ids(&self) -> impl Iterator<Item = I> + Clone + use<I, T> {
         (0..self.0.len()).map(I::at)
     }

@@ -16,7 +16,7 @@ use crate::Outlook;
 use crate::trace::line::Detour;
 
 /// Where one character is going.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Legs {
     /// Where it stands, which the stage learns once all have decided.
     pub(super) cell: Cell,
@@ -34,7 +34,7 @@ pub(super) struct Legs {
     has_asked: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Plan {
     aim: Aim,
     /// Where the aim was.
@@ -84,6 +84,19 @@ pub(super) struct Walk<'a, 'w> {
 pub(super) struct Stuck;
 
 impl Legs {
+    /// Whether saved ones are on the map.
+    pub(super) fn fits(&self, stage: &Stage<'_>) -> bool {
+        let plan_fits = |Plan { aim, towards, made }| {
+            stage.has_aim(aim)
+                && stage.has_aim(Aim::Cell(towards))
+                && u64::try_from(made.as_nanos()).is_ok()
+        };
+        stage.has_cell(self.cell)
+            && self.route.iter().all(|step| step.0 < 9)
+            && self.plan.is_none_or(plan_fits)
+            && self.stride.is_finite()
+    }
+
     pub(super) fn stop(&mut self) {
         self.route.clear();
         self.plan = None;

@@ -25,6 +25,7 @@ mod outcome;
 mod performer;
 mod record;
 mod resolve;
+mod saved;
 mod scene;
 mod scope;
 mod script;

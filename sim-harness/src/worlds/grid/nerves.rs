@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use affect_core::{KeyPath, Name, Problems, Stress, Tag, seconds};
 use appraisal::{CopingMode, Response, Stimulus};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::condition::{Asker, Condition};
@@ -33,7 +33,7 @@ pub(super) struct Nerves {
 }
 
 /// What was last seen of one character's stress.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Bearing {
     mode: Option<CopingMode>,
     response: Response,

@@ -8,7 +8,7 @@ use appraisal::{Actor, Performance};
 use behavior_tree::{Blackboard, Status, Value};
 use pathfind::Cell;
 use rand::{Rng, RngExt};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::action::{Action, Arguments, Binding, Given};
@@ -26,7 +26,7 @@ use super::viewpoint::{NEXT_TO, Viewpoint};
 use crate::{Body, Call, Outlook};
 
 /// What one character is in the middle of.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Work {
     pub(super) tasks: SmallVec<[Task; 1]>,
     pub(super) legs: Legs,
@@ -40,7 +40,7 @@ pub(super) struct Work {
 }
 
 /// An action with its target and settings chosen.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Order {
     pub(super) action: ActionId,
     pub(super) aim: Option<Aim>,
@@ -53,7 +53,7 @@ pub(crate) struct Order {
 /// Stands for the leaf of an action that a player ordered.
 const PLAYER: usize = usize::MAX;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Task {
     pub(super) leaf: usize,
     pub(super) order: Order,
@@ -66,6 +66,32 @@ pub(super) struct Task {
     /// An action takes effect at the end of a tick, and tells its brain in the next one, so that
     /// whatever follows it sees the effects.
     pub(super) result: Option<Status>,
+}
+
+impl Work {
+    /// Whether all that a saved one names is there.
+    pub(super) fn fits(&self, stage: &Stage<'_>) -> bool {
+        let is_time =
+            |time: Option<Duration>| time.is_none_or(|time| u64::try_from(time.as_nanos()).is_ok());
+        let task_fits = |Task {
+                             order,
+                             goal,
+                             working_since,
+                             ..
+                         }: &Task| {
+            stage.scene.actions.has(order.action)
+                && [order.aim, *goal]
+                    .into_iter()
+                    .flatten()
+                    .all(|aim| stage.has_aim(aim))
+                && order
+                    .range
+                    .is_none_or(|range| scope::distance(range).is_ok())
+                && is_time(order.duration)
+                && is_time(*working_since)
+        };
+        self.order.is_none() && self.tasks.iter().all(task_fits) && self.legs.fits(stage)
+    }
 }
 
 /// An action whose work is over, or with [`Status::Running`] has begun, waiting to take effect.
@@ -448,8 +474,8 @@ impl<'a> Performer<'a, '_> {
 
     /// Whether the work is done by the end of this tick.
     fn is_work_over(&self, task: &mut Task, action: &Action, performance: Performance) -> bool {
-        let worked = self.stage.now + self.stage.scene.tick
-            - *task.working_since.get_or_insert(self.stage.now);
+        let since = *task.working_since.get_or_insert(self.stage.now);
+        let worked = (self.stage.now + self.stage.scene.tick).saturating_sub(since);
         task.order
             .duration
             .map_or(action.verb != Verb::Follow, |duration| {

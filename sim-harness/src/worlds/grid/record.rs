@@ -7,7 +7,7 @@ use appraisal::{Appraised, Deliberation, Response, Stimulus};
 use behavior_net::Weighing;
 use behavior_tree::Status;
 use pathfind::Cell;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::ids::{ActionId, EventKindId, PieceId, StatId, ZoneId};
 use crate::trace::line::{Coping, Detour};
@@ -111,7 +111,7 @@ pub(crate) enum Record {
 }
 
 /// What an action is directed at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Aim {
     Piece(PieceId),
     Zone(ZoneId),

@@ -6,7 +6,7 @@ use affect_core::Valence;
 use behavior_tree::Status;
 use pathfind::Ground;
 use rand::rngs::Xoshiro256PlusPlus;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::ids::{ById, PieceId, StatId, ZoneId};
 use super::lanes::Lanes;
@@ -29,7 +29,7 @@ pub(super) struct Agent {
 }
 
 /// What is left over between ticks, besides the stage and the agents.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Fate {
     pub(super) rng: Xoshiro256PlusPlus,
     pub(super) events: u64,
@@ -278,17 +278,7 @@ impl Resolver<'_, '_> {
 
     fn rebuild(&mut self, zone: ZoneId, ground: Ground) {
         self.deliver_all();
-        let area = &self.stage.scene.zones[zone].area;
-        for cell in area.cells() {
-            let original = self.stage.scene.grid.ground(cell);
-            let ground = if original.is_solid() == ground.is_solid() {
-                original
-            } else {
-                ground
-            };
-            // A zone lies on the grid, so this cannot fail.
-            let _ = self.stage.grid.to_mut().set(cell, ground);
-        }
+        self.stage.set_gate(zone, ground.is_solid());
         self.fate.gates.retain(|&(known, _)| known != zone);
         self.fate.gates.push((zone, ground.is_solid()));
         for who in self.stage.pieces.ids() {

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use affect_core::{ActorId, Intensity, Mood};
 use appraisal::Actor;
-use pathfind::{Blend, Cell, Grid, Sightings};
-use serde::Serialize;
+use pathfind::{Blend, Cell, Grid, Ground, Sightings};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::ids::{ActionId, ById, Id, KindId, PieceId, StatId, TeamId};
+use super::ids::{ActionId, ById, Id, KindId, PieceId, StatId, TeamId, ZoneId};
 use super::index::{Index, Marker};
 use super::kind::Kind;
 use super::log::Log;
@@ -20,7 +20,7 @@ use super::scope::Target;
 use crate::Outlook;
 
 /// A character or thing, as far as others can tell.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Piece {
     pub(crate) kind: KindId,
     pub(super) actor: Actor,
@@ -109,6 +109,25 @@ impl<'s> Stage<'s> {
         };
         stage.reindex();
         stage
+    }
+
+    /// Blocks or opens a zone. A cell that is then as the map has it gets its own ground back.
+    pub(super) fn set_gate(&mut self, zone: ZoneId, is_solid: bool) {
+        let other = if is_solid {
+            Ground::SOLID
+        } else {
+            Ground::OPEN
+        };
+        for cell in self.scene.zones[zone].area.cells() {
+            let original = self.scene.grid.ground(cell);
+            let ground = if original.is_solid() == is_solid {
+                original
+            } else {
+                other
+            };
+            // A zone lies on the grid, so this cannot fail.
+            let _ = self.grid.to_mut().set(cell, ground);
+        }
     }
 
     /// Call after pieces have moved.

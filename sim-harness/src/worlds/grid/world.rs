@@ -1,10 +1,11 @@
 //! A scene being played: its state, and the order of things in a tick.
 
+use std::time::Duration;
+
 use affect_core::{GameTime, Name};
 use pathfind::Sightings;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use serde::Serialize;
 
 use super::ids::{ById, Id, PieceId, TeamId, ZoneId};
 use super::judge::{Judge, Verdict};
@@ -128,8 +129,7 @@ impl<'s> World<'s> {
     }
 
     pub(crate) fn tick(&mut self, log: &mut Log) {
-        let nanos = self.stage.scene.tick.as_nanos() * u128::from(self.ticks);
-        self.stage.now = GameTime::from_nanos(u64::try_from(nanos).unwrap_or(u64::MAX)).into();
+        self.stage.now = self.time_of(self.ticks);
         self.scratch.desks.set_out();
         self.pass_time(log);
         self.follow_script(log);
@@ -141,9 +141,10 @@ impl<'s> World<'s> {
         self.judge(log);
     }
 
-    /// Makes the whole run this long, if that is longer than the scenario. A shorter one is only cut short.
-    pub(crate) fn extend_to(&mut self, ticks: u64) {
-        self.length = self.length.max(ticks);
+    /// When the tick after so many begins.
+    pub(super) fn time_of(&self, ticks: u64) -> Duration {
+        let nanos = self.stage.scene.tick.as_nanos() * u128::from(ticks);
+        GameTime::from_nanos(u64::try_from(nanos).unwrap_or(u64::MAX)).into()
     }
 
     /// Whether a run of so many `ticks`, or else of the scenario's own, has more to play.
@@ -164,23 +165,6 @@ impl<'s> World<'s> {
     /// A thing has none.
     pub(crate) fn character(&self, piece: PieceId) -> Option<&Character> {
         self.agents[piece].as_ref().map(|agent| &agent.character)
-    }
-
-    /// All that can change in a run. Two worlds of one scene with equal states go on alike.
-    pub(crate) fn state(&self) -> impl Serialize {
-        let agents = self.agents.iter().filter_map(|(_, agent)| agent.as_ref());
-        let agents: Vec<_> = agents
-            .map(|agent| (agent.character.save(), &agent.work, &agent.rng))
-            .collect();
-        (
-            self.ticks,
-            &self.stage.pieces,
-            &self.stage.sightings,
-            agents,
-            &self.fate,
-            &self.verdicts,
-            self.ending,
-        )
     }
 
     /// The work done since this world was made. Whoever still waits for a route counts as unanswered.
@@ -230,7 +214,7 @@ impl<'s> World<'s> {
         resolver.deliver_all();
     }
 
-    fn judge(&mut self, log: &mut Log) {
+    pub(super) fn judge(&mut self, log: &mut Log) {
         let (scene, judge) = (
             self.stage.scene,
             Judge {

@@ -175,7 +175,9 @@ fn neither_a_listener_nor_a_save_at_every_tick_changes_anything() {
     for seed in 1..=3 {
         let mut battle = Battle::new(&plan, seed);
         while battle.goes_on(None) {
-            battle = Battle::restore(&plan, postcard::from_bytes(&bytes(&battle)).unwrap());
+            battle = Battle::new(&plan, seed)
+                .restore(postcard::from_bytes(&bytes(&battle)).unwrap())
+                .unwrap();
             battle.tick(&mut Log::default());
         }
         let (heard, told) = fought(&plan, seed);
