@@ -77,3 +77,7 @@ pub use table::Table;
 pub use temperament::{Felt, Temperament};
 pub use time::{GameTime, HalfLife, seconds};
 pub use view::{Calm, EmotionView, Levels};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -72,3 +72,7 @@ pub use relationship::{Relationship, RelationshipSpec, Whom};
 pub use response::{Response, ResponseSettings, Stimulus};
 pub use rules::RuleSpec;
 pub use spec::{AppraisalSettings, Judged, Preset, ProfileSpec};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

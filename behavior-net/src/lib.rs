@@ -72,3 +72,7 @@ pub use spec::{
     SigmoidShape,
 };
 pub use state::NetworkState;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

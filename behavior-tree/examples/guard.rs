@@ -4,9 +4,8 @@ use std::error::Error;
 use std::time::Duration;
 
 use behavior_tree::affect_core::{Emotion, EmotionView, Levels, Vocabulary};
+use behavior_tree::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
 use behavior_tree::{Call, Host, Leaf, NodeSpec as Node, Record, Status, Tree, TreeSpec, Value};
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
 
 /// What the game can do for a tree.
 #[derive(Clone, Copy)]

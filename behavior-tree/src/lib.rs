@@ -80,7 +80,7 @@ mod warnings;
 #[cfg(feature = "xml")]
 pub mod xml;
 
-pub use affect_core;
+pub use {affect_core, rand};
 
 pub use blackboard::Blackboard;
 pub use custom::{Children, CustomNode, CustomNodes};
@@ -96,3 +96,7 @@ pub use state::TreeState;
 pub use status::Status;
 pub use tree::Tree;
 pub use value::{Finite, Value};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

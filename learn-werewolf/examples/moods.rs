@@ -2,21 +2,17 @@
 
 use std::error::Error;
 
+use learn_werewolf::rand::{Rng, RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use learn_werewolf::{
-    Action, Actions, Agent, Environment, Feature, Goal, LearnerSpec, Repository, Seat, Space,
-    Trainer,
+    Action, Actions, Agent, Environment, Feature, Goal, GoalSpec, LearnerSpec, Repository, Seat,
+    Space, Trainer,
 };
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, RngExt, SeedableRng};
 
 const MEASURES: [&str; 2] = ["loot", "wounds"];
-const GOALS: [(&str, &str, &str); 2] = [
-    ("greedy", "get_rich", "reward = { loot = 1, wounds = -0.2 }"),
-    (
-        "afraid",
-        "stay_whole",
-        "reward = { loot = 1, wounds = -10 }",
-    ),
+/// A mood, its goal, and what a wound is worth in loot.
+const GOALS: [(&str, &str, f64); 2] = [
+    ("greedy", "get_rich", -0.2),
+    ("afraid", "stay_whole", -10.0),
 ];
 
 /// Each room holds more loot than the last, and is more likely to be guarded.
@@ -57,8 +53,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     // While making the game.
     let mut repository = Repository::new();
-    for (mood, name, weights) in GOALS {
-        let goal = Goal::compile(&toml::from_str(weights)?, &MEASURES)?;
+    for (mood, name, wound) in GOALS {
+        let mut spec = GoalSpec::default();
+        spec.reward = [("loot".into(), 1.0), ("wounds".into(), wound)].into();
+        let goal = Goal::compile(&spec, &MEASURES)?;
         let mut trainer = Trainer::new(&LearnerSpec::default(), &space, 20_000, &mut rng)?;
         trainer.train(&mut Raid {
             space: space.clone(),
@@ -67,10 +65,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         repository.assign(mood, name);
         repository.insert(name, trainer.strategy());
     }
-    let file = serde_json::to_string(&repository)?;
 
-    // In the game.
-    let repository: Repository = serde_json::from_str(&file)?;
+    // In the game, which gets the repository through any serde format.
     for (mood, ..) in GOALS {
         let strategy = repository.strategy(mood, &space)?;
         let actions = space

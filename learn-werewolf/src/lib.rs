@@ -79,9 +79,14 @@ pub use goal::{Goal, GoalSpec};
 pub use learner::Learner;
 pub use preset::Preset;
 pub use problem::{Problem, Problems};
+pub use rand;
 pub use rate::{Rate, Shape};
 pub use repository::Repository;
 pub use space::{Space, State};
 pub use spec::{Algorithm, EvolutionSpec, LearnerSpec, Recombination};
 pub use strategy::Strategy;
 pub use trainer::{Trainer, Trial};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -66,3 +66,7 @@ pub use waypoints::Waypoints;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/routes.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -73,4 +73,12 @@ pub use character::{
 pub use cli::command_line;
 #[cfg(all(fuzzing, feature = "cli"))]
 pub use cli::fuzzing::run_for_fuzzer;
-pub use {affect_core, appraisal, behavior_net, behavior_tree, pathfind};
+pub use {affect_core, appraisal, behavior_net, behavior_tree, pathfind, rand};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+#[cfg(all(doctest, feature = "trace"))]
+#[doc = include_str!("../../README.md")]
+struct FrontPage;

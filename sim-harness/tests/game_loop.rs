@@ -154,6 +154,29 @@ fn saving_through_a_binary_format_at_any_tick_changes_nothing() {
 }
 
 #[test]
+fn a_closure_is_a_body_whose_conditions_hold_when_it_succeeds() {
+    for (answer, last) in [(Status::Success, "look"), (Status::Failure, "is_clear")] {
+        let mut asked = Name::default();
+        let mut body = |call: Call<'_>| {
+            asked = call.leaf().name().clone();
+            if asked == *"is_clear" {
+                answer
+            } else {
+                Status::Success
+            }
+        };
+        let mut otto = Character::new(&guard(), Actor::new(ActorId(1)));
+        otto.think(
+            Duration::ZERO,
+            &mut body,
+            &mut rng(),
+            &mut Scratch::default(),
+        );
+        assert_eq!(asked.as_str(), last);
+    }
+}
+
+#[test]
 fn a_character_fits_in_a_component() {
     fn component<T: Clone + Send + Sync + 'static>() -> usize {
         size_of::<T>()

@@ -11,6 +11,8 @@ use super::leaf::Leaf;
 use super::outlook::Outlook;
 
 /// The game, as one character's brain sees it. Every action that starts either finishes or is halted, exactly once.
+///
+/// A closure from [`Call`] to [`Status`] is a body too. A condition holds if the closure succeeds.
 pub trait Body {
     /// Carries out an action for one tick. A leaf that may be either an action or a condition comes here too.
     fn act(&mut self, call: Call<'_>) -> Status;
@@ -33,6 +35,16 @@ pub trait Body {
     /// Who a dilemma's `party` is just now. By default they are known by that name or group alone.
     fn identify(&mut self, _party: &Name, _outlook: &Outlook<'_>) -> Option<Actor> {
         None
+    }
+}
+
+impl<F: FnMut(Call<'_>) -> Status> Body for F {
+    fn act(&mut self, call: Call<'_>) -> Status {
+        self(call)
+    }
+
+    fn check(&mut self, call: Call<'_>) -> bool {
+        self(call) == Status::Success
     }
 }
 
