@@ -84,7 +84,7 @@ pub(crate) fn check(shell: &Shell) -> Result<()> {
     Ok(())
 }
 
-fn may_depend(package: &str, sibling: &str) -> bool {
+pub(crate) fn may_depend(package: &str, sibling: &str) -> bool {
     match package {
         "sim-harness" => sibling != "xtask",
         "affect-core" | "learn-werewolf" | "xtask" => false,

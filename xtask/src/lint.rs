@@ -3,12 +3,14 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
+use crate::{examples, wasm};
+
 pub(crate) const PEERS: &str = "xtask/peers/Cargo.toml";
 
 pub(crate) fn run(shell: &Shell) -> Result<()> {
     crate::layering::check(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
-    for outsider in [PEERS, crate::fuzz::FUZZ] {
+    for outsider in [PEERS, crate::fuzz::FUZZ, examples::BEVY, wasm::MANIFEST] {
         cmd!(shell, "cargo fmt --check --manifest-path {outsider}").run()?;
     }
     cmd!(shell, "cargo check --workspace --all-features --locked").run()?;
@@ -31,6 +33,9 @@ pub(crate) fn run(shell: &Shell) -> Result<()> {
     for variant in variants {
         cmd!(shell, "cargo clippy {variant...} -- -D warnings").run()?;
     }
+    // In the workspace's folder, where most of what it depends on has just been checked.
+    let wasm = ["--manifest-path", wasm::MANIFEST, "--target-dir", "target"];
+    cmd!(shell, "cargo clippy {wasm...} -- -D warnings").run()?;
     Ok(
         cmd!(shell, "cargo doc --workspace --all-features --no-deps")
             .env("RUSTDOCFLAGS", "-D warnings")

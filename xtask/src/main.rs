@@ -4,11 +4,14 @@ mod bench;
 mod browser;
 mod corpus;
 mod crowd;
+mod examples;
 mod fuzz;
 mod harness;
 mod layering;
 mod lint;
+mod package;
 mod schemas;
+mod wasm;
 
 use std::path::{Path, PathBuf};
 
@@ -19,9 +22,9 @@ use xshell::{Shell, cmd};
 #[derive(Debug, Parser)]
 #[command(name = "cargo xtask", about = "Contributor workflows")]
 enum Task {
-    /// Run `lint`, then `test`
+    /// Run `lint`, `test` and `bevy`
     Ci,
-    /// Run every test and doctest
+    /// Run every test, doctest and example
     Test,
     /// Run cargo check, rustfmt, clippy and rustdoc with warnings denied, and check the layering
     Lint,
@@ -68,6 +71,12 @@ enum Task {
         #[arg(long, value_name = "N", default_value_t = 600)]
         seconds: u32,
     },
+    /// Play the headless Bevy example, and check that it can be restored at any tick
+    Bevy,
+    /// Use the last commit from outside: depend on each crate by git URL, and install by git URL and from packages
+    Package,
+    /// Check that the libraries give the same digests on wasm32, under Node, as natively
+    Wasm,
 }
 
 fn main() -> Result<()> {
@@ -76,7 +85,9 @@ fn main() -> Result<()> {
     let started_in = shell.current_dir();
     shell.change_dir(root());
     match task {
-        Task::Ci => lint::run(&shell).and_then(|()| test(&shell)),
+        Task::Ci => lint::run(&shell)
+            .and_then(|()| test(&shell))
+            .and_then(|()| examples::bevy(&shell)),
         Task::Test => test(&shell),
         Task::Lint => lint::run(&shell),
         Task::Snapshots { update } => snapshots(&shell, update),
@@ -88,6 +99,9 @@ fn main() -> Result<()> {
         Task::Crowd { rounds, json } => crowd::run(&shell, rounds, json),
         Task::Fuzz { target, seconds } => fuzz::run(&shell, target.as_deref(), seconds),
         Task::Corpus { dir } => corpus::run(&shell, &started_in.join(dir)),
+        Task::Bevy => examples::bevy(&shell),
+        Task::Package => package::run(&shell),
+        Task::Wasm => wasm::run(&shell),
     }
 }
 
@@ -97,9 +111,10 @@ fn root() -> &'static Path {
 }
 
 fn test(shell: &Shell) -> Result<()> {
-    Ok(cmd!(shell, "cargo test --workspace --all-features")
+    cmd!(shell, "cargo test --workspace --all-features")
         .env("INSTA_UPDATE", "no")
-        .run()?)
+        .run()?;
+    examples::run(shell)
 }
 
 /// Tests that take snapshots have `snapshot` in their path.

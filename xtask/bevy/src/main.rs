@@ -1,0 +1,44 @@
+//! Characters as components of a headless Bevy game: spawned, removed, saved and restored.
+//!
+//! It plays the game once without a break. Then it saves at every tick, restores each save into a new
+//! `App`, and checks that the game goes on exactly as the unbroken one.
+
+mod save;
+mod village;
+
+use std::error::Error;
+
+use village::{Chronicle, Guards};
+
+const TICKS: u64 = 60;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let guards = Guards::compile()?;
+    let mut unbroken = village::new_game(&guards);
+    let mut saves = Vec::new();
+    for _ in 0..TICKS {
+        saves.push(save::write(unbroken.world_mut())?);
+        unbroken.update();
+    }
+    let ending = save::write(unbroken.world_mut())?;
+
+    let chronicle = unbroken.world().resource::<Chronicle>().0.join("\n");
+    println!("{chronicle}");
+    for deed in ["Guard 3 arrives", "Guard 1 hides", "Guard 3 leaves"] {
+        assert!(chronicle.contains(deed), "the game lacks `{deed}`");
+    }
+
+    for (tick, bytes) in (0..).zip(&saves) {
+        // The definitions are compiled anew, as they would be in another process.
+        let mut restored = village::new_game(&Guards::compile()?);
+        save::read(restored.world_mut(), bytes)?;
+        (tick..TICKS).for_each(|_| restored.update());
+        let its_ending = save::write(restored.world_mut())?;
+        assert!(
+            its_ending == ending,
+            "the game saved at tick {tick} ends otherwise"
+        );
+    }
+    println!("Restored at each of {TICKS} ticks, the game ends as the unbroken one.");
+    Ok(())
+}

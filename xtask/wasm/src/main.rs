@@ -1,0 +1,5 @@
+//! Prints the digests natively, as `digests.mjs` does under Node.
+
+fn main() {
+    print!("{}", wasm_digests::digests());
+}
