@@ -65,9 +65,7 @@ pub use problem::{KeyPath, PathStep, Problem, Problems};
 pub use ranged::{Intensity, OutOfRange, Valence};
 pub use shorthand::{NameOr, NumberOr, OneOrMany};
 pub use signal::Envelope;
-pub use spec::{
-    EnvelopeSpec, FilterSpec, MoodSettings, SignalParameter, SignalSettings, TemperamentSpec,
-};
+pub use spec::{EnvelopeSpec, FilterSpec, MoodSpec, SignalParameter, SignalSpec, TemperamentSpec};
 pub use stress::{
     Combining, ConstrualSpec, EventStressSpec, Experience, Exposure, Pooling, Recovery,
     ReservoirSpec, Strain, Stress, StressFactors, StressReading, StressSpec, StressorSpec,

@@ -3,8 +3,8 @@
 use crate::emotion::BUILT_IN;
 use crate::tangent::{Lanes, Tangent, squared_length};
 use crate::{
-    Emotion, GameTime, HalfLife, Intensity, KeyPath, MoodSettings, Name, Octant, Pad, Problems,
-    Table, Tag, TemperamentSpec, Vocabulary, ontology,
+    Emotion, GameTime, HalfLife, Intensity, KeyPath, MoodSpec, Name, Octant, Pad, Problems, Table,
+    Tag, TemperamentSpec, Vocabulary, ontology,
 };
 
 /// A mood tag of a [`Temperament`](crate::Temperament), such as `afraid`.
@@ -283,7 +283,7 @@ fn reference_points(spec: &TemperamentSpec, problems: &mut Problems) -> Table<Ve
 
 fn compile_moods(
     map: &Table<Vec<Pad>>,
-    settings: &MoodSettings,
+    settings: &MoodSpec,
     vocabulary: &Vocabulary,
     problems: &mut Problems,
 ) -> Vec<Mood> {

@@ -3,7 +3,7 @@
 use crate::signal::{Phases, Signal, Signals};
 use crate::{
     Curve, Emotion, EmotionView, Envelope, EnvelopeSpec, FilterSpec, GameTime, KeyPath, OutOfRange,
-    Problems, SignalParameter, SignalSettings, Valence, Vocabulary, seconds,
+    Problems, SignalParameter, SignalSpec, Valence, Vocabulary, seconds,
 };
 
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ pub(crate) struct Trigger {
 
 impl SignalRules {
     pub(crate) fn compile(
-        settings: &SignalSettings,
+        settings: &SignalSpec,
         vocabulary: &Vocabulary,
         problems: &mut Problems,
     ) -> Self {

@@ -17,9 +17,9 @@ pub struct TemperamentSpec {
     /// When empty, the eight octants serve.
     pub moods: Table<Vec<[f32; 3]>>,
     /// How the mood moves and gets its tag.
-    pub mood: MoodSettings,
+    pub mood: MoodSpec,
     /// How emotions rise, fade and bear on each other.
-    pub signals: SignalSettings,
+    pub signals: SignalSpec,
     /// What strains it. Without this, `stress` and `fatigue` are emotions like any other.
     pub stress: Option<StressSpec>,
 }
@@ -29,7 +29,7 @@ pub struct TemperamentSpec {
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct MoodSettings {
+pub struct MoodSpec {
     /// How the Big Five become the resting mood.
     pub convention: Option<Convention>,
     /// Seconds in which the mood comes halfway back to rest, in tangent space. The default is 120.
@@ -51,7 +51,7 @@ pub struct MoodSettings {
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct SignalSettings {
+pub struct SignalSpec {
     /// The phases of every emotion's signals.
     pub envelope: EnvelopeSpec,
     /// For an emotion, the phases that differ from `envelope`.

@@ -68,7 +68,7 @@ impl Performance {
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct CopingSettings {
+pub struct CopingSpec {
     /// The levels of stress up to which each of the first four modes holds (Ω).
     /// The default is 0.15, 0.4, 0.7 and 0.85 for a novice, and 0.075, 0.2, 0.85 and 0.925 for an expert.
     pub thresholds: Option<[f32; 4]>,
@@ -99,7 +99,7 @@ pub(crate) struct Coping {
 
 impl Coping {
     pub(crate) fn compile(
-        settings: &CopingSettings,
+        settings: &CopingSpec,
         temperament: &Temperament,
         problems: &mut Problems,
     ) -> Self {

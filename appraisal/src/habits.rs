@@ -10,7 +10,7 @@ use crate::{Actor, Event, Preset};
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct HabituationSettings {
+pub struct HabituationSpec {
     /// The rate for pleasant emotions, from 0 to 100. The default is 0.2.
     pub pleasant: Option<f32>,
     /// The rate for unpleasant ones. The default is 0.05.
@@ -28,7 +28,7 @@ pub(crate) struct Habituation {
 
 impl Habituation {
     pub(crate) fn compile(
-        settings: &HabituationSettings,
+        settings: &HabituationSpec,
         preset: Preset,
         problems: &mut Problems,
     ) -> Self {

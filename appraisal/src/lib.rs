@@ -59,19 +59,19 @@ pub use choice::{
     Payoff, PayoffCell, PayoffRow, PayoffTable, StageSpec,
 };
 pub use concerns::{ConcernSpec, ConcernTree, ConcernsSpec, GoalKind};
-pub use coping::{CopingMode, CopingSettings, Performance};
+pub use coping::{CopingMode, CopingSpec, Performance};
 pub use dictionary::{Dictionaries, Dictionary};
 pub use event::{Event, EventId, Prospect, Subject};
 pub use expectations::{Expectation, Settlement};
-pub use habits::HabituationSettings;
-pub use memory::{EcphorySettings, Memory, MemorySettings, MemorySpec, Query};
+pub use habits::HabituationSpec;
+pub use memory::{BackstorySpec, EcphorySpec, Memory, MemorySpec, Query};
 pub use mind::Mind;
 pub use profile::{Profile, Situation};
-pub use relations::BondingSettings;
+pub use relations::BondingSpec;
 pub use relationship::{Relationship, RelationshipSpec, Whom};
-pub use response::{Response, ResponseSettings, Stimulus};
+pub use response::{Response, ResponseSpec, Stimulus};
 pub use rules::RuleSpec;
-pub use spec::{AppraisalSettings, Judged, Preset, ProfileSpec};
+pub use spec::{AppraisalSpec, Judged, Preset, ProfileSpec};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

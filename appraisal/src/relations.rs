@@ -11,7 +11,7 @@ use crate::{Actor, Preset, Relationship, Whom};
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct BondingSettings {
+pub struct BondingSpec {
     /// How far a deed that is felt fully moves the relation with its doer, from 0 to 1. The default is 0.2.
     pub rate: Option<f32>,
     /// Seconds in which a grudge fades by half. The default is 3600.
@@ -34,11 +34,7 @@ impl Bonding {
     /// How much of what is left to learn about someone each of their deeds teaches.
     const ACQUAINTANCE: f32 = 0.05;
 
-    pub(crate) fn compile(
-        settings: &BondingSettings,
-        preset: Preset,
-        problems: &mut Problems,
-    ) -> Self {
+    pub(crate) fn compile(settings: &BondingSpec, preset: Preset, problems: &mut Problems) -> Self {
         let path = KeyPath::root().key("bonding");
         let rate = settings
             .rate

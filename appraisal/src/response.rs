@@ -67,7 +67,7 @@ impl Stimulus {
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct ResponseSettings {
+pub struct ResponseSpec {
     /// The seconds that an instinctive reaction takes. The default is 0.5.
     pub instinct: Option<f64>,
     /// The target of the stressor pool from which a stimulus is a threat, from 0 to 1. The default is 0.4.
@@ -116,7 +116,7 @@ impl Alarm {
 }
 
 impl Responding {
-    pub(crate) fn compile(settings: &ResponseSettings, problems: &mut Problems) -> Self {
+    pub(crate) fn compile(settings: &ResponseSpec, problems: &mut Problems) -> Self {
         let path = KeyPath::root().key("response");
         let threat = problems.check(
             &path.key("threat"),

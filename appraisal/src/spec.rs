@@ -1,14 +1,14 @@
 //! A profile as written.
 
 use affect_core::{
-    BigFive, Convention, Format, KeyPath, MoodSettings, Name, NumberOr, Problems, SignalSettings,
+    BigFive, Convention, Format, KeyPath, MoodSpec, Name, NumberOr, Problems, SignalSpec,
     StressSpec, Table, TemperamentSpec,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BondingSettings, ConcernTree, ConcernsSpec, CopingSettings, HabituationSettings,
-    MemorySettings, MemorySpec, RelationshipSpec, ResponseSettings, RuleSpec,
+    BackstorySpec, BondingSpec, ConcernTree, ConcernsSpec, CopingSpec, HabituationSpec, MemorySpec,
+    RelationshipSpec, ResponseSpec, RuleSpec,
 };
 
 /// What a [`Profile`](crate::Profile) is compiled from. Every rating runs from −1 to 1.
@@ -46,27 +46,27 @@ pub struct ProfileSpec {
     /// Keywords that raise emotions directly, or make an event worth remembering.
     pub rules: Table<RuleSpec>,
     /// What it remembers from before the game.
-    pub backstory: Table<MemorySpec>,
+    pub backstory: Table<BackstorySpec>,
     /// The mood map: each tag's reference points. When empty, the eight octants serve.
     pub moods: Table<Vec<[f32; 3]>>,
     /// How the mood moves and gets its tag.
-    pub mood: MoodSettings,
+    pub mood: MoodSpec,
     /// How emotions rise, fade and bear on each other.
-    pub signals: SignalSettings,
+    pub signals: SignalSpec,
     /// How events are judged.
-    pub appraisal: AppraisalSettings,
+    pub appraisal: AppraisalSpec,
     /// How repeated events wear off.
-    pub habituation: HabituationSettings,
+    pub habituation: HabituationSpec,
     /// How relations change with what others do.
-    pub bonding: BondingSettings,
+    pub bonding: BondingSpec,
     /// How events are remembered, forgotten and relived.
-    pub memory: MemorySettings,
+    pub memory: MemorySpec,
     /// What strains it. Without this it is never startled, and always vigilant.
     pub stress: Option<StressSpec>,
     /// How it responds to stressors.
-    pub response: ResponseSettings,
+    pub response: ResponseSpec,
     /// How stress and mood bear on choosing and acting.
-    pub coping: CopingSettings,
+    pub coping: CopingSpec,
 }
 
 /// A set of defaults.
@@ -88,7 +88,7 @@ pub enum Preset {
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct AppraisalSettings {
+pub struct AppraisalSpec {
     /// Whether events raise emotions at all. The default is true.
     pub enabled: Option<bool>,
     /// Whose deeds are praised and blamed.

@@ -51,7 +51,7 @@ impl Blackboard {
     }
 
     /// Takes away every entry that holds `actor`, for when they leave the game.
-    pub fn forget(&mut self, actor: ActorId) {
+    pub fn forget_actor(&mut self, actor: ActorId) {
         self.entries
             .retain(|(_, value)| value.as_actor() != Some(actor));
     }

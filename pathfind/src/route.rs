@@ -17,7 +17,7 @@ pub struct Route {
 #[non_exhaustive]
 pub enum Outcome {
     /// The route ends at a goal.
-    Arrived,
+    Reached,
     /// No goal can be reached. The route ends as near to one as is possible,
     /// or at its start if the query was [all or nothing](crate::Query::all_or_nothing).
     #[default]
@@ -30,7 +30,7 @@ pub enum Outcome {
 impl Route {
     /// Whether the route ends at a goal.
     pub fn reached(&self) -> bool {
-        self.outcome == Outcome::Arrived
+        self.outcome == Outcome::Reached
     }
 
     /// How the search ended.

@@ -258,7 +258,7 @@ fn a_patch_keeps_all_that_still_fits_and_names_the_rest() {
 fn swapping_a_running_brain_or_halting_it_stops_its_action_once() {
     let (mut puppet, now) = (Puppet::default(), Duration::from_secs(1));
     let mut otto = veteran(&mut puppet);
-    let dropped = otto.adopt(
+    let dropped = otto.adapt(
         &archetype(PROFILE, ROUNDS, "root.action = 'pray'"),
         now,
         &mut puppet,

@@ -125,7 +125,7 @@ impl<'a> Strain<'a> {
     }
 
     /// Drops the stressors and reservoirs that an edited definition no longer has, and says whether there were any.
-    pub fn drop_undeclared(&mut self) -> bool {
+    pub fn adapt(&mut self) -> bool {
         let (Some(stress), Some(state)) = (self.stress, self.state.as_mut()) else {
             return self.state.take().is_some();
         };

@@ -237,10 +237,7 @@ fn stress_survives_a_save_and_an_edit_and_damage_is_refused() {
         worker.1.clone(),
     );
     assert_close(edited.reading(5.0).pool.get(), 0.5);
-    assert_eq!(
-        [(); 2].map(|()| edited.from(5.0).drop_undeclared()),
-        [true, false]
-    );
+    assert_eq!([(); 2].map(|()| edited.from(5.0).adapt()), [true, false]);
     assert_eq!(Someone(temperament(""), worker.1).stress(5.0), 0.0);
 }
 

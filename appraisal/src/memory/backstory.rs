@@ -11,7 +11,7 @@ use crate::{Actor, ConsequenceSpec, Dictionaries, Dictionary, Event, EventId};
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct MemorySpec {
+pub struct BackstorySpec {
     /// The deed.
     pub action: Option<Name>,
     /// Who did it: a name or `self`. Without one, the doer is unknown.
@@ -41,7 +41,7 @@ pub(crate) struct Backstory {
 
 impl Backstory {
     pub(crate) fn compile_all(
-        specs: &Table<MemorySpec>,
+        specs: &Table<BackstorySpec>,
         capacity: usize,
         dictionaries: &mut Dictionaries,
         problems: &mut Problems,
@@ -65,7 +65,7 @@ impl Backstory {
 
     fn compile(
         name: &Name,
-        spec: &MemorySpec,
+        spec: &BackstorySpec,
         path: &KeyPath,
         dictionaries: &mut Dictionaries,
         problems: &mut Problems,

@@ -12,10 +12,10 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub(crate) use backstory::Backstory;
-pub use backstory::MemorySpec;
+pub use backstory::BackstorySpec;
 pub use query::Query;
 pub(crate) use settings::Remembering;
-pub use settings::{EcphorySettings, MemorySettings};
+pub use settings::{EcphorySpec, MemorySpec};
 pub(crate) use store::Memories;
 
 use crate::Event;

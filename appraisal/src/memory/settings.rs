@@ -13,7 +13,7 @@ use crate::Preset;
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct MemorySettings {
+pub struct MemorySpec {
     /// How many memories it holds, from 0 to 4096. The default is 32.
     pub capacity: Option<usize>,
     /// How much an event's strongest emotion adds to its importance, from 0 to 1, the default.
@@ -30,7 +30,7 @@ pub struct MemorySettings {
     /// How far from a memory's place it is relived and weighs on routes. The default is 3.
     pub radius: Option<f32>,
     /// If given, places bring their memories back.
-    pub ecphory: Option<EcphorySettings>,
+    pub ecphory: Option<EcphorySpec>,
 }
 
 /// Gomes's location ecphory: near the place of a memory, it is appraised again.
@@ -38,7 +38,7 @@ pub struct MemorySettings {
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
-pub struct EcphorySettings {
+pub struct EcphorySpec {
     /// Seconds that must pass since it happened or was last relived. The default is 60.
     pub after: Option<f64>,
     /// How strongly it is felt beside the first time, from 0 to 1. The default is 0.5.
@@ -70,11 +70,7 @@ pub(crate) struct Ecphory {
 }
 
 impl Remembering {
-    pub(crate) fn compile(
-        settings: &MemorySettings,
-        preset: Preset,
-        problems: &mut Problems,
-    ) -> Self {
+    pub(crate) fn compile(settings: &MemorySpec, preset: Preset, problems: &mut Problems) -> Self {
         let path = KeyPath::root().key("memory");
         let mut number = |path: KeyPath, value: f32, range| problems.within(&path, value, range);
         let from_feeling = number(

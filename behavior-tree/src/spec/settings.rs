@@ -141,7 +141,7 @@ impl ScoreSpec {
 
     /// With 1 minus the response.
     #[must_use]
-    pub fn inverted(self) -> Self {
+    pub fn invert(self) -> Self {
         Self {
             invert: Some(true),
             ..self

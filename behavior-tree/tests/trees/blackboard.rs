@@ -138,7 +138,7 @@ fn an_actor_who_leaves_is_forgotten_under_every_key() {
     for (key, actor) in [("foe", 1), ("friend", 2), ("last_seen", 1)] {
         blackboard.set(&key.into(), ActorId(actor));
     }
-    blackboard.forget(ActorId(1));
+    blackboard.forget_actor(ActorId(1));
     assert_eq!(
         blackboard
             .iter()

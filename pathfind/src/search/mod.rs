@@ -282,7 +282,7 @@ impl Search {
         );
         self.goals.sort_unstable();
         if !self.goals.is_empty() {
-            return Outcome::Arrived;
+            return Outcome::Reached;
         }
         let wanted = if query.approaches { query.goals() } else { &[] };
         let stand_ins = wanted

@@ -202,7 +202,7 @@ impl Character {
 
     /// Moves a live character to an `edited` archetype, as [`restore`](Self::restore) does for a saved one.
     /// If the running brain changed, its actions are halted through `body`, which is still bound to the old leaves.
-    pub fn adopt(
+    pub fn adapt(
         &mut self,
         edited: &Archetype,
         now: Duration,
@@ -217,15 +217,15 @@ impl Character {
         }) {
             self.halt(now, body, rng);
         }
-        let (adopted, dropped) = Self::restore(edited, self.save());
-        *self = adopted;
+        let (adapted, dropped) = Self::restore(edited, self.save());
+        *self = adapted;
         dropped
     }
 
     /// Drops all that the character keeps about `actor`. Call this when an actor leaves the game for good.
     pub fn forget_actor(&mut self, actor: ActorId) {
         self.mind.forget_actor(actor);
-        self.blackboard.forget(actor);
+        self.blackboard.forget_actor(actor);
     }
 
     /// Its mood and emotion levels at `now`. What has fallen due since it last perceived, moved or

@@ -115,7 +115,7 @@ impl Character {
             dropped.extend(was_felt.then(|| Dropped::Emotion(name.clone())));
         }
 
-        let had_more = profile.strain(&mut mind, Duration::ZERO).drop_undeclared();
+        let had_more = profile.strain(&mut mind, Duration::ZERO).adapt();
         dropped.extend(had_more.then_some(Dropped::Stress));
 
         let lost = impressions.adapt(archetype.routing());
