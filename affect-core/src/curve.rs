@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Intensity, KeyPath, OutOfRange, Problems};
 
-/// A [`Curve`] as written: `"linear"`, `{ gamma = 2 }` or `{ sigmoid = { midpoint = 0.5, width = 0.1 } }`.
+/// A rising curve through (0, 0) and (1, 1): `"linear"`, `{ gamma = 2 }` or `{ sigmoid = { midpoint = 0.5, width = 0.1 } }`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
@@ -26,6 +26,7 @@ pub enum CurveSpec {
 
 /// A rising curve through (0, 0) and (1, 1).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(hidden)]
 pub struct Curve(Shape);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

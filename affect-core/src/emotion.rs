@@ -128,6 +128,7 @@ impl Vocabulary {
 
     /// Adds the `emotions` list of a spec, found at `path`.
     /// Several specs may declare one emotion, but one list may not hold it twice.
+    #[doc(hidden)]
     pub fn declare(&mut self, names: &[Name], path: &KeyPath, problems: &mut Problems) {
         for (index, name) in names.iter().enumerate() {
             let path = path.index(index);
@@ -181,6 +182,7 @@ impl Vocabulary {
     }
 
     /// The emotion that a spec names at `path`, or `None` after noting the nearest spelling.
+    #[doc(hidden)]
     pub fn resolve(&self, name: &Name, path: &KeyPath, problems: &mut Problems) -> Option<Emotion> {
         let found = self.find(name.as_str());
         if found.is_none() {

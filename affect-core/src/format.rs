@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 ///
 /// As a struct's first field it refuses a newer form before the rest can fail to make sense.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Format<const NEWEST: u32>;
 
 #[cfg(feature = "unstable-schemas")]

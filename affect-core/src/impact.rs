@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Emotion, EmotionView, KeyPath, Name, Problems, Valence, Vocabulary};
 
-/// An [`Impact`] as written: `{ up = ["anger", "joy"], down = ["fear"] }`.
+/// The mean level of some emotions less that of others: `{ up = ["anger", "joy"], down = ["fear"] }`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -29,6 +29,7 @@ impl ImpactSpec {
 
 /// The mean level of one list of emotions minus the mean of another. An empty list counts 0.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[doc(hidden)]
 pub struct Impact {
     up: Box<[Emotion]>,
     down: Box<[Emotion]>,

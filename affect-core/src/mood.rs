@@ -49,6 +49,7 @@ impl Mood {
 
     /// The level that this mood keeps `emotion` at or above.
     #[inline]
+    #[doc(hidden)]
     pub fn sustained(&self, emotion: Emotion) -> Intensity {
         self.sustains
             .iter()

@@ -32,6 +32,7 @@ impl Tag {
 
     /// The hash itself, for deriving other ids from a name.
     #[inline]
+    #[doc(hidden)]
     pub const fn to_bits(self) -> u64 {
         self.0
     }
@@ -82,12 +83,14 @@ impl Name {
     }
 
     /// Whether nothing is left once `-`, `_` and spaces are ignored.
+    #[doc(hidden)]
     pub fn is_blank(&self) -> bool {
         folded(&self.spelling).next().is_none()
     }
 }
 
 /// The candidate that `written` is most likely a misspelling of, if any is close.
+#[doc(hidden)]
 pub fn nearest_spelling<'a>(
     written: &str,
     candidates: impl IntoIterator<Item = &'a str>,

@@ -109,6 +109,7 @@ impl Problems {
 
     /// Notes that `written` is no known `kind` of thing, with the nearest of the `known` spellings,
     /// or all of them when they are few and none is close.
+    #[doc(hidden)]
     pub fn unknown<'a>(
         &mut self,
         path: &KeyPath,
@@ -135,12 +136,14 @@ impl Problems {
     }
 
     /// The value of `result`, or `None` after noting its error.
+    #[doc(hidden)]
     pub fn check<T>(&mut self, path: &KeyPath, result: Result<T, impl fmt::Display>) -> Option<T> {
         result.map_err(|error| self.add(path, error)).ok()
     }
 
     /// `value` if it lies in `range`. Otherwise the fault is noted, and the nearer end stands in so
     /// that checking can go on.
+    #[doc(hidden)]
     pub fn within<T: Copy + PartialOrd + fmt::Display>(
         &mut self,
         path: &KeyPath,
@@ -157,6 +160,7 @@ impl Problems {
     }
 
     /// The value of `result`, or `None` after noting its faults as lying under `path`.
+    #[doc(hidden)]
     pub fn nested<T>(&mut self, path: &KeyPath, result: Result<T, Problems>) -> Option<T> {
         let moved = |Problem {
                          path: inner,
@@ -171,6 +175,7 @@ impl Problems {
     }
 
     /// `value` if nothing was noted, and otherwise the faults.
+    #[doc(hidden)]
     pub fn finish<T>(self, value: T) -> Result<T, Problems> {
         if self.is_empty() {
             Ok(value)

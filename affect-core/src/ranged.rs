@@ -18,6 +18,7 @@ pub struct OutOfRange {
 
 impl OutOfRange {
     /// `value` if it lies in `range`, which NaN never does.
+    #[doc(hidden)]
     pub fn check<T: PartialOrd + fmt::Display>(
         value: T,
         range: RangeInclusive<T>,

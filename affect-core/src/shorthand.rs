@@ -134,6 +134,7 @@ impl<T> OneOrMany<T> {
     }
 
     /// The items of the value at `path`, each with its own path.
+    #[doc(hidden)]
     pub fn located<'a>(
         &'a self,
         path: &KeyPath,

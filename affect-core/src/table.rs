@@ -12,7 +12,7 @@ use crate::{KeyPath, Name, Problems, Tag};
 /// Values by name, in the order written.
 ///
 /// Like the rest of a spec it holds whatever was written, colliding names included;
-/// [`checked`](Self::checked) reports those.
+/// compiling the spec reports those.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table<T>(Vec<(Name, T)>);
 
@@ -56,6 +56,7 @@ impl<T> Table<T> {
 
     /// The entries of the table at `path`, each with its own path.
     /// Blank and colliding names are noted and left out.
+    #[doc(hidden)]
     pub fn checked(&self, path: &KeyPath, problems: &mut Problems) -> Vec<(&Name, &T, KeyPath)> {
         let mut seen = BTreeMap::new();
         let mut sound = Vec::with_capacity(self.0.len());

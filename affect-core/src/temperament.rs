@@ -67,9 +67,20 @@ impl Temperament {
         &self,
         feelings: &mut Feelings,
         emotions: impl IntoIterator<Item = (Emotion, Intensity)>,
-        now: impl Into<GameTime>,
+        now: Duration,
     ) {
-        let now = now.into();
+        self.feel_at(feelings, emotions, now.into());
+    }
+
+    /// [`feel`](Self::feel), for a caller that has converted the time already.
+    #[doc(hidden)]
+    #[inline]
+    pub fn feel_at(
+        &self,
+        feelings: &mut Feelings,
+        emotions: impl IntoIterator<Item = (Emotion, Intensity)>,
+        now: GameTime,
+    ) {
         let plain_times = self
             .signals
             .plain_phases()
@@ -175,6 +186,7 @@ impl Temperament {
     }
 
     /// How fast the mood returns to rest.
+    #[doc(hidden)]
     pub fn mood_half_life(&self) -> HalfLife {
         self.space.half_life
     }

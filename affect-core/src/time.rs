@@ -15,6 +15,7 @@ use crate::OutOfRange;
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 #[serde(transparent)]
+#[doc(hidden)]
 pub struct GameTime(u64);
 
 impl GameTime {
@@ -70,6 +71,7 @@ impl Add<Duration> for GameTime {
 
 /// The time in which something fades by half. It may be endless.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(hidden)]
 pub struct HalfLife {
     /// Half-lives in a nanosecond.
     rate: f64,
@@ -97,6 +99,7 @@ impl HalfLife {
 }
 
 /// The length of time that a spec gives in seconds, from 0 to a billion (about 31 years).
+#[doc(hidden)]
 pub fn seconds(value: f64) -> Result<Duration, OutOfRange> {
     // `abs` turns −0 into 0.
     OutOfRange::check(value, 0.0..=1e9).map(|value| Duration::from_secs_f64(value.abs()))

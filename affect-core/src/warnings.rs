@@ -100,6 +100,7 @@ impl TemperamentSpec {
 
 impl<T> Table<T> {
     /// For the table at `path`, whose names are emotions, notes each that is there under two names, as `joy` and `happiness`.
+    #[doc(hidden)]
     pub fn note_synonyms(&self, path: &KeyPath, warnings: &mut Problems) {
         let mut seen = BTreeMap::new();
         for name in self.names() {

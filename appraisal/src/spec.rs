@@ -18,7 +18,7 @@ use crate::{
 #[non_exhaustive]
 pub struct ProfileSpec {
     /// The version of this shape.
-    pub format: Format<1>,
+    pub(crate) format: Format<1>,
     /// Which defaults fill in the settings that are left out.
     pub preset: Preset,
     /// Emotions beyond the built-in ones.

@@ -30,11 +30,6 @@ impl Delay {
         self.at(-1.0)
     }
 
-    /// What a calm character expects: the middle of a written interval, the mean of a learned one.
-    pub fn usual(self) -> Duration {
-        self.at(0.0)
-    }
-
     /// The end of the interval (I_u).
     pub fn latest(self) -> Duration {
         self.at(1.0)

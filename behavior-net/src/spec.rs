@@ -15,7 +15,7 @@ use crate::argument::Argument;
 #[non_exhaustive]
 pub struct NetworkSpec {
     /// The version of the file's shape.
-    pub format: Format<1>,
+    pub(crate) format: Format<1>,
     /// Emotions and needs beyond the built-in ones.
     pub emotions: Vec<Name>,
     /// States that start false and that only this network's behaviors change.

@@ -10,6 +10,7 @@ use crate::threshold::Gauge;
 /// One mention of a blackboard key by a node.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct KeyUse<'a> {
     /// The key, with the parameters of subtrees filled in.
     pub key: &'a Name,
@@ -22,6 +23,7 @@ pub struct KeyUse<'a> {
 /// What a node does with a blackboard key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Access {
     /// It needs a value there.
     Reads,

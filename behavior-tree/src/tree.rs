@@ -181,11 +181,13 @@ impl Tree {
     }
 
     /// Like [`warnings`](Self::warnings), for a game that knows whether a leaf `can_give` success, or failure.
+    #[doc(hidden)]
     pub fn warnings_given(&self, can_give: impl Fn(&Leaf, Status) -> bool) -> Problems {
         dead_branches(&self.0.program, &can_give)
     }
 
     /// Every mention of a blackboard key, in the order written, for finding those that nothing sets.
+    #[doc(hidden)]
     pub fn key_uses(&self) -> impl Iterator<Item = KeyUse<'_>> {
         key_uses(&self.0.program).into_iter()
     }

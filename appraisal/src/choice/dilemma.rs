@@ -228,6 +228,7 @@ impl Dilemma {
     }
 
     /// Each `deed`, consequence and object that it names, wherever it does.
+    #[doc(hidden)]
     pub fn tags(&self) -> impl Iterator<Item = (Dictionary, &Mention)> {
         self.tags.iter().map(|(dictionary, tag)| (*dictionary, tag))
     }
@@ -251,6 +252,7 @@ impl Dilemma {
     }
 
     /// Checks that `profile` has the moods that its options name.
+    #[doc(hidden)]
     pub fn check_moods(&self, profile: &Profile) -> Result<(), Problems> {
         let mut problems = Problems::new();
         for mood in self.choices.iter().flat_map(|choice| &choice.moods) {

@@ -82,6 +82,7 @@ impl Deliberation {
 
     /// A copy of the decision and its reasons, without the working memory.
     #[must_use]
+    #[doc(hidden)]
     pub fn explanation(&self) -> Self {
         Self {
             table: self.table.clone(),

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub struct DilemmaSpec {
     /// The version of this shape.
-    pub format: Format<1>,
+    pub(crate) format: Format<1>,
     /// The situations. The character is in the first whose `when` holds.
     pub stages: Table<StageSpec>,
     /// How many choices it looks ahead, the present one included, from 1 to 256. The default is 4.

@@ -86,7 +86,7 @@ impl Profile {
     }
 
     /// How far a character believes `teller`: wholly a full friend, and not at all a full foe.
-    pub fn trust_in(&self, mind: &Mind, teller: &Actor, now: Duration) -> Intensity {
+    fn trust_in(&self, mind: &Mind, teller: &Actor, now: Duration) -> Intensity {
         let (relation, base) = (self.relation(mind, teller, now).get(), self.trust.get());
         Intensity::clamped(base + relation * if relation > 0.0 { 1.0 - base } else { base })
     }
@@ -223,7 +223,7 @@ impl Profile {
         observer: &mut impl Observer,
     ) {
         raised.iter().for_each(|emotion| observer.felt(emotion));
-        self.temperament.feel(
+        self.temperament.feel_at(
             &mut mind.feelings,
             raised
                 .iter()

@@ -23,7 +23,7 @@ pub use value::ValueSpec;
 pub struct TreeSpec {
     /// The version of the file format.
     #[serde(default)]
-    pub format: Format<1>,
+    pub(crate) format: Format<1>,
     /// Emotions beyond the built-in ones.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub emotions: Vec<Name>,

@@ -15,7 +15,7 @@ impl Grid {
 
     /// The cell nearest to `goal` by [distance](crate::Topology::distance) that can be reached from `start`, if that is open.
     /// Of several it is the one nearest to `start`.
-    pub fn nearest_reachable(&self, start: Cell, goal: Cell) -> Option<Cell> {
+    pub(crate) fn nearest_reachable(&self, start: Cell, goal: Cell) -> Option<Cell> {
         let corners = self
             .is_open(start)
             .then(|| self.regions.bounds(start, &self.moves))?;

@@ -106,6 +106,7 @@ impl Sightings {
     }
 
     /// How many cells of an area are above the threshold, so that the view from them counts.
+    #[doc(hidden)]
     pub fn viewpoints(&self, area: AreaId) -> usize {
         let haunts = self
             .of(area)

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 #[non_exhaustive]
 pub struct RoutingSpec {
     /// The version of this form.
-    pub format: Format<1>,
+    pub(crate) format: Format<1>,
     /// Further emotions that the rest may name.
     pub emotions: Vec<Name>,
     /// The least multiplier, from 0.001 to 1; by default 0.8. A lower one allows longer detours
