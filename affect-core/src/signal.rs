@@ -8,6 +8,7 @@ use crate::{Emotion, GameTime};
 
 /// The lengths of a signal's four phases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Envelope {
     /// Before anything is felt.
     pub delay: Duration,

@@ -103,6 +103,7 @@ pub enum Cause {
     /// Something present, by its appeal.
     Object(Tag),
     /// A leaf of the goal tree, by its weight; below 0 if it failed.
+    #[non_exhaustive]
     Goal {
         /// The leaf.
         concern: Tag,

@@ -65,6 +65,7 @@ pub enum LeafKind {
 
 /// What a node is given under one name.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Argument {
     /// A value written in the tree.
     Fixed(Value),

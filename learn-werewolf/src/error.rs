@@ -32,6 +32,7 @@ pub enum Error {
     NoGoal(String),
     /// The repository has no strategy for a goal in a space.
     #[error("the goal `{goal}` has no strategy for `{space}`")]
+    #[non_exhaustive]
     NoStrategy {
         /// The goal's name.
         goal: String,

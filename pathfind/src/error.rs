@@ -11,6 +11,7 @@ use crate::Cell;
 pub enum Error {
     /// A grid would be empty or too large.
     #[error("a map cannot be {width} × {height} cells; each side must be from 1 to 8192")]
+    #[non_exhaustive]
     Size {
         /// The columns asked for.
         width: u32,
@@ -19,6 +20,7 @@ pub enum Error {
     },
     /// A list does not have one item per cell.
     #[error("the map has {expected} cells, but {found} values were given")]
+    #[non_exhaustive]
     Count {
         /// The number of cells.
         expected: usize,
@@ -27,6 +29,7 @@ pub enum Error {
     },
     /// A cell lies outside the grid.
     #[error("{cell} is off the map, which is {width} × {height} cells counted from 0,0")]
+    #[non_exhaustive]
     OffMap {
         /// The cell.
         cell: Cell,
@@ -40,6 +43,7 @@ pub enum Error {
     SolidStart(Cell),
     /// A cell's multiplier is out of range.
     #[error("the multiplier of {cell}: {fault}")]
+    #[non_exhaustive]
     Multiplier {
         /// The cell.
         cell: Cell,

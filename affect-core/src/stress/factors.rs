@@ -9,6 +9,7 @@ use crate::Intensity;
 
 /// What integrated stress is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct StressFactors {
     /// Recent setbacks, together with the stressor pool (ES).
     pub events: Intensity,

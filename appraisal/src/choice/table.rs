@@ -45,6 +45,7 @@ impl Criterion {
 
 /// The utility of one outcome to each side.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Payoff {
     /// To the one who chooses.
     pub own: f32,
@@ -55,6 +56,15 @@ pub struct Payoff {
 }
 
 impl Payoff {
+    /// These utilities to the one who chooses, to its friends and to all others.
+    pub fn new(own: f32, friends: f32, opponents: f32) -> Self {
+        Self {
+            own,
+            friends,
+            opponents,
+        }
+    }
+
     pub(crate) fn plus(self, factor: f32, other: Self) -> Self {
         Self {
             own: self.own + factor * other.own,

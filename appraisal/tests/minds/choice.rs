@@ -89,15 +89,7 @@ fn each_criterion_alone_picks_its_option() {
         table.add(
             criterion.name(),
             weathers.map(|((name, odds), own)| {
-                PayoffCell::new(
-                    name,
-                    odds,
-                    Payoff {
-                        own,
-                        friends,
-                        opponents,
-                    },
-                )
+                PayoffCell::new(name, odds, Payoff::new(own, friends, opponents))
             }),
         );
     }

@@ -70,16 +70,19 @@ fn the_nearest_open_cell_is_found_from_anywhere() {
 fn bad_sizes_and_multipliers_are_refused() {
     for (width, height) in [(0, 4), (4, 8193), (u32::MAX, u32::MAX)] {
         let built = Grid::from_fn(width, height, Topology::Eight, |_| Ground::OPEN);
-        assert_eq!(built.unwrap_err(), Error::Size { width, height });
+        assert!(
+            matches!(built, Err(Error::Size { width: w, height: h, .. }) if (w, h) == (width, height))
+        );
     }
     let short = Grid::from_cells(2, 2, Topology::Four, &[Ground::OPEN; 3]);
-    assert_eq!(
-        short.unwrap_err(),
-        Error::Count {
+    assert!(matches!(
+        short,
+        Err(Error::Count {
             expected: 4,
-            found: 3
-        }
-    );
+            found: 3,
+            ..
+        })
+    ));
     for bad in [0.0, -1.0, f32::NAN, f32::INFINITY] {
         assert!(Ground::OPEN.with_multiplier(bad).is_err());
         let refusal = CostMap::new(&field(2, 1), vec![1.0, bad]).unwrap_err();

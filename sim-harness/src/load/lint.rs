@@ -170,6 +170,6 @@ fn keys_of(leaf: &Leaf) -> impl Iterator<Item = (&Leaf, &Name, &Name)> {
         .iter()
         .filter_map(move |(name, argument)| match argument {
             Argument::Key(key) => Some((leaf, name, key)),
-            Argument::Fixed(_) => None,
+            _ => None,
         })
 }

@@ -179,7 +179,7 @@ fn limits(leaf: &Leaf, problems: &mut Problems) -> RangeInclusive<f64> {
         let path = leaf.path().key("args").key(key);
         let number = match argument {
             Argument::Fixed(value) => value.as_number(),
-            Argument::Key(_) => None,
+            _ => None,
         };
         match (LIMITS.into_iter().position(|limit| *key == *limit), number) {
             (Some(limit), Some(_)) => given[limit] = number,

@@ -300,5 +300,6 @@ fn given<T>(argument: &Argument, fixed: impl FnOnce(&Value) -> Option<T>) -> Opt
     match argument {
         Argument::Fixed(value) => fixed(value).map(Given::Fixed),
         Argument::Key(key) => Some(Given::Key(key.tag())),
+        _ => None,
     }
 }
