@@ -121,3 +121,17 @@ fn a_deep_grudge_outlasts_a_crowd_of_passers_by() {
         32
     );
 }
+
+#[test]
+fn a_relationship_is_read_back_as_written_and_ones_own_is_whole() {
+    let Someone { profile, mind } =
+        Someone::new("relations.friend = { liking = 0.8, disliking = 0.3, unit = 0.5 }");
+    let read = |who: Actor| {
+        let found = profile.relationship(&mind, &who, at(0.0));
+        [found.liking, found.disliking, found.unit].map(|part| part.get())
+    };
+    assert_eq!(
+        [friend(), stranger(), me()].map(read),
+        [[0.8, 0.3, 0.5], [0.0; 3], [1.0, 0.0, 1.0]]
+    );
+}

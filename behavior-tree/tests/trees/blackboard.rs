@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use behavior_tree::affect_core::{ActorId, Name};
+use behavior_tree::affect_core::{ActorId, AreaId, Name, Place};
 use behavior_tree::{Blackboard, Call, LeafKind, Status, Value};
 
 use crate::stage::{Stage, rng, tree};
@@ -145,5 +145,20 @@ fn an_actor_who_leaves_is_forgotten_under_every_key() {
             .map(|(key, _)| key.as_str())
             .collect::<Vec<_>>(),
         ["friend"]
+    );
+}
+
+#[test]
+fn a_flag_or_a_place_is_read_only_as_what_it_is() {
+    let tree = tree("{ action = 'go', args = { fast = true, to = [3, 4.5] } }");
+    let blackboard = tree.new_blackboard();
+    let read = |name| {
+        let value = tree.leaves()[0].args().get(name)?.resolve(&blackboard)?;
+        Some((value.as_flag(), value.as_place()))
+    };
+    assert_eq!(read("fast"), Some((Some(true), None)));
+    assert_eq!(
+        read("to"),
+        Some((None, Place::new(AreaId(0), 3.0, 4.5).ok()))
     );
 }

@@ -72,3 +72,19 @@ fn a_custom_node_is_checked_while_the_tree_compiles() {
         "root.custom: unknown custom node `rase`; did you mean `race`?"
     );
 }
+
+#[test]
+fn a_custom_node_keeps_the_number_that_it_sets_from_run_to_run() {
+    struct TakeTurns;
+    impl CustomNode for TakeTurns {
+        fn tick(&self, children: &mut Children<'_>) -> Status {
+            let turn = children.memory();
+            children.set_memory(turn + 1);
+            children.tick(turn as usize % children.count())
+        }
+    }
+    let spec = spec("{ custom = 'turns', children = [{ action = 'a' }, { action = 'b' }] }");
+    let custom = CustomNodes::new().with("turns", TakeTurns);
+    let tree = Tree::compile_with(&spec, &Vocabulary::default(), &custom).unwrap();
+    Stage::of(tree, "a=S b=S").plays(&["a:S success", "b:S success", "a:S success"]);
+}

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use behavior_tree::affect_core::Emotion;
-use behavior_tree::{NodeSpec as Node, TreeSpec};
+use behavior_tree::affect_core::{CurveSpec, Emotion};
+use behavior_tree::{NodeSpec as Node, Preset, ScoreSpec, TreeSpec};
 
 use crate::stage::{Stage, assert_odds, spec};
 
@@ -294,4 +294,28 @@ fn the_builder_writes_what_a_file_does() {
         ]"#,
     );
     assert_eq!(built, written);
+}
+
+#[test]
+fn the_builder_weighs_options_as_a_file_does() {
+    let sword = Node::action("sword")
+        .with_risk(0.6)
+        .with_time(2.0, 3.0)
+        .with_plan(1.5);
+    let near = ScoreSpec::value("distance").with_range(10.0, 2.0);
+    let bold = ScoreSpec::feel("fear")
+        .with_curve(CurveSpec::Gamma(2.0))
+        .invert();
+    let fight = Node::emotional_selector([sword]).with_emotional(Preset::Fighter);
+    let built = Node::utility_selector([fight.with_score(near).with_score(bold)]).with_margin(0.2);
+    let written = spec(
+        r#"
+        [root]
+        margin = 0.2
+        [[root.utility_selector]]
+        emotional_selector = [{ action = "sword", risk = 0.6, time = [2, 3], plan = 1.5 }]
+        emotional = { preset = "fighter" }
+        score = [{ value = "distance", range = [10, 2] }, { feel = "fear", curve = { gamma = 2 }, invert = true }]"#,
+    );
+    assert_eq!(TreeSpec::new(built), written);
 }
