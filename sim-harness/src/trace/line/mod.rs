@@ -15,11 +15,12 @@ use crate::Outlook;
 use crate::prose::rounded;
 
 pub(crate) use choice::{
-    Brain, Case, Choice, Contender, Displaced, Mark, Odds, Outline, OutlineNode, Payoffs, Row,
-    Weight,
+    Brain, Case, Choice, Contender, Displaced, Mark, Odds, Outline, OutlineNode, Payoffs, Weight,
 };
 pub(crate) use feeling::{Cause, Channel, Deed, Feeling, Ground, Mover, Push, Recollection, Turn};
-pub(crate) use place::{Cost, Detour, Heat, Map, Route, Zone};
+pub(crate) use place::{Cost, Detour, Heat, Map, Route};
+#[cfg(feature = "cli")]
+pub(crate) use {choice::Row, place::Zone};
 
 /// The first line.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
