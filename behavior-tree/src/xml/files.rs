@@ -95,7 +95,7 @@ impl Gathering<'_, '_> {
         let document = source.parse(self.errors)?;
         let root = document.root_element();
         if !root.has_tag_name("root") {
-            let message = format_args!(
+            let message = format!(
                 "a BehaviorTree.CPP file begins with `<root>`, not `<{}>`",
                 root.tag_name().name()
             );
