@@ -74,7 +74,7 @@ impl Search {
     /// Finds the cheapest route that `query` asks for.
     ///
     /// A solid or unreachable goal is no error: the route then leads to the
-    /// [nearest reachable cell](Grid::nearest_reachable). A solid start, or any cell off the grid, is one.
+    /// nearest reachable cell. A solid start, or any cell off the grid, is one.
     pub fn find(
         &mut self,
         grid: &Grid,
