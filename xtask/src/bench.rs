@@ -12,7 +12,11 @@ use serde::Deserialize;
 use serde_json::json;
 use xshell::{Shell, cmd};
 
+use crate::battle::{self, Layout};
+use crate::harness::{self, Build};
 use crate::lint::PEERS;
+
+const BATTLE: &str = "battle/scale";
 
 #[derive(Deserialize)]
 struct Benchmark {
@@ -32,18 +36,13 @@ struct Estimate {
 }
 
 pub(crate) fn run(shell: &Shell, filter: Option<&str>, as_json: bool) -> Result<()> {
-    // A folder of its own, so that no time comes from another run.
-    let results = shell.create_temp_dir()?;
-    let bench = cmd!(
-        shell,
-        "cargo bench --manifest-path {PEERS} --bench * -- --noplot {filter...}"
-    )
-    .env("CRITERION_HOME", results.path());
-    let status = Command::from(bench).stdout(std::io::stderr()).status()?;
-    ensure!(status.success(), "the benchmarks failed");
-
     let mut times = Vec::new();
-    gather(shell, results.path(), &mut times)?;
+    if filter.is_none_or(|filter| !filter.starts_with("battle")) {
+        criterion(shell, filter, &mut times)?;
+    }
+    if filter.is_none_or(|filter| BATTLE.contains(filter)) {
+        battles(shell, &mut times)?;
+    }
     let ratios = ratios(&times);
     ensure!(!ratios.is_empty(), "no benchmark matches");
     for (name, cases) in ratios {
@@ -63,6 +62,44 @@ pub(crate) fn run(shell: &Shell, filter: Option<&str>, as_json: bool) -> Result<
                 "{}",
                 format!("{name:32} {ratio:7.1}×  {}", each.join(", ")).trim_end()
             );
+        }
+    }
+    Ok(())
+}
+
+fn criterion(shell: &Shell, filter: Option<&str>, times: &mut Vec<(Benchmark, f64)>) -> Result<()> {
+    // A folder of its own, so that no time comes from another run.
+    let results = shell.create_temp_dir()?;
+    let bench = cmd!(
+        shell,
+        "cargo bench --manifest-path {PEERS} --bench * -- --noplot {filter...}"
+    )
+    .env("CRITERION_HOME", results.path());
+    let status = Command::from(bench).stdout(std::io::stderr()).status()?;
+    ensure!(status.success(), "the benchmarks failed");
+    gather(shell, results.path(), times)
+}
+
+/// The worlds have no public API, so this one times the binary. An event among 20 fighters is the peer of one among 2,000.
+fn battles(shell: &Shell, times: &mut Vec<(Benchmark, f64)>) -> Result<()> {
+    let harness = harness::build(shell, Build::Release)?;
+    for (case, layout) in [
+        ("mixed", Layout::Mixed),
+        ("lines", Layout::Lines),
+        ("masses", Layout::Masses),
+    ] {
+        for (function, fighters) in [("peer", 20), ("ours", 2_000)] {
+            let cost = battle::event_cost(shell, &harness, layout, fighters)?;
+            eprintln!("{BATTLE}/{case}: {cost:.0} ns an event among {fighters} fighters");
+            let (function_id, value_str) = (Some(function.to_owned()), Some(case.to_owned()));
+            times.push((
+                Benchmark {
+                    group_id: BATTLE.to_owned(),
+                    function_id,
+                    value_str,
+                },
+                cost,
+            ));
         }
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Contributor workflows. `cargo xtask --help` lists them.
 
+mod battle;
 mod bench;
 mod browser;
 mod corpus;
@@ -36,6 +37,8 @@ enum Task {
     },
     /// Rewrite the JSON Schemas from the spec types and their doc comments
     Schemas,
+    /// Train the battle's twelve strategies anew, and rewrite those that `skirmish` ships with
+    Strategies,
     /// Run the benchmarks, and print each speed-up over its peer or baseline
     Bench {
         /// Only those whose name holds this, such as `tree` or `path/uniform`
@@ -92,6 +95,7 @@ fn main() -> Result<()> {
         Task::Lint => lint::run(&shell),
         Task::Snapshots { update } => snapshots(&shell, update),
         Task::Schemas => schemas::rewrite(&shell),
+        Task::Strategies => battle::strategies(&shell),
         Task::Bench { filter, json } => bench::run(&shell, filter.as_deref(), json),
         Task::Viewer { large: false } => browser::check(&shell),
         Task::Viewer { large: true } => browser::measure(&shell),

@@ -2,6 +2,7 @@
 
 mod ambush;
 mod appraise;
+mod battle;
 mod crowd;
 mod duel;
 mod editors;

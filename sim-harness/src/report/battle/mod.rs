@@ -3,6 +3,7 @@
 mod epilogue;
 pub(crate) mod lines;
 mod story;
+mod temper;
 pub(crate) mod tournament;
 
 use affect_core::ActorId;

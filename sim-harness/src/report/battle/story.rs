@@ -1,9 +1,8 @@
 //! A battle in words.
 
-use affect_core::{Emotion, Pad};
-use appraisal::Appraised;
 use hashbrown::HashSet;
 
+use super::temper::Temper;
 use crate::prose::spaced;
 use crate::report::story::Length;
 use crate::report::{counted, listed};
@@ -26,11 +25,14 @@ pub(crate) struct Story {
     is_blood_drawn: bool,
 }
 
-/// A fighter's mood at its last change, and what he has felt since: how often, and how much in all.
-#[derive(Debug)]
-struct Temper {
-    pad: Pad,
-    felt: Vec<(Emotion, usize, f32)>,
+/// A line of a tick. Fighters of one faction who do the same at one time share one.
+enum Line {
+    Plain(String),
+    Shared {
+        who: Vec<FighterId>,
+        one: String,
+        many: String,
+    },
 }
 
 /// One order, given to several fighters at one time.
@@ -45,10 +47,7 @@ struct Command {
 
 impl Story {
     pub(crate) fn new(length: Length, battle: &Battle<'_>) -> Self {
-        let temper = |who| Temper {
-            pad: battle.character(who).felt(Default::default()).pad(),
-            felt: Vec::new(),
-        };
+        let temper = |who| Temper::new(battle.character(who).felt(Default::default()).pad());
         Self {
             length,
             tempers: battle.state.board.fighters.ids().map(temper).collect(),
@@ -81,38 +80,83 @@ impl Story {
                 .hear(who, is_taken);
                 continue;
             }
-            lines.extend(
-                commands
-                    .drain(..)
-                    .filter_map(|command| Some((command.at, self.command(&command, battle)?))),
-            );
-            lines.extend(self.line(&record, at, battle).map(|line| (at, line)));
+            self.close(&mut commands, &mut lines, battle);
+            if let Some(line) = self.draft(&record, at, battle) {
+                line.join(at, &mut lines, battle);
+            }
         }
-        lines.extend(
-            commands
-                .iter()
-                .filter_map(|command| Some((command.at, self.command(command, battle)?))),
-        );
+        self.close(&mut commands, &mut lines, battle);
         if self.length == Length::Short && lines.len() > LINES_A_TICK + 1 {
             // The last may be the outcome.
             let (untold, at) = (LINES_A_TICK - 1..lines.len() - 1, lines[LINES_A_TICK - 2].0);
             let note = format!("(and {})", counted(untold.len(), "more line"));
-            lines.splice(untold, [(at, note)]);
+            lines.splice(untold, [(at, Line::Plain(note))]);
         }
         let mut last = None;
-        let stamped = |(at, line): (Steps, String)| {
+        let stamped = |(at, line): (Steps, Line)| {
             let stamp = (last.replace(at) != Some(at)).then(|| format!("{:.1}s", at.seconds()));
-            format!("{:>7}  {line}", stamp.unwrap_or_default())
+            format!("{:>7}  {}", stamp.unwrap_or_default(), line.words(battle))
         };
         lines.into_iter().map(stamped).collect()
     }
 
+    /// Tells the orders that have been gathered.
+    fn close(
+        &mut self,
+        commands: &mut Vec<Command>,
+        lines: &mut Vec<(Steps, Line)>,
+        battle: &Battle<'_>,
+    ) {
+        for command in commands.drain(..) {
+            lines.extend(
+                self.command(&command, battle)
+                    .map(|words| (command.at, Line::Plain(words))),
+            );
+        }
+    }
+
+    /// The words for one record by itself, if it is told.
     pub(crate) fn line(
         &mut self,
         record: &Record,
         at: Steps,
         battle: &Battle<'_>,
     ) -> Option<String> {
+        self.draft(record, at, battle)
+            .map(|line| line.words(battle))
+    }
+
+    fn draft(&mut self, record: &Record, at: Steps, battle: &Battle<'_>) -> Option<Line> {
+        let (who, [one, many]) = match *record {
+            Record::Headed { who, intent } => {
+                (who, self.heading(who, intent, battle)?.map(str::to_owned))
+            }
+            Record::Fled { who } => (who, ["escapes", "escape"].map(str::to_owned)),
+            Record::Turned { who, to, pad, .. } => {
+                let temperament = battle.troop(who).archetype.profile().temperament();
+                let why = pad.map(|pad| self.tempers[who.position()].turn(pad, temperament));
+                let (mood, why) = (
+                    battle.mood_name(who, to).to_uppercase(),
+                    why.as_deref().unwrap_or("as the scenario has it"),
+                );
+                (
+                    who,
+                    ["turns", "turn"].map(|verb| format!("{verb} {mood}, {why}")),
+                )
+            }
+            _ => return self.sentence(record, at, battle).map(Line::Plain),
+        };
+        Some(match self.length {
+            Length::Short => Line::Shared {
+                who: vec![who],
+                one,
+                many,
+            },
+            Length::Whole | Length::Live => Line::Plain(format!("{} {one}.", battle.name(who))),
+        })
+    }
+
+    fn sentence(&mut self, record: &Record, at: Steps, battle: &Battle<'_>) -> Option<String> {
         let (name, is_whole) = (|who| battle.name(who), self.length == Length::Whole);
         Some(match *record {
             Record::Struck(ref blow) => self.blow(blow, battle)?,
@@ -121,7 +165,6 @@ impl Story {
                 name(who),
                 spaced(battle.troop(who).attacks[attack].name.as_str())
             ),
-            Record::Headed { who, intent } => self.heading(who, intent, battle)?,
             Record::Pushed { who, prop, .. } => {
                 let field = &battle.plan.field;
                 self.once(format!(
@@ -130,7 +173,7 @@ impl Story {
                     spaced(field.objects[field.props[prop].0].name.as_str())
                 ))?
             }
-            Record::Fled { who } => format!("{} escapes.", name(who)),
+
             Record::Appointed { who } if at == Steps::default() => {
                 format!("{} is in command.", name(who))
             }
@@ -168,17 +211,6 @@ impl Story {
                 let words = is_whole
                     .then(|| battle.describing(who, |describer| describer.words(emotion)))?;
                 format!("  {} feels {words}.", name(who))
-            }
-            Record::Turned { who, to, pad, .. } => {
-                let why = pad.map_or_else(
-                    || "as the scenario has it".to_owned(),
-                    |pad| self.tempers[who.position()].turn(pad, who, battle),
-                );
-                format!(
-                    "{} turns {}, {why}.",
-                    name(who),
-                    battle.mood_name(who, to).to_uppercase()
-                )
             }
             Record::Ended(outcome) => verdict(outcome, battle),
             _ => return None,
@@ -239,15 +271,18 @@ impl Story {
         ))
     }
 
-    fn heading(&mut self, who: FighterId, intent: Intent, battle: &Battle<'_>) -> Option<String> {
-        let (words, is_news) = (
-            intent_words(intent),
-            matches!(intent, Intent::Escape | Intent::Pursue),
-        );
-        self.once(
-            (is_news || self.length == Length::Whole)
-                .then(|| format!("{} {words}.", battle.name(who)))?,
-        )
+    fn heading(
+        &mut self,
+        who: FighterId,
+        intent: Intent,
+        battle: &Battle<'_>,
+    ) -> Option<[&'static str; 2]> {
+        if self.length == Length::Short && !matches!(intent, Intent::Escape | Intent::Pursue) {
+            return None;
+        }
+        let words = intent_forms(intent);
+        self.once(format!("{} {}", battle.name(who), words[0]))
+            .map(|_| words)
     }
 
     fn command(&mut self, command: &Command, battle: &Battle<'_>) -> Option<String> {
@@ -256,26 +291,67 @@ impl Story {
             "{}'s leader: \"{order}!\"",
             battle.faction_name(command.faction)
         ))?;
-        let answer = |fighters: &[FighterId], one: &str, many: &str| match fighters.len() {
-            0 => String::new(),
-            1 => format!(" {} {one}.", battle.name(fighters[0])),
-            2..=NAMED_ONE_BY_ONE => format!(
-                " {} {many}.",
-                listed(&Vec::from_iter(
-                    fighters.iter().map(|&who| battle.name(who))
-                ))
-            ),
-            count => format!(" {count} fighters {many}."),
-        };
-        Some(
-            order
-                + &answer(&command.taken, "heeds it", "heed it")
-                + &answer(&command.ignored, "pays no heed", "pay no heed"),
-        )
+        let answers = [
+            (&command.taken, "heeds it", "heed it"),
+            (&command.ignored, "pays no heed", "pay no heed"),
+        ];
+        let answers = answers.into_iter().filter(|(who, ..)| !who.is_empty());
+        Some(answers.fold(order, |line, (who, one, many)| {
+            format!("{line} {}", about(who, one, many, battle))
+        }))
     }
 
     fn once(&mut self, line: String) -> Option<String> {
         (self.length == Length::Whole || self.said.insert(line.clone())).then_some(line)
+    }
+}
+
+impl Line {
+    fn join(self, at: Steps, lines: &mut Vec<(Steps, Self)>, battle: &Battle<'_>) {
+        let faction = |who: &[FighterId]| battle.state.board.fighters[who[0]].faction;
+        for (_, earlier) in lines
+            .iter_mut()
+            .rev()
+            .take_while(|(then, _)| *then == at)
+            .take(LINES_A_TICK)
+        {
+            if let (
+                Self::Shared { who, one, .. },
+                Self::Shared {
+                    who: new,
+                    one: words,
+                    ..
+                },
+            ) = (earlier, &self)
+                && one == words
+                && faction(who) == faction(new)
+            {
+                return who.extend(new);
+            }
+        }
+        lines.push((at, self));
+    }
+
+    fn words(self, battle: &Battle<'_>) -> String {
+        match self {
+            Self::Plain(words) => words,
+            Self::Shared { who, one, many } => about(&who, &one, &many, battle),
+        }
+    }
+}
+
+/// A sentence about fighters of one faction.
+fn about(who: &[FighterId], one: &str, many: &str, battle: &Battle<'_>) -> String {
+    match who.len() {
+        1 => format!("{} {one}.", battle.name(who[0])),
+        ..=NAMED_ONE_BY_ONE => format!(
+            "{} {many}.",
+            listed(&Vec::from_iter(who.iter().map(|&who| battle.name(who))))
+        ),
+        count => format!(
+            "{count} of {}'s fighters {many}.",
+            battle.faction_name(battle.state.board.fighters[who[0]].faction)
+        ),
     }
 }
 
@@ -302,59 +378,6 @@ impl Command {
             self.taken.push(who)
         } else {
             self.ignored.push(who)
-        }
-    }
-}
-
-impl Temper {
-    fn feel(&mut self, felt: &Appraised) {
-        match self
-            .felt
-            .iter_mut()
-            .find(|(emotion, ..)| *emotion == felt.emotion)
-        {
-            Some((_, count, sum)) => (*count, *sum) = (*count + 1, *sum + felt.intensity.get()),
-            None => self.felt.push((felt.emotion, 1, felt.intensity.get())),
-        }
-    }
-
-    /// Names the emotions that did most to push the mood the way that it went.
-    fn turn(&mut self, to: Pad, who: FighterId, battle: &Battle<'_>) -> String {
-        let [from, to] = [std::mem::replace(&mut self.pad, to), to].map(<[f32; 3]>::from);
-        let temperament = battle.troop(who).archetype.profile().temperament();
-        let along = |emotion| {
-            (0..3)
-                .map(|axis| {
-                    <[f32; 3]>::from(temperament.push_of(emotion))[axis] * (to[axis] - from[axis])
-                })
-                .sum::<f32>()
-        };
-        let mut causes: Vec<_> = self
-            .felt
-            .drain(..)
-            .map(|(emotion, count, sum)| (along(emotion) * sum, emotion, count))
-            .collect();
-        causes.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let strongest = causes.first().map_or(0.0, |cause| cause.0);
-        let named = causes
-            .iter()
-            .take(2)
-            .filter(|cause| cause.0 > 0.0 && cause.0 > strongest / 3.0)
-            .map(|&(_, emotion, count)| {
-                let name = temperament
-                    .vocabulary()
-                    .name(emotion)
-                    .unwrap_or("?")
-                    .replace('_', "-");
-                if count > 1 {
-                    format!("{name} ×{count}")
-                } else {
-                    name
-                }
-            });
-        match listed(&Vec::from_iter(named)) {
-            causes if causes.is_empty() => "as the mood fades".to_owned(),
-            causes => format!("from {causes}"),
         }
     }
 }
@@ -391,13 +414,18 @@ fn verdict(outcome: Outcome, battle: &Battle<'_>) -> String {
 }
 
 pub(crate) fn intent_words(intent: Intent) -> &'static str {
+    intent_forms(intent)[0]
+}
+
+/// What one does, and what several do.
+fn intent_forms(intent: Intent) -> [&'static str; 2] {
     match intent {
-        Intent::Escape => "runs for safety",
-        Intent::Pursue => "gives chase",
-        Intent::Retreat => "gives ground",
-        Intent::Rally => "closes ranks",
-        Intent::Advance => "presses on",
-        Intent::Obey => "follows the order",
-        Intent::Stay => "stands fast",
+        Intent::Escape => ["runs for safety", "run for safety"],
+        Intent::Pursue => ["gives chase", "give chase"],
+        Intent::Retreat => ["gives ground", "give ground"],
+        Intent::Rally => ["closes ranks", "close ranks"],
+        Intent::Advance => ["presses on", "press on"],
+        Intent::Obey => ["follows the order", "follow the order"],
+        Intent::Stay => ["stands fast", "stand fast"],
     }
 }

@@ -85,23 +85,11 @@ impl<A: Agent> Mind for Pupil<'_, A> {
         dice: &mut Dice,
         why: Option<&mut Why>,
     ) -> Option<Action> {
-        let (
-            drill,
-            &Question {
-                view,
-                level,
-                allowed,
-                ..
-            },
-        ) = (self.drill, question);
+        let (drill, &Question { view, level, .. }) = (self.drill, question);
         if !view.me.is_held {
             return drill.against.choose(question, thought, dice, why);
         }
-        let permitted = drill.pursuit.permitted[level as usize];
-        let allowed = level
-            .actions()
-            .filter(|&action| allowed.contains(action) && permitted.contains(action))
-            .collect();
+        let allowed = question.among(drill.pursuit.permitted[level as usize]);
         let state = drill.learning.senses.state(level, view);
         if level != drill.level {
             return Some(drill.strategies[level as usize].choose(state, allowed, dice));

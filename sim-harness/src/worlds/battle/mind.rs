@@ -60,7 +60,16 @@ pub(super) struct Trees(ByMood<[ChoosingTree; 3]>);
 #[derive(Debug)]
 pub(crate) struct Learned {
     senses: Arc<Senses>,
-    goals: ByMood<(Arc<str>, [Strategy; 3])>,
+    goals: ByMood<Schooling>,
+}
+
+/// What was learned for one goal, by level.
+#[derive(Debug)]
+struct Schooling {
+    goal: Arc<str>,
+    strategies: [Strategy; 3],
+    /// What the goal forbids stays so in a state that training never met.
+    permitted: [Actions; 3],
 }
 
 /// Some sets of three deciders, and the one that serves each mood of each troop.
@@ -159,7 +168,15 @@ impl Learned {
                 problems.check(&KeyPath::root(), strategy.cloned())
             });
             if let (Some(movement), Some(combat), Some(defence)) = (movement, combat, defence) {
-                sets.push((goal.as_str().into(), [movement, combat, defence]));
+                let pursuit = learning
+                    .pursuits
+                    .iter()
+                    .find(|pursuit| pursuit.name == *goal);
+                sets.push(Schooling {
+                    goal: goal.as_str().into(),
+                    strategies: [movement, combat, defence],
+                    permitted: pursuit.map_or([Actions::ALL; 3], |pursuit| pursuit.permitted),
+                });
             }
         }
         problems.finish(Self {
@@ -180,13 +197,13 @@ impl Mind for Learned {
         dice: &mut Dice,
         why: Option<&mut Why>,
     ) -> Option<Action> {
-        let &Question {
-            view,
-            level,
-            allowed,
-            ..
-        } = question;
-        let (goal, strategies) = &self.goals.sets[self.goals.place(view)];
+        let &Question { view, level, .. } = question;
+        let Schooling {
+            goal,
+            strategies,
+            permitted,
+        } = &self.goals.sets[self.goals.place(view)];
+        let allowed = question.among(permitted[level as usize]);
         let (strategy, state) = (&strategies[level as usize], self.senses.state(level, view));
         if let Some(why) = why {
             *why = Why::Strategy {
@@ -255,6 +272,13 @@ pub(super) fn serving<T>(
 }
 
 impl Question<'_> {
+    /// The allowed actions that are also `permitted`.
+    pub(super) fn among(&self, permitted: Actions) -> Actions {
+        self.options()
+            .filter(|&action| permitted.contains(action))
+            .collect()
+    }
+
     fn options(&self) -> impl Iterator<Item = Action> {
         self.level
             .actions()

@@ -1,0 +1,369 @@
+//! Battles: `skirmish`, its training and tournaments, and the mistakes that users make in them.
+
+use serde_json::{Value, json};
+
+use crate::{Folder, assert_holds, matching};
+
+fn copy() -> Folder {
+    let here = Folder::new();
+    here.run("new s --from skirmish").ok();
+    here
+}
+
+fn number(line: &Value, key: &str) -> f64 {
+    line[key].as_f64().unwrap()
+}
+
+#[test]
+fn losers_pass_from_afraid_to_broken_and_escape_but_not_without_feelings() {
+    let here = Folder::new();
+    let lines = here.json("run skirmish");
+    let winner = matching(&lines, &json!({ "kind": "result" }))[0]["winner"]
+        .as_str()
+        .unwrap();
+    let fled = matching(&lines, &json!({ "kind": "fled" }));
+    assert!(fled.len() >= 2);
+    for who in fled.iter().map(|line| &line["who"]) {
+        let last = *matching(&lines, &json!({ "kind": "mood", "who": who }))
+            .last()
+            .unwrap();
+        assert_eq!(
+            (&last["was"], &last["mood"]),
+            (&json!("afraid"), &json!("broken"))
+        );
+        assert!(!who.as_str().unwrap().starts_with(winner));
+    }
+    let numb = here.run("run skirmish --set appraisal=false").stdout;
+    assert!(
+        !numb.contains(" turns ") && !numb.contains("runs for safety") && numb.contains("  7 dead"),
+        "{numb}"
+    );
+}
+
+#[test]
+fn every_decision_gives_its_reasons_and_telling_changes_nothing() {
+    let here = Folder::new();
+    let lines = here.json("run skirmish --ticks 24");
+    let decisions = matching(&lines, &json!({ "kind": "decided" }));
+    for decision in &decisions {
+        let (why, action) = (&decision["why"], decision["action"].as_str().unwrap());
+        if decision["who"].as_str().unwrap().starts_with("Blue") {
+            let total: f64 = why["odds"]
+                .as_object()
+                .unwrap()
+                .values()
+                .map(|odds| odds.as_f64().unwrap())
+                .sum();
+            assert!(
+                (total - 1.0).abs() < 1e-4 && number(&why["odds"], action) > 0.0,
+                "{decision}"
+            );
+        } else {
+            let nodes = why["nodes"].as_array().unwrap();
+            assert!(
+                nodes[0]["status"] == "failure"
+                    || nodes
+                        .iter()
+                        .any(|node| node["node"] == action && node["status"] == "running"),
+                "{decision}"
+            );
+        }
+    }
+    assert!(
+        ["movement", "combat", "defence"]
+            .iter()
+            .all(|&level| decisions.iter().any(|line| line["level"] == level))
+    );
+    let end = lines.last().unwrap();
+    assert_eq!((&end["ticks"], &end["ending"]), (&json!(24), &Value::Null));
+    assert_eq!(here.digest("run skirmish --ticks 24 -q"), end["digest"]);
+    assert_holds(
+        &here.run("run skirmish --ticks 24 -v").ok(),
+        end["digest"].as_str().unwrap(),
+    );
+    assert_ne!(
+        here.digest("run skirmish --ticks 24 -q --seed 2"),
+        end["digest"]
+    );
+}
+
+#[test]
+fn settings_reach_into_named_files_and_other_maps_bring_their_own_marks() {
+    let here = copy();
+    here.write("plain.txt", "..........\n".repeat(8));
+    here.write("stay.toml", "root.action = 'stay'");
+    let digest = |more: &str| here.digest(&format!("run s -q --ticks 30 --set expect=[] {more}"));
+    let changes = [
+        "",
+        "--set troops.soldier.melee.jab.damage=30",
+        "--set troops.archer.profile.consequences.be_wounded=-1",
+        "--set minds.thesis.trees.normal.movement=stay.toml",
+        "--set learning.moods.normal=run_away",
+        "--map s/maps/wood.txt",
+        "--map plain.txt",
+    ];
+    assert_eq!(
+        std::collections::BTreeSet::from(changes.map(digest)).len(),
+        changes.len()
+    );
+}
+
+#[test]
+fn mistakes_are_told_with_their_file_and_line() {
+    let mistakes = [
+        (
+            "scenario.toml",
+            "world = \"battle\"",
+            "world = \"batle\"",
+            "unknown world `batle`; did you mean `battle`?",
+        ),
+        (
+            "scenario.toml",
+            "commanders = 1",
+            "comanders = 1",
+            "unknown key `comanders`; did you mean `commanders`?",
+        ),
+        (
+            "scenario.toml",
+            "mind = \"thesis\"",
+            "mind = \"thessis\"",
+            "unknown mind `thessis`; did you mean `thesis`?",
+        ),
+        (
+            "scenario.toml",
+            "position = \"green\"",
+            "position = \"gren\"",
+            "unknown place or flag `gren`; did you mean `green`?",
+        ),
+        (
+            "scenario.toml",
+            "\"commander\", to = \"Archer\"",
+            "\"commander\", to = \"Soldier\"",
+            "nobody in this army can follow",
+        ),
+        (
+            "scenario.toml",
+            "afraid = {",
+            "afriad = {",
+            "unknown mood `afriad`; did you mean `afraid`?",
+        ),
+        (
+            "scenario.toml",
+            ", defence = \"trees/cover.toml\"",
+            "",
+            "the mood `afraid` has no `defence` tree",
+        ),
+        (
+            "scenario.toml",
+            "wound = {",
+            "wond = {",
+            "unknown event `wond`; did you mean `wound`?",
+        ),
+        (
+            "scenario.toml",
+            "ticks = 600",
+            "victory.by = \"kills\"",
+            "this kind of victory needs `time`",
+        ),
+        (
+            "soldier.toml",
+            "time = 1.5",
+            "time = 1.55",
+            "`time`: a battle counts tenths of a second",
+        ),
+        (
+            "soldier.toml",
+            "step_time = 1",
+            "step_time = 0",
+            "`step_time`: 0 is out of range",
+        ),
+        (
+            "archer.toml",
+            "range = 7, time = 2,",
+            "time = 2,",
+            "the projectile `arrow` needs a `range`",
+        ),
+        (
+            "trees/run.toml",
+            "\"run\"",
+            "\"rnu\"",
+            "unknown action `rnu`",
+        ),
+        (
+            "learning.toml",
+            "= \"run_away\"",
+            "= \"run_awy\"",
+            "unknown goal `run_awy`; did you mean `run_away`?",
+        ),
+        (
+            "learning.toml",
+            "escaped =",
+            "escapd =",
+            "unknown measure `escapd`; did you mean `escaped`?",
+        ),
+        (
+            "learning.toml",
+            "threat =",
+            "thret =",
+            "unknown reading `thret`; did you mean `threat`?",
+        ),
+    ];
+    for (file, old, new, message) in mistakes {
+        let (here, file) = (copy(), format!("s/{file}"));
+        let line = here
+            .read(&file)
+            .split(old)
+            .next()
+            .unwrap()
+            .matches('\n')
+            .count()
+            + 1;
+        here.edit(&file, old, new);
+        assert_holds(
+            &here.run("check s").refused(),
+            &format!("{file}:{line}: {message}"),
+        );
+    }
+}
+
+#[test]
+fn a_mood_without_a_goal_and_strategies_that_no_longer_fit_are_refused() {
+    let here = copy();
+    here.edit("s/learning.toml", "broken = \"run_away\"", "");
+    assert_holds(
+        &here.run("run s").refused(),
+        "the mood `broken` has no goal",
+    );
+    let stale = Folder::new()
+        .run("run skirmish --set learning.features.combat.health=[50]")
+        .refused();
+    assert_holds(&stale, "`train` writes strategies that fit");
+    assert_holds(&here.run("play skirmish").refused(), "this is a battle");
+    assert_holds(&here.run("train ambush").refused(), "this is not a battle");
+    assert_holds(&here.run("train bounty").refused(), "no `learning` table");
+}
+
+#[test]
+fn training_writes_twelve_strategies_that_run_loads_on_any_number_of_threads() {
+    let here = copy();
+    std::fs::remove_file(here.path("s/strategies.json")).unwrap();
+    assert_holds(&here.run("run s").refused(), "`train` writes strategies");
+    let train = "train s --episodes 2 --set learning.rounds=1 --set ticks=16";
+    let lines = here.json(&format!("{train} --threads 1"));
+    assert_eq!(
+        (
+            matching(&lines, &json!({ "kind": "goal" })).len(),
+            &lines.last().unwrap()["episodes"]
+        ),
+        (4, &json!(24))
+    );
+    let repository: Value = serde_json::from_str(&here.read("s/strategies.json")).unwrap();
+    assert!(
+        repository["goals"]
+            .as_object()
+            .unwrap()
+            .values()
+            .all(|strategies| strategies.as_array().unwrap().len() == 3)
+    );
+    here.run("run s --ticks 10").ok();
+    assert_holds(
+        &here.run("check s/strategies.json").ok(),
+        "ok (repository of strategies)",
+    );
+    here.run(&format!("{train} --threads 3 --out again.json"))
+        .ok();
+    assert_eq!(here.read("again.json"), here.read("s/strategies.json"));
+    assert_holds(
+        &here.run(&format!("{train} --out s/soldier.toml")).refused(),
+        "left alone",
+    );
+
+    here.write(
+        "s/elsewhere.toml",
+        here.read("s/scenario.toml")
+            .replace("ticks = 600", "ticks = 12"),
+    );
+    here.run(&format!(
+        "{train} --out other.json --set learning.goals.run_away.scenario=s/elsewhere.toml"
+    ))
+    .ok();
+    let other: Value = serde_json::from_str(&here.read("other.json")).unwrap();
+    assert_ne!(other["goals"]["run_away"], repository["goals"]["run_away"]);
+    assert_eq!(
+        other["goals"]["preserve_energy"],
+        repository["goals"]["preserve_energy"]
+    );
+}
+
+#[test]
+fn the_learned_mind_beats_the_trees_which_beat_chance() {
+    let here = Folder::with(&[(
+        "t.toml",
+        "world = 'battle'\nscenario = 'skirmish'\ncontenders = ['learned', 'random']\nopponents = ['thesis']\nbattles = 24",
+    )]);
+    let lines = here.json("experiment t.toml");
+    assert!(
+        lines[0]["interval"][0].as_f64().unwrap() > 0.6
+            && lines[1]["interval"][1].as_f64().unwrap() < 0.2,
+        "{lines:?}"
+    );
+    assert_holds(
+        &here.read("t-results/meetings.csv"),
+        "own,random,thesis,0,0,24,",
+    );
+    assert_holds(
+        &here.run("check t-results/results.json t.toml").ok(),
+        "t.toml: ok (tournament)",
+    );
+    // Its first battle is the one that `run` fights on that seed.
+    let (one, run) = (
+        here.json("experiment t.toml --repeats 1 --seed 5"),
+        here.json("run skirmish -q --seed 5"),
+    );
+    assert_eq!(
+        one[0]["events"],
+        matching(&run, &json!({ "kind": "result" }))[0]["events"]
+    );
+    assert_holds(
+        &here.run("experiment t.toml --shard 1/2").refused(),
+        "no shards",
+    );
+}
+
+#[test]
+fn each_goals_strategies_are_best_at_what_it_asks() {
+    let lines = Folder::new().json("experiment goals --repeats 16");
+    let best = |key: &str, sign: f64| {
+        let rows = lines.iter().filter(|line| {
+            line["contender"].as_str().unwrap().starts_with("learned") && !line[key].is_null()
+        });
+        rows.max_by(|a, b| (sign * number(a, key)).total_cmp(&(sign * number(b, key))))
+            .unwrap()["contender"]
+            .clone()
+    };
+    assert_eq!(best("damage_dealt_a_minute", 1.0), "learned, angry");
+    assert_eq!(
+        best("damage_taken_a_minute_of_fighting", -1.0),
+        "learned, afraid"
+    );
+    assert_eq!(best("energy_spent_a_minute", -1.0), "learned, normal");
+    assert_eq!(best("seconds_to_escape", -1.0), "learned, broken");
+}
+
+#[test]
+fn the_battle_in_the_manual_runs() {
+    let manual = include_str!("../../../docs/battle.md");
+    let example = manual
+        .split("```toml\n")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
+    let here = Folder::with(&[("battle.toml", example)]);
+    assert_eq!(
+        here.run("check battle.toml").ok(),
+        "battle.toml: ok (scenario)\n"
+    );
+    here.run("run battle.toml").ok();
+}
