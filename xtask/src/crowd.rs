@@ -1,9 +1,13 @@
 //! Plays `crowd` at two sizes and on two threads, and sets the costs side by side.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::json;
 use xshell::{Shell, cmd};
+
+use crate::harness::{self, Build};
 
 /// What `run --stats` tells.
 #[derive(Deserialize)]
@@ -31,14 +35,9 @@ impl Stats {
 }
 
 pub(crate) fn run(shell: &Shell, rounds: u8, as_json: bool) -> Result<()> {
-    cmd!(shell, "cargo build --release").run()?;
-    let round = || -> Result<_> {
-        Ok([
-            play(shell, 10_000, 1)?,
-            play(shell, 100_000, 1)?,
-            play(shell, 100_000, 2)?,
-        ])
-    };
+    let harness = harness::build(shell, Build::Release)?;
+    let play = |characters, threads| play(shell, &harness, characters, threads);
+    let round = || -> Result<_> { Ok([play(10_000, 1)?, play(100_000, 1)?, play(100_000, 2)?]) };
     let mut best = round()?;
     for _ in 1..rounds {
         for (best, again) in best.iter_mut().zip(round()?) {
@@ -107,11 +106,11 @@ fn print_row(stats: &Stats) {
     );
 }
 
-fn play(shell: &Shell, characters: u32, threads: u8) -> Result<Stats> {
+fn play(shell: &Shell, harness: &Path, characters: u32, threads: u8) -> Result<Stats> {
     let (characters, threads) = (characters.to_string(), threads.to_string());
     let told = cmd!(
         shell,
-        "cargo run --release --quiet -- run crowd --characters {characters} --threads {threads} --quiet --stats --json"
+        "{harness} run crowd --characters {characters} --threads {threads} --quiet --stats --json"
     )
     .read()?;
     let mut lines = told.lines().rev();
