@@ -51,7 +51,7 @@ impl Feelings {
 
     /// Ends every signal and base level of the emotions that `keep` turns down.
     pub fn retain(&mut self, mut keep: impl FnMut(Emotion) -> bool) {
-        self.signals.0.retain(|signal| keep(signal.emotion));
+        self.signals.list.retain(|signal| keep(signal.emotion));
         self.held.retain(|held| keep(held.emotion));
     }
 
@@ -95,7 +95,7 @@ impl From<Feelings> for Saved {
     ) -> Self {
         Self {
             format: Format,
-            signals: signals.0,
+            signals: signals.list,
             held,
             mood: mood.point.raw(),
             pushed_at: mood.at,
@@ -122,7 +122,7 @@ impl TryFrom<Saved> for Feelings {
         let point =
             Tangent::from_raw(saved.mood).ok_or("the saved mood is outside the mood space")?;
         Ok(Self {
-            signals: Signals(saved.signals),
+            signals: Signals::new(saved.signals),
             held: saved.held,
             stress: saved.stress,
             mood: MoodState {

@@ -141,14 +141,35 @@ impl Signal {
 }
 
 /// A character's signals, oldest first.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Signals(pub(crate) Vec<Signal>);
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Signals {
+    pub(crate) list: Vec<Signal>,
+    /// None of them lasts until this. Most readings of a calm character need not fetch the list.
+    over: u64,
+}
+
+impl PartialEq for Signals {
+    fn eq(&self, other: &Self) -> bool {
+        self.list == other.list
+    }
+}
 
 impl Signals {
+    pub(crate) fn new(list: Vec<Signal>) -> Self {
+        let over = list.iter().map(|signal| signal.times[3]).max();
+        Self {
+            list,
+            over: over.unwrap_or(0),
+        }
+    }
+
     /// The sum of the signals of `emotion`, not yet clamped.
     #[inline]
     pub(crate) fn sum(&self, emotion: Emotion, now: GameTime) -> f32 {
-        let signals = self.0.iter().filter(|signal| signal.emotion == emotion);
+        if now.as_nanos() >= self.over {
+            return 0.0;
+        }
+        let signals = self.list.iter().filter(|signal| signal.emotion == emotion);
         signals.fold(0.0, |sum, signal| sum + signal.value(now.as_nanos()))
     }
 
@@ -156,10 +177,11 @@ impl Signals {
     /// the list grows, which the size of the vocabulary bounds.
     #[inline]
     pub(crate) fn add(&mut self, new: Signal, limit: usize, now: GameTime) {
+        self.over = self.over.max(new.times[3]);
         // Room is sought where the list would grow. Its real capacity must not decide, since a save loses that.
-        let length = self.0.len();
+        let length = self.list.len();
         if length < limit && (length < 4 || !length.is_power_of_two()) {
-            self.0.push(new)
+            self.list.push(new)
         } else {
             self.make_room_for(new, limit, now)
         }
@@ -170,26 +192,33 @@ impl Signals {
     fn make_room_for(&mut self, new: Signal, limit: usize, now: GameTime) {
         let is_live = |signal: &Signal| signal.times[3] > now.as_nanos();
         // Most often the oldest are the finished ones.
-        match self.0.iter().position(is_live).unwrap_or(self.0.len()) {
-            0 => self.0.retain(is_live),
-            finished => drop(self.0.drain(..finished)),
+        match self
+            .list
+            .iter()
+            .position(is_live)
+            .unwrap_or(self.list.len())
+        {
+            0 => self.list.retain(is_live),
+            finished => drop(self.list.drain(..finished)),
         }
-        if self.0.len() < limit {
+        if self.list.len() < limit {
             // All at once, so that no later tick allocates.
-            self.0.reserve_exact(limit - self.0.len());
-        } else if let Some(latest) = self.0.iter_mut().rfind(|old| old.can_merge(&new)) {
+            self.list.reserve_exact(limit - self.list.len());
+        } else if let Some(latest) = self.list.iter_mut().rfind(|old| old.can_merge(&new)) {
             *latest = latest.merged(&new, now.as_nanos());
+            self.over = self.over.max(latest.times[3]);
             return;
         } else if let Some((first, second)) = self.oldest_alike() {
-            self.0[first] = self.0[first].merged(&self.0[second], now.as_nanos());
-            self.0.remove(second);
+            self.list[first] = self.list[first].merged(&self.list[second], now.as_nanos());
+            self.over = self.over.max(self.list[first].times[3]);
+            self.list.remove(second);
         }
-        self.0.push(new);
+        self.list.push(new);
     }
 
     fn oldest_alike(&self) -> Option<(usize, usize)> {
-        self.0.iter().enumerate().find_map(|(second, signal)| {
-            self.0[..second]
+        self.list.iter().enumerate().find_map(|(second, signal)| {
+            self.list[..second]
                 .iter()
                 .position(|first| first.can_merge(signal))
                 .map(|first| (first, second))

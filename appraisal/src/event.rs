@@ -27,8 +27,6 @@ pub struct EventId(pub u64);
 ///     .with_consequence("hit_enemy", Subject::Source);
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-// Keeps the id first, where `Memory` wants it.
-#[repr(C)]
 pub struct Event {
     pub(crate) id: EventId,
     /// Which of the events that one game event stands for.

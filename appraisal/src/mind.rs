@@ -93,6 +93,7 @@ impl Mind {
     pub fn forget(&mut self, mut is_unwanted: impl FnMut(&Memory) -> bool) -> usize {
         let before = self.memories.kept.len();
         self.memories.kept.retain(|memory| !is_unwanted(memory));
+        self.memories.reindex();
         before - self.memories.kept.len()
     }
 
@@ -111,6 +112,8 @@ impl Mind {
             .kept
             .iter_mut()
             .filter(|memory| memory.event.id == event);
-        parts.map(|memory| memory.is_pinned = is_pinned).count() > 0
+        let has_any = parts.map(|memory| memory.is_pinned = is_pinned).count() > 0;
+        self.memories.reindex();
+        has_any
     }
 }

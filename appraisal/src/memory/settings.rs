@@ -5,7 +5,7 @@ use std::time::Duration;
 use affect_core::{GameTime, Intensity, KeyPath, Problems, seconds};
 use serde::{Deserialize, Serialize};
 
-use super::Memory;
+use super::{Gist, Memory};
 use crate::Preset;
 
 /// How events are remembered, forgotten and relived.
@@ -158,6 +158,11 @@ impl Remembering {
     /// Whether `memory` is still above the floor.
     #[inline]
     pub(crate) fn keeps(&self, memory: &Memory, now: GameTime) -> bool {
+        self.keeps_gist(&memory.gist(), now)
+    }
+
+    #[inline]
+    pub(super) fn keeps_gist(&self, memory: &Gist, now: GameTime) -> bool {
         memory.is_pinned
             || now.as_nanos().saturating_sub(memory.learned.as_nanos()) as f64
                 <= memory.lasts.as_nanos() as f64 * self.span

@@ -5,33 +5,80 @@ use std::collections::VecDeque;
 use affect_core::{ActorId, GameTime};
 use serde::{Deserialize, Serialize};
 
-use super::{Memory, Remembering};
+use super::{Gist, Memory, Remembering};
 use crate::Event;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Stored")]
 pub(crate) struct Memories {
     /// Oldest first. The weakest is most often near the front, so a ring moves little to drop it.
+    /// Whoever changes a memory's [`Gist`], or the list, must then [`reindex`](Self::reindex).
     pub(crate) kept: VecDeque<Memory>,
     /// The latest events, kept or not, so that one too slight to remember still counts only once.
     counted: Vec<u64>,
     /// Where in `counted` the next one goes.
     next: u8,
+    /// Of each that is kept. Among many characters, looking through the memories themselves would miss the cache.
+    #[serde(skip)]
+    gists: Vec<Gist>,
+    /// No event that is kept or counted has a greater key. Most games count their ids upwards.
+    #[serde(skip)]
+    greatest: u64,
+}
+
+#[derive(Deserialize)]
+struct Stored {
+    kept: VecDeque<Memory>,
+    counted: Vec<u64>,
+    next: u8,
+}
+
+impl From<Stored> for Memories {
+    fn from(
+        Stored {
+            kept,
+            counted,
+            next,
+        }: Stored,
+    ) -> Self {
+        let keys = kept.iter().map(|memory| key(&memory.event));
+        Self {
+            greatest: keys.chain(counted.iter().copied()).max().unwrap_or(0),
+            gists: kept.iter().map(Memory::gist).collect(),
+            kept,
+            counted,
+            next,
+        }
+    }
+}
+
+impl PartialEq for Memories {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.kept, &self.counted, self.next) == (&other.kept, &other.counted, other.next)
+    }
 }
 
 impl Memories {
     const COUNTED: usize = 64;
 
+    pub(crate) fn reindex(&mut self) {
+        self.gists.clear();
+        self.gists.extend(self.kept.iter().map(Memory::gist));
+    }
+
     pub(crate) fn position(&self, event: &Event) -> Option<usize> {
-        self.kept
+        self.gists
             .iter()
-            .position(|memory| memory.event.id == event.id && memory.event.part == event.part)
+            .position(|gist| gist.event == event.id && gist.part == event.part)
     }
 
     pub(crate) fn has_counted(&self, event: &Event) -> bool {
-        self.counted.contains(&key(event)) || self.position(event).is_some()
+        key(event) <= self.greatest
+            && (self.counted.contains(&key(event)) || self.position(event).is_some())
     }
 
     pub(crate) fn count(&mut self, event: &Event) {
+        self.greatest = self.greatest.max(key(event));
         match self.counted.get_mut(usize::from(self.next)) {
             Some(oldest) => *oldest = key(event),
             None => self.counted.push(key(event)),
@@ -46,25 +93,42 @@ impl Memories {
         remembering: &Remembering,
         now: GameTime,
     ) -> bool {
-        self.kept.retain(|old| remembering.keeps(old, now));
+        debug_assert!(
+            self.kept
+                .iter()
+                .map(Memory::gist)
+                .eq(self.gists.iter().copied())
+        );
+        if !self
+            .gists
+            .iter()
+            .all(|old| remembering.keeps_gist(old, now))
+        {
+            self.kept.retain(|old| remembering.keeps(old, now));
+            self.gists.retain(|old| remembering.keeps_gist(old, now));
+        }
+        let gist = memory.gist();
         // More than once only after an edit has lowered the capacity.
         while self.kept.len() >= remembering.capacity {
             let loose = self
-                .kept
+                .gists
                 .iter()
                 .enumerate()
                 .filter(|(_, old)| !old.is_pinned);
             let weakest = loose
-                .map(|(position, old)| (position, old.strength(now.into())))
+                .map(|(position, old)| (position, old.strength(now)))
                 .min_by(|a, b| a.1.get().total_cmp(&b.1.get()));
-            match weakest
-                .filter(|&(_, weakest)| memory.is_pinned || weakest <= memory.strength(now.into()))
-            {
-                Some((position, _)) => drop(self.kept.remove(position)),
-                None => return false,
-            }
+            let Some((position, _)) =
+                weakest.filter(|&(_, weakest)| gist.is_pinned || weakest <= gist.strength(now))
+            else {
+                return false;
+            };
+            self.kept.remove(position);
+            self.gists.remove(position);
         }
+        self.greatest = self.greatest.max(key(&memory.event));
         self.kept.push_back(memory);
+        self.gists.push(gist);
         true
     }
 
@@ -77,6 +141,7 @@ impl Memories {
                 .filter(|known| known.id() == actor);
             involved.map(|known| known.lose_id()).count() == 0 || memory.is_pinned
         });
+        self.reindex();
     }
 }
 

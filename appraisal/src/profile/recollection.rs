@@ -128,6 +128,7 @@ impl Profile {
                     is_pinned: mind.memories.kept[position].is_pinned,
                     ..memory
                 };
+                mind.memories.reindex();
                 true
             }
             None => mind.memories.keep(memory, &self.remembering, now),
