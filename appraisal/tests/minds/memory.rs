@@ -177,6 +177,30 @@ fn one_event_counts_once_however_it_arrives() {
 }
 
 #[test]
+fn ids_may_come_in_any_order_and_still_count_once_after_a_save() {
+    let numbered = |id| befalls(Event::new(appraisal::EventId(id)), &me(), "be_robbed");
+    // The first keeps no memory of them, and the second has more than it keeps count of.
+    for (settings, count) in [
+        ("memory.from_feeling = 0", 20),
+        ("memory.capacity = 100", 100),
+    ] {
+        let (mut victim, ids) = (
+            someone(settings),
+            (0..count).map(|turn| (turn * 37 + 11) % count),
+        );
+        assert!(
+            ids.clone()
+                .all(|id| !victim.appraise(&numbered(id), 0.0).is_empty())
+        );
+        victim.mind = postcard::from_bytes(&bytes(&victim.mind)).unwrap();
+        assert!(
+            ids.clone()
+                .all(|id| victim.appraise(&numbered(id), 0.0).is_empty())
+        );
+    }
+}
+
+#[test]
 fn a_rumour_in_a_ring_of_300_best_friends_dies_out() {
     // They forget at once, so that nothing but its waning credence can stop it.
     let profile = someone("rules.all.importance = 1").profile;

@@ -113,7 +113,12 @@ impl Run {
             .map(|(meter, world)| meter.tell(world, output))
             .transpose()?;
         report.map(|report| output.say(report)).transpose()?;
-        show.sign(output).map(|()| ending)
+        show.sign(output)?;
+        if show.grid().is_some_and(|world| world.can_use_threads()) {
+            // The process is about to end, and one thread would take seconds to free a crowd.
+            std::mem::forget(show);
+        }
+        Ok(ending)
     }
 
     fn load(&self) -> Result<(Script, Recipe, Option<SavedState>), Failure> {

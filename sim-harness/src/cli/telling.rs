@@ -111,7 +111,7 @@ impl Teller {
     /// The last line, with the digest.
     pub(super) fn sign(world: &World<'_>, seed: u64, output: &mut Output) -> Result<(), Failure> {
         sign(
-            &world.state(),
+            &world.state_in_short().map_err(Failure::new)?,
             seed,
             world.ticks,
             world.ending_name(),

@@ -164,6 +164,17 @@ fn searches_beyond_the_budget_wait_their_turn_and_none_is_lost() {
 }
 
 #[test]
+fn a_save_keeps_the_queue_for_routes() {
+    let (folder, run) = (Folder::new(), "run crowd --characters 400 -q");
+    let saved = folder.json(&format!("{run} --ticks 2 --stats --save s.save"));
+    assert_eq!(of_kind(&saved, "stats")[0]["unanswered"], 400 - 2 * 64);
+    assert_eq!(
+        folder.digest("run --resume s.save -q --ticks 12 --threads 3"),
+        folder.digest(&format!("{run} --ticks 12 --threads 1"))
+    );
+}
+
+#[test]
 fn a_name_means_the_nearest_of_many_even_out_of_sight() {
     let lines = scene(
         "ticks = 1

@@ -158,7 +158,10 @@ impl Area {
     }
 
     pub(super) fn has_open_cell(&self, grid: &Grid) -> bool {
-        self.cells().any(|cell| grid.is_open(cell))
+        match self {
+            Self::Repeated(first, _) => first.has_open_cell(grid),
+            _ => self.cells().any(|cell| grid.is_open(cell)),
+        }
     }
 
     /// The cell nearest to `from` as the crow flies.

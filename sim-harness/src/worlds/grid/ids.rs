@@ -77,6 +77,10 @@ impl<I: Id, T> ById<I, T> {
         self.ids().zip(&mut self.0)
     }
 
+    pub(crate) fn as_slice(&self) -> &[T] {
+        &self.0
+    }
+
     pub(crate) fn as_mut_slice(&mut self) -> &mut [T] {
         &mut self.0
     }

@@ -4,9 +4,12 @@ use std::borrow::Cow;
 
 use pathfind::{Cell, Sightings};
 use rand::rngs::Xoshiro256PlusPlus;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize, Serializer};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::ids::{ById, PieceId, TeamId};
+use super::lanes;
 use super::log::Log;
 use super::performer::Work;
 use super::record::Aim;
@@ -39,11 +42,11 @@ pub(crate) struct SavedAgent<'a> {
 }
 
 /// Saves them one at a time, so that a crowd is never held twice.
-struct Saving<'a>(&'a ById<PieceId, Option<Agent>>);
+struct Saving<'a>(&'a [Option<Agent>]);
 
 impl Serialize for Saving<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(|(_, agent)| {
+        serializer.collect_seq(self.0.iter().map(|agent| {
             agent.as_ref().map(
                 |Agent {
                      character,
@@ -64,11 +67,27 @@ const LARGEST_COUNT: u64 = 1 << 60;
 
 impl World<'_> {
     pub(crate) fn state(&self) -> impl Serialize {
+        self.state_with(Saving(self.agents.as_slice()))
+    }
+
+    /// The state with a hash in place of each lane's characters. Threads can share the making of its digest.
+    pub(crate) fn state_in_short(&self) -> postcard::Result<impl Serialize> {
+        let hash = |lane| postcard::to_stdvec(&Saving(lane)).map(|bytes| xxh3_128(&bytes));
+        let agents = self.agents.as_slice();
+        let hashes: postcard::Result<Vec<u128>> = if lanes::threads() > 1 {
+            agents.par_chunks(lanes::WIDTH).map(hash).collect()
+        } else {
+            agents.chunks(lanes::WIDTH).map(hash).collect()
+        };
+        Ok(self.state_with(hashes?))
+    }
+
+    fn state_with<Agents>(&self, agents: Agents) -> SavedWorld<'_, Agents> {
         SavedWorld {
             ticks: self.ticks,
             pieces: Cow::Borrowed(&self.stage.pieces),
             sightings: Cow::Borrowed(&self.stage.sightings),
-            agents: Saving(&self.agents),
+            agents,
             fate: Cow::Borrowed(&self.fate),
             verdicts: Cow::Borrowed(&self.verdicts),
             ending: self.ending,

@@ -155,6 +155,10 @@ impl Town {
         let Some(tiling) = self.tiling else {
             return Some(block);
         };
+        // A great town takes a while to build, and a refusal should be quick.
+        if !problems.is_empty() {
+            return None;
+        }
         let (columns, blocks) = (tiling.columns as u32, tiling.blocks as u32);
         let (width, height) = (
             columns * block.width(),
