@@ -144,3 +144,21 @@ fn a_cost_that_may_have_a_thousands_separator_is_not_guessed_at() {
         );
     }
 }
+
+#[test]
+fn a_trace_whose_keys_were_sorted_explains_the_same() {
+    let here = Folder::new();
+    here.run("run stranger --trace t.jsonl").ok();
+    let expected = here.run("explain t.jsonl --who Baker").ok();
+    assert_holds(&expected, "The runner-up");
+    let sorted = |line: &str| {
+        let mut line: serde_json::Value = line.parse().unwrap();
+        line.sort_all_objects();
+        format!("{line}\n")
+    };
+    here.write(
+        "t.jsonl",
+        here.read("t.jsonl").lines().map(sorted).collect::<String>(),
+    );
+    assert_eq!(here.run("explain t.jsonl --who Baker").ok(), expected);
+}

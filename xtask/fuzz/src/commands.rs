@@ -41,7 +41,7 @@ pub(crate) fn played(lines: &[&'static str], path: &str) -> Vec<Vec<u8>> {
     let files = seeds::files(&seeds::project("sim-harness/scenarios"));
     let scenarios = files.iter().filter(|file| file.ends_with("scenario.toml"));
     let written = scenarios.filter_map(|file| {
-        let scenario = bundle::pack(&fs::read_to_string(file).ok()?, file.parent()?);
+        let scenario = seeds::bundled(&fs::read_to_string(file).ok()?, file);
         bundle::unpacked(scenario.as_bytes(), "f", || {
             lines
                 .iter()

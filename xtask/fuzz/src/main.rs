@@ -7,6 +7,7 @@ mod character;
 mod commands;
 mod learning;
 mod mutation;
+mod saves;
 mod seeds;
 mod stored;
 mod targets;

@@ -32,6 +32,12 @@ pub(crate) fn project(path: &str) -> PathBuf {
         .join(path)
 }
 
+/// The file at `path` with those that it names. A crowd is thinned to what a fuzzing build takes.
+pub(crate) fn bundled(text: &str, path: &Path) -> String {
+    let thinned = text.replace("\npopulation = 200", "\npopulation = 12");
+    bundle::pack(&thinned, path.parent().unwrap_or(path))
+}
+
 fn texts() -> Vec<String> {
     let mut texts = Vec::new();
     for path in ["docs", "sim-harness", "behavior-tree/tests"]
@@ -52,7 +58,7 @@ fn texts() -> Vec<String> {
                 texts
                     .extend(literals.filter_map(|rest| Some(rest.split_once("\"#")?.0.to_owned())));
             }
-            _ => texts.push(bundle::pack(&text, path.parent().unwrap_or(&path))),
+            _ => texts.push(bundled(&text, &path)),
         }
     }
     let as_json =

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use crate::commands::{commands, played, written_by};
-use crate::{character, learning};
+use crate::{character, learning, saves};
 
 pub(crate) struct Target {
     pub(crate) name: &'static str,
@@ -135,6 +135,24 @@ pub(crate) const TARGETS: &[Target] = &[
                         "f",
                     )
                 },
+            },
+        ],
+    },
+    Target {
+        name: "save",
+        suits: |_| false,
+        readers: &[
+            Reader {
+                read: saves::resume_edited,
+                made: saves::edits,
+            },
+            Reader {
+                read: saves::resume,
+                made: saves::bodies,
+            },
+            Reader {
+                read: |bytes| commands(bytes, "f", &["check f"]),
+                made: || written_by(&["run stranger --ticks 2 --save s"], "s"),
             },
         ],
     },
