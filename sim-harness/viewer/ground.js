@@ -22,13 +22,13 @@ export function drawTerrain(pen, lattice, map, scale) {
   [...shapes.keys()].filter((letter) => letter !== "#").forEach(fill);
   Object.assign(pen, { lineWidth: 1 / scale, strokeStyle: "#0000000b" });
   if (scale >= 9) (lattice.drawsHexagons ? [...shapes.values()] : [ruling(map.size, lattice)]).forEach((lines) => pen.stroke(lines));
-  fill("#");
 for (const zone of map.zones) {
     const shape = new Path2D();
     for (const [x, y, length] of zone.runs) lattice.cover(shape, x, y, length);
     pen.fillStyle = `${GREEN}1c`;
     pen.fill(shape);
   }
+  fill("#");
 }
 
 /** @param {import("./data.js").Point} size @param {Lattice} lattice */

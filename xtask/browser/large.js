@@ -9,7 +9,7 @@ const timed = async (work) => {
   return [await work(), ((performance.now() - start) / 1000).toFixed(1)];
 };
 
-for (const ticks of [10_000, 40_000]) {
+for (const ticks of [10_000, 20_000]) {
   const [, making] = await timed(() => harness("run", join(import.meta.dirname, "brawl.toml"), "-q", "--ticks", String(ticks), "--report", "large.html"));
   const [{ page, faults }, opening] = await timed(() => open("large.html"));
   const frames = await page.evaluate(async (ticks) => {

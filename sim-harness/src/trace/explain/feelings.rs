@@ -237,12 +237,17 @@ pub(super) fn mood(moment: &Moment) -> Option<Vec<Sentence>> {
             sentences.push(Sentence::detail(text));
         }
     }
+    let then = if turn.by == Mover::Temperament {
+        "To begin with"
+    } else {
+        "Then"
+    };
     // By name, since tools may reorder the keys of a trace.
     let [own, other] =
         [true, false].map(|is_own| distances.iter().find(|(name, _)| (*name == mood) == is_own));
     if let (Some((_, near)), Some((runner_up, far))) = (own, other) {
         sentences.push(Sentence::plain(format!(
-            "At pleasure {pleasure:+.2}, arousal {arousal:+.2} and dominance {dominance:+.2}, it was {near:.2} from {mood}. \
+            "{then}, at pleasure {pleasure:+.2}, arousal {arousal:+.2} and dominance {dominance:+.2}, it was {near:.2} from {mood}. \
              The runner-up, {runner_up}, was {far:.2} away."
         )));
     }
