@@ -4,7 +4,7 @@ use affect_core::{KeyPath, Problems};
 use pathfind::{Cell, Grid};
 use rand::{Rng, RngExt};
 
-use super::spec::ShapeSpec;
+use super::forms::ShapeSpec;
 use super::tiling::Tiling;
 
 #[derive(Clone, Debug)]

@@ -12,9 +12,9 @@ use super::ids::{Id, PieceId, StatId};
 use super::legs::Wayfinder;
 use super::log::Log;
 use super::mail::Inbox;
-use super::performer::Deed;
 use super::resolve::Cast;
 use super::searches::Ticket;
+use super::work::Deed;
 use super::workload::Workload;
 
 /// Enough pieces to be worth handing to a thread, and as many as an [`Inbox`] has bits for.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use affect_core::Name;
 
 use super::ids::{ActionId, PieceId};
-use super::performer::Order;
 use super::viewpoint::Viewpoint;
+use super::work::Order;
 use super::world::World;
 
 /// Why an order cannot be carried out.

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use affect_core::{Emotion, Intensity, KeyPath, Problems, Valence};
 use rand::{Rng, RngExt};
 
+use super::forms::AmountSpec;
 use super::ids::{EventKindId, StatId, ZoneId};
 use super::minds::Influence;
 use super::scope::{self, Scope, exactly_one};
-use super::spec::{AmountSpec, EffectSpec, OutcomeKeys, Role};
+use super::spec::{EffectSpec, OutcomeKeys, Role};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Outcome {

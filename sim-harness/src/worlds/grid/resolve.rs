@@ -13,10 +13,10 @@ use super::lanes::Lanes;
 use super::log::{Log, Witness};
 use super::mail::Mail;
 use super::outcome::{Effect, Outcome};
-use super::performer::{Deed, Work};
 use super::record::{Aim, Record, Voice};
 use super::spec::{Role, Verb};
 use super::stage::Stage;
+use super::work::{Deed, Work};
 use crate::Character;
 
 /// What only a character itself knows.

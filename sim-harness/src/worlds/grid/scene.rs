@@ -2,23 +2,24 @@
 
 use std::time::Duration;
 
-use affect_core::{KeyPath, Mood, Name, OutOfRange, Problems, Table, Vocabulary, seconds};
+use affect_core::{KeyPath, Name, OutOfRange, Problems, Table, seconds};
 use appraisal::EventBuilder;
-use pathfind::{Cell, Grid, Layer};
+use pathfind::{Grid, Layer};
 
 use super::action::{Action, VERBS};
-use super::area::{Area, Site};
+use super::area::Site;
 use super::condition::{Asker, Condition};
-use super::ids::{ActionId, ById, ConditionId, KindId, Names, PieceId, StatId, ZoneId};
-use super::kind::{self, Kind, Stat};
+use super::declared::Declared;
+use super::ids::{ActionId, ById, ConditionId, KindId, PieceId, StatId, ZoneId};
+use super::kind::{Kind, Stat};
 use super::layers;
-use super::nerves::{Nerves, StressNames};
-use super::scope::{KEYWORDS, Scope, Target};
-use super::script::{Cue, Emitter, Ending, Expectation, ScriptCompiler};
+use super::roster::Roster;
+use super::scope::{Scope, Target};
+use super::script::{Cue, Ending, Expectation, ScriptCompiler};
 use super::searches;
-use super::spec::{ActionSpec, CellsSpec, Role, ScenarioSpec, ZoneSpec};
-use super::tiling::{Tiling, Town};
-use crate::Archetype;
+use super::spec::{ActionSpec, ScenarioSpec};
+use super::tiling::Town;
+use super::zone::Zone;
 
 #[derive(Debug)]
 pub(crate) struct Scene {
@@ -47,21 +48,6 @@ pub(crate) struct Scene {
     pub(super) expectations: Vec<Expectation>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Zone {
-    pub(crate) area: Area,
-    pub(super) emits: Option<Emitter>,
-}
-
-/// To a fuzzer, a great crowd would look like a hang.
-pub(super) const MOST_PIECES: usize = if cfg!(fuzzing) { 100 } else { 1_000_000 };
-
-/// Stands in for cells that are faulty, so that compiling can go on.
-const NOWHERE: Area = Area::Rectangle {
-    min: Cell::new(0, 0),
-    max: Cell::new(0, 0),
-};
-
 impl Scene {
     /// What each ending is called; by default its number, from 1.
     pub(crate) fn ending_names(&self) -> impl Iterator<Item = String> {
@@ -78,69 +64,21 @@ impl Scene {
         let root = KeyPath::root();
         let mut found = Problems::new();
         let problems = &mut found;
-        let zones = spec.zones.checked(&root.key("zones"), problems);
-        let stats = spec.stats.checked(&root.key("stats"), problems);
-        let characters = spec.characters.checked(&root.key("characters"), problems);
-        let things = spec.things.checked(&root.key("things"), problems);
-        let conditions = spec.conditions.checked(&root.key("conditions"), problems);
         let verbs: Table<ActionSpec> = VERBS
             .into_iter()
             .map(|(name, verb)| (name, ActionSpec::bare(verb)))
             .collect();
-        let mut actions = spec.actions.checked(&root.key("actions"), problems);
-        actions.extend(
-            verbs
-                .checked(&root, problems)
-                .into_iter()
-                .filter(|(name, ..)| spec.actions.get(*name).is_none()),
-        );
-
-        let vocabulary = vocabulary(spec, problems);
-        let archetypes: Vec<_> = characters
-            .iter()
-            .map(|(_, character, path)| {
-                kind::archetype(character, spec, &vocabulary, path, problems)
-            })
-            .collect();
-        let targets = names(&characters)
-            .chain(names(&things))
-            .chain(names(&zones));
-        refuse_shared_names(targets, problems);
-        let events = problems
-            .nested(&root.key("events"), EventBuilder::compile(&spec.events))
-            .unwrap_or_default();
-        let mut tags = events.dictionaries().clone();
-        archetypes
-            .iter()
-            .flatten()
-            .for_each(|archetype| tags.merge(archetype.profile().dictionaries()));
-        for (name, _, path) in conditions.iter().filter(|(name, ..)| {
-            crate::character::INTROSPECTIONS
-                .iter()
-                .any(|&built_in| *name == built_in)
-        }) {
-            problems.add(
-                path,
-                format_args!("`{name}` is built in; choose another name"),
-            );
-        }
-        let scope = Scope {
-            tags,
-            vocabulary,
-            kinds: Names::new(
-                names(&characters)
-                    .chain(names(&things))
-                    .map(|(name, _)| name),
-            ),
-            zones: Names::new(zones.iter().map(|entry| entry.0)),
-            stats: Names::new(stats.iter().map(|entry| entry.0)),
-            conditions: Names::new(conditions.iter().map(|entry| entry.0)),
-            actions: Names::new(actions.iter().map(|entry| entry.0)),
-            events: Names::new(spec.events.names()),
-            groups: groups(spec),
-            moods: moods(&archetypes),
-            stress: StressNames::of(archetypes.iter().map(|archetype| archetype.as_ref().ok())),
-        };
+        let Declared {
+            zones,
+            stats,
+            characters,
+            things,
+            conditions,
+            actions,
+            archetypes,
+            events,
+            scope,
+        } = Declared::new(spec, &verbs, problems);
 
         let named: ById<ConditionId, _> = conditions
             .iter()
@@ -168,7 +106,9 @@ impl Scene {
         let tiling = town.tiling;
         let zones = zones
             .iter()
-            .map(|(_, spec, path)| zone(spec, site.as_ref(), tiling, &scope, path, problems))
+            .map(|(_, spec, path)| {
+                Zone::compile(spec, site.as_ref(), tiling, &scope, path, problems)
+            })
             .collect();
 
         let mut roster = Roster {
@@ -176,55 +116,19 @@ impl Scene {
             site: site.as_ref(),
             zones: &zones,
             stats: &stats,
-            tiling,
+            conditions: &named,
+            actions: &actions,
+            town: &mut town,
             pieces: 0,
             problems,
         };
         let mut kinds = Vec::new();
-        for ((name, spec, path), archetype) in characters.iter().zip(archetypes) {
-            let groups = [&spec.profile.groups[..], &spec.groups].concat();
-            let plain = roster.kind(
-                name,
-                &groups,
-                &spec.stats,
-                spec.start.as_ref(),
-                town.characters(spec.count),
-                path,
-            );
-            let nerves = Nerves::compile(
-                spec,
-                archetype.as_ref().ok(),
-                &scope,
-                &named,
-                path,
-                roster.problems,
-            );
-            kinds.push(
-                Kind {
-                    nerves,
-                    archetype: archetype.map_or_else(|stand_in| stand_in, Some),
-                    ..plain
-                }
-                .character(spec, &scope, &actions, path, roster.problems),
-            );
+        for (entry, archetype) in characters.iter().zip(archetypes) {
+            kinds.push(roster.character(entry, archetype));
         }
-        for (name, spec, path) in &things {
-            let plain = roster.kind(
-                name,
-                &spec.groups,
-                &spec.stats,
-                spec.start.as_ref(),
-                town.things(spec.count),
-                path,
-            );
-            let emits = spec
-                .emits
-                .as_ref()
-                .map(|emits| Emitter::compile(emits, &scope, &path.key("emits"), roster.problems));
-            kinds.push(Kind { emits, ..plain });
-        }
-
+        kinds.extend(things.iter().map(|entry| roster.thing(entry)));
         let kinds: ById<KindId, Kind> = kinds.into_iter().collect();
+
         let locate = |name: &Name, path: &KeyPath, problems: &mut Problems| match scope
             .target(name, path, problems)?
         {
@@ -307,217 +211,6 @@ impl Scene {
             expectations,
         })
     }
-}
-
-/// Compiles what characters and things have in common.
-struct Roster<'a> {
-    scope: &'a Scope,
-    site: Option<&'a Site>,
-    zones: &'a ById<ZoneId, Zone>,
-    stats: &'a ById<StatId, Stat>,
-    tiling: Option<Tiling>,
-    pieces: usize,
-    problems: &'a mut Problems,
-}
-
-impl Roster<'_> {
-    fn kind(
-        &mut self,
-        name: &Name,
-        groups: &[Name],
-        stats: &Table<f64>,
-        start: Option<&CellsSpec>,
-        [in_a_block, count]: [usize; 2],
-        path: &KeyPath,
-    ) -> Kind {
-        let first = self.pieces;
-        self.pieces += count;
-        if first <= MOST_PIECES && self.pieces > MOST_PIECES {
-            self.problems.add(
-                &path.key("count"),
-                "the limit is a million characters and things in all",
-            );
-        }
-        let start = self.problems.check(
-            path,
-            start.ok_or_else(|| format!("`{name}` needs a `start`")),
-        );
-        Kind {
-            name: name.clone(),
-            groups: groups.iter().map(group).collect(),
-            stats: Stat::starting(
-                self.stats,
-                stats,
-                self.scope,
-                &path.key("stats"),
-                self.problems,
-            ),
-            start: start
-                .and_then(|start| self.start(start, &path.key("start")))
-                .unwrap_or(NOWHERE),
-            members: first..self.pieces,
-            in_a_block,
-            sight: 0.0,
-            speed: 0.0,
-            has_routes: false,
-            replan: None,
-            watches: None,
-            team: None,
-            sneaks: false,
-            archetype: None,
-            bindings: Vec::new(),
-            emits: None,
-            can: None,
-            nerves: Nerves::default(),
-        }
-    }
-
-    fn start(&mut self, spec: &CellsSpec, path: &KeyPath) -> Option<Area> {
-        let area = match spec {
-            CellsSpec::Zone(name) => self.zones
-                [self.scope.zones.resolve(name, path, self.problems)?]
-            .area
-            .clone(),
-            CellsSpec::One(cell) => self
-                .site?
-                .cell(*cell, path, self.problems)?
-                .repeated(self.tiling),
-            CellsSpec::Shape(shape) => self
-                .site?
-                .shape(shape, path, self.problems)?
-                .repeated(self.tiling),
-        };
-        // A faulty zone has been reported where it is declared.
-        let is_stand_in = matches!(spec, CellsSpec::Zone(_)) && !self.problems.is_empty();
-        if !is_stand_in && !area.has_open_cell(&self.site?.grid) {
-            self.problems
-                .add(path, "there is no open cell to start in here");
-        }
-        Some(area)
-    }
-}
-
-fn zone(
-    spec: &ZoneSpec,
-    site: Option<&Site>,
-    tiling: Option<Tiling>,
-    scope: &Scope,
-    path: &KeyPath,
-    problems: &mut Problems,
-) -> Zone {
-    let area = match &spec.area {
-        Some(CellsSpec::One(cell)) => {
-            site.and_then(|site| site.cell(*cell, &path.key("area"), problems))
-        }
-        Some(CellsSpec::Shape(shape)) => {
-            site.and_then(|site| site.shape(shape, &path.key("area"), problems))
-        }
-        Some(CellsSpec::Zone(_)) => problems.check(
-            &path.key("area"),
-            Err("an area is `[x, y]`, `{ from, to }` or `{ mark }`"),
-        ),
-        None => problems.check(path, Err("a zone needs an `area`")),
-    };
-    let path = path.key("emits");
-    let emits = spec
-        .emits
-        .as_ref()
-        .map(|emits| Emitter::compile(emits, scope, &path, problems));
-    if emits
-        .as_ref()
-        .is_some_and(|emits| emits.outcome.touches(Role::Source))
-    {
-        problems.add(
-            &path.key("effects"),
-            "a zone has no `self`; say `on = \"target\"`",
-        );
-    }
-    Zone {
-        area: area.map_or(NOWHERE, |area| area.repeated(tiling)),
-        emits,
-    }
-}
-
-/// The emotions of the scenario and of every profile and brain in it, so that any may name the others'.
-fn vocabulary(spec: &ScenarioSpec, problems: &mut Problems) -> Vocabulary {
-    let mut vocabulary = Vocabulary::default();
-    vocabulary.declare(&spec.emotions, &KeyPath::root().key("emotions"), problems);
-    // Each spec reports the faults of its own list when it is compiled.
-    let mut declare =
-        |emotions: &[Name]| vocabulary.declare(emotions, &KeyPath::root(), &mut Problems::new());
-    for (_, character) in spec.characters.iter() {
-        declare(&character.profile.emotions);
-        character
-            .routes
-            .iter()
-            .for_each(|routes| declare(&routes.emotions));
-        character
-            .brain
-            .iter()
-            .for_each(|brain| brain.each_emotion_list(&mut declare));
-    }
-    vocabulary
-}
-
-fn refuse_shared_names<'a>(
-    targets: impl Iterator<Item = (&'a Name, &'a KeyPath)>,
-    problems: &mut Problems,
-) {
-    let mut seen = hashbrown::HashMap::new();
-    for (name, path) in targets {
-        if KEYWORDS.iter().any(|(keyword, _)| name == *keyword)
-            || name.as_str().starts_with(['@', '{'])
-        {
-            problems.add(
-                path,
-                format_args!("`{name}` already means something as a target; choose another name"),
-            );
-        } else if let Some(first) = seen.insert(name, path) {
-            problems.add(path, format_args!("`{name}` is also the name of `{first}`"));
-        }
-    }
-}
-
-fn groups(spec: &ScenarioSpec) -> Vec<(Name, affect_core::Tag)> {
-    let of_characters = spec
-        .characters
-        .iter()
-        .flat_map(|(_, character)| character.profile.groups.iter().chain(&character.groups));
-    let mut seen = hashbrown::HashSet::new();
-    let all = of_characters
-        .chain(spec.things.iter().flat_map(|(_, thing)| &thing.groups))
-        .map(group);
-    all.filter(|name| seen.insert(name.tag()))
-        .map(|name| (format!("@{name}").into(), name.tag()))
-        .collect()
-}
-
-/// In a list of groups the `@` is optional.
-fn group(written: &Name) -> Name {
-    written.as_str().trim_start().trim_start_matches('@').into()
-}
-
-fn moods(archetypes: &[Result<Archetype, Option<Archetype>>]) -> Option<Vec<Name>> {
-    let mut seen = hashbrown::HashSet::new();
-    let mut moods = Vec::new();
-    for archetype in archetypes {
-        let names = archetype
-            .as_ref()
-            .ok()?
-            .profile()
-            .temperament()
-            .moods()
-            .iter()
-            .flat_map(Mood::lineage);
-        moods.extend(names.filter(|name| seen.insert(name.tag())).cloned());
-    }
-    Some(moods)
-}
-
-fn names<'a, T>(
-    entries: &'a [(&'a Name, T, KeyPath)],
-) -> impl Iterator<Item = (&'a Name, &'a KeyPath)> {
-    entries.iter().map(|(name, _, path)| (*name, path))
 }
 
 fn each<S, T>(specs: &[S], key: &str, mut compile: impl FnMut(&S, &KeyPath) -> T) -> Vec<T> {

@@ -1,15 +1,13 @@
 //! A scenario as written. `docs/scenarios.md` explains every key.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use affect_core::{Format, Name, NameOr, OneOrMany, Table};
 use appraisal::{EventSpec, ProfileSpec};
-use pathfind::{Cell, RoutingSpec, Topology};
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Error, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use pathfind::{RoutingSpec, Topology};
+use serde::Deserialize;
 
+use super::forms::{AmountSpec, CellsSpec};
 use crate::NetworkSettings;
 use crate::load::{BrainSpec, GroundSpec, MapSettings, TileSpec};
 
@@ -489,95 +487,6 @@ pub(crate) struct ExpectSpec {
     pub(crate) from: Option<f64>,
     /// Seconds at which it falls due.
     pub(crate) by: Option<f64>,
-}
-
-/// A number, or two to draw between.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(
-    feature = "unstable-schemas",
-    derive(schemars::JsonSchema),
-    schemars(with = "behavior_net::DelaySpec", inline)
-)]
-pub(crate) struct AmountSpec(pub(crate) [f64; 2]);
-
-impl<'de> Deserialize<'de> for AmountSpec {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either;
-
-        impl<'de> Visitor<'de> for Either {
-            type Value = AmountSpec;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("a number or a list of two")
-            }
-
-            fn visit_i64<E: Error>(self, whole: i64) -> Result<AmountSpec, E> {
-                self.visit_f64(whole as f64)
-            }
-
-            fn visit_f64<E: Error>(self, number: f64) -> Result<AmountSpec, E> {
-                Ok(AmountSpec([number; 2]))
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<AmountSpec, A::Error> {
-                Deserialize::deserialize(SeqAccessDeserializer::new(items)).map(AmountSpec)
-            }
-        }
-
-        deserializer.deserialize_any(Either)
-    }
-}
-
-#[derive(Debug)]
-#[cfg_attr(
-    feature = "unstable-schemas",
-    derive(schemars::JsonSchema),
-    schemars(untagged)
-)]
-pub(crate) enum CellsSpec {
-    One(Cell),
-    Zone(Name),
-    Shape(ShapeSpec),
-}
-
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct ShapeSpec {
-    /// One corner of a rectangle.
-    pub(crate) from: Option<Cell>,
-    /// The opposite corner, which is included.
-    pub(crate) to: Option<Cell>,
-    /// The cells that are marked so on the map.
-    pub(crate) mark: Option<String>,
-}
-
-impl<'de> Deserialize<'de> for CellsSpec {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct AnyForm;
-
-        impl<'de> Visitor<'de> for AnyForm {
-            type Value = CellsSpec;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("[x, y], a zone's name, { from, to } or { mark }")
-            }
-
-            fn visit_str<E: Error>(self, zone: &str) -> Result<CellsSpec, E> {
-                Ok(CellsSpec::Zone(zone.into()))
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<CellsSpec, A::Error> {
-                Cell::deserialize(SeqAccessDeserializer::new(items)).map(CellsSpec::One)
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<CellsSpec, A::Error> {
-                ShapeSpec::deserialize(MapAccessDeserializer::new(map)).map(CellsSpec::Shape)
-            }
-        }
-
-        deserializer.deserialize_any(AnyForm)
-    }
 }
 
 impl ActionSpec {

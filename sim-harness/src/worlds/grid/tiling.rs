@@ -3,8 +3,10 @@
 use affect_core::{KeyPath, Problems};
 use pathfind::{Cell, Grid, Ground, Topology};
 
-use super::scene::MOST_PIECES;
 use super::spec::ScenarioSpec;
+
+/// To a fuzzer, a great crowd would look like a hang.
+pub(super) const MOST_PIECES: usize = if cfg!(fuzzing) { 100 } else { 1_000_000 };
 
 /// How blocks lie: row by row, in as square a town as they make. The last row may be short.
 #[derive(Clone, Copy, Debug)]

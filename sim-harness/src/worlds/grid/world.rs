@@ -12,12 +12,12 @@ use super::judge::{Judge, Verdict};
 use super::lanes::{self, Desks, Lanes};
 use super::log::Log;
 use super::mail::Mail;
-use super::performer::Work;
 use super::record::{Aim, Record, Voice};
 use super::resolve::{Agent, Fate, Resolver};
 use super::scene::Scene;
 use super::searches::Ticket;
 use super::stage::{Piece, Stage};
+use super::work::Work;
 use super::workload::Workload;
 use crate::Character;
 
