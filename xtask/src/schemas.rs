@@ -221,6 +221,36 @@ mod tests {
                 "discount",
                 "discont",
             ),
+            (
+                "battle",
+                "world = 'battle'\ntroops.a = 'a.toml'\nvictory.by = 'kills'",
+                "kills",
+                "kils",
+            ),
+            (
+                "troop",
+                "profile = 'a.toml'\nmelee.a.damage = [1, 2]",
+                "damage",
+                "damge",
+            ),
+            (
+                "battle-mind",
+                "trees.any = { combat = 'a.toml', defence.root.action = 'b' }",
+                "combat",
+                "fight",
+            ),
+            (
+                "battle-learning",
+                "features.combat.energy = [20, 50]",
+                "[20, 50]",
+                "'low'",
+            ),
+            (
+                "tournament",
+                "world = 'battle'\ncontenders = ['a', { mind = 'b', mood = 'c' }]",
+                "mood",
+                "mod",
+            ),
         ];
         for (schema, text, right, wrong) in cases {
             let mut document = parse(text);

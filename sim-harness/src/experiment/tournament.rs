@@ -7,28 +7,42 @@ use super::plan::MOST_OF_A_KIND;
 use crate::worlds::battle::{Battle, FactionId, Id, Imposed, Measure, MindId, Plan, Side, Tally};
 use crate::worlds::grid::AmountSpec;
 
+/// Battles in which each contender meets each opponent on each map.
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct TournamentSpec {
+    /// The version of the file format.
     #[serde(rename = "format")]
     _format: Format<1>,
+    /// What the tables are headed.
     pub(crate) title: Option<String>,
     /// A path, or the name of a built-in scenario.
     pub(crate) scenario: Option<String>,
     /// Paths, or `own`.
     pub(crate) maps: OneOrMany<String>,
+    /// The minds whose results are told.
     contenders: Vec<NameOr<EntrantSpec>>,
+    /// The minds that they meet.
     opponents: Vec<NameOr<EntrantSpec>>,
+    /// How many in each meeting. The default is 1,000.
     pub(crate) battles: Option<u32>,
+    /// That of each meeting's first battle. The default is 1.
     pub(crate) seed: Option<u64>,
+    /// Whether a contender leads each faction in turn, as by default, or always the first.
     swap: Option<bool>,
 }
 
+/// A mind, perhaps with a mood imposed.
 #[derive(Debug, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct EntrantSpec {
+    /// One of the scenario's minds, or `random`.
     mind: Name,
+    /// A mood that all its fighters are put in and kept in.
     mood: Option<Name>,
+    /// When they are put in that mood: seconds, or two numbers to draw between.
     mood_from: Option<AmountSpec>,
 }
 

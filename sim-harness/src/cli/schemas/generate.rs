@@ -1,6 +1,6 @@
 //! Makes the catalogue from the spec types, and holds the committed schemas to it.
 //!
-//! The types say what serde reads. The loaders first see to paths and `extends`, which are added here.
+//! The types say what serde reads. The loaders first see to paths, `world` and `extends`, which are added here.
 
 use std::path::Path;
 use std::{env, fs};
@@ -15,12 +15,14 @@ use serde_json::{Map, Value, json};
 use super::{Catalogue, Schema};
 use crate::cli::events::EventLine;
 use crate::experiment::ExperimentSpec;
+use crate::experiment::tournament::TournamentSpec;
 use crate::load::brain::{DILEMMA_KEYS, NETWORK_KEYS, TREE_KEYS};
+use crate::worlds::battle::BattleSpec;
 use crate::worlds::duel::RulesSpec;
 use crate::worlds::grid::ScenarioSpec;
 
 /// What may start from another file, and what to call it: the doc comments of these types speak of Rust.
-const EXTENDING: [(&str, &str); 8] = [
+const EXTENDING: [(&str, &str); 11] = [
     (
         "ProfileSpec",
         "What a character values, and how it feels. Every rating runs from −1 to 1.",
@@ -47,16 +49,32 @@ const EXTENDING: [(&str, &str); 8] = [
         "How to learn. The default is SARSA with annealed rates.",
     ),
     ("CombatantSpec", "A fighter's reserves and moves."),
+    ("TroopSpec", "A kind of fighter in a battle."),
+    (
+        "MindSpec",
+        "How a faction's fighters decide: by learned strategies, or by trees.",
+    ),
+    (
+        "LearningSpec",
+        "What `train` learns for a battle: three strategies for each goal.",
+    ),
 ];
 
 /// Where the path of a file may stand for what it holds.
-const PATHS: [&str; 6] = [
+const PATHS: [&str; 13] = [
     "/CharacterSpec/properties/profile",
     "/CharacterSpec/properties/routes",
     "/ProfileSpec/properties/models/additionalProperties",
     "/RulesSpec/properties/challenger",
     "/RulesSpec/properties/opponent",
     "/ExperimentSpec/properties/custom/additionalProperties",
+    "/BattleSpec/properties/troops/additionalProperties",
+    "/BattleSpec/properties/minds/additionalProperties",
+    "/BattleSpec/properties/learning",
+    "/TroopSpec/properties/profile",
+    "/MindSpec/properties/trees/additionalProperties/properties/movement",
+    "/MindSpec/properties/trees/additionalProperties/properties/combat",
+    "/MindSpec/properties/trees/additionalProperties/properties/defence",
 ];
 
 #[test]
@@ -98,8 +116,18 @@ fn catalogue() -> Catalogue {
     generator.subschema_for::<EventLine>();
     generator.subschema_for::<RulesSpec>();
     generator.subschema_for::<ExperimentSpec>();
+    generator.subschema_for::<BattleSpec>();
+    generator.subschema_for::<TournamentSpec>();
     let mut all = Value::from(generator.take_definitions(true));
     add_brains(&mut all);
+    for (name, world) in [
+        ("ScenarioSpec", "grid"),
+        ("BattleSpec", "battle"),
+        ("TournamentSpec", "battle"),
+    ] {
+        all[name]["properties"]["world"] =
+            json!({ "description": "Whose rules apply. The default is `grid`.", "const": world });
+    }
     all["NodeSpec"]["description"] = "A node, or the name of a condition.".into();
     for (name, description) in EXTENDING {
         all[name]["description"] = description.into();

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Map, Value, json};
 
+use super::battle::sorts::Sort as BattleSort;
 use super::duel::sorts::Sort as DuelSort;
 use super::failure::{Ending, Failure};
 use super::files;
@@ -47,7 +48,7 @@ pub(super) struct Schema {
 }
 
 impl Schema {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 17] = [
         Self::new(Sort::Scenario, "scenario", "ScenarioSpec"),
         Self::new(Sort::Profile, "profile", "ProfileSpec"),
         Self::new(Sort::Tree, "tree", "TreeSpec"),
@@ -67,6 +68,19 @@ impl Schema {
             Sort::Duel(DuelSort::Experiment),
             "experiment",
             "ExperimentSpec",
+        ),
+        Self::new(Sort::Battle(BattleSort::Scenario), "battle", "BattleSpec"),
+        Self::new(Sort::Battle(BattleSort::Troop), "troop", "TroopSpec"),
+        Self::new(Sort::Battle(BattleSort::Mind), "battle-mind", "MindSpec"),
+        Self::new(
+            Sort::Battle(BattleSort::Learning),
+            "battle-learning",
+            "LearningSpec",
+        ),
+        Self::new(
+            Sort::Battle(BattleSort::Tournament),
+            "tournament",
+            "TournamentSpec",
         ),
     ];
 
