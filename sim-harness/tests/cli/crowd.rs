@@ -167,7 +167,10 @@ fn searches_beyond_the_budget_wait_their_turn_and_none_is_lost() {
 fn a_save_keeps_the_queue_for_routes() {
     let (folder, run) = (Folder::new(), "run crowd --characters 400 -q");
     let saved = folder.json(&format!("{run} --ticks 2 --stats --save s.save"));
-    assert_eq!(of_kind(&saved, "stats")[0]["unanswered"], 400 - 2 * 64);
+    // Two ticks answer 64 each. The rest wait, but for the odd one whose errand is where it stands.
+    let stats = of_kind(&saved, "stats")[0];
+    assert_eq!(stats["routes"], 2 * 64);
+    assert!(stats["unanswered"].as_u64().unwrap() > 4 * 64);
     assert_eq!(
         folder.digest("run --resume s.save -q --ticks 12 --threads 3"),
         folder.digest(&format!("{run} --ticks 12 --threads 1"))
