@@ -139,7 +139,8 @@ fn a_filter_can_stretch_each_phase() {
 #[test]
 fn a_flood_of_signals_allocates_nothing_and_stays_small() {
     let plain = temperament("");
-    let mut feelings = after(&plain, &[(Emotion::JOY, 0.1)]);
+    // A calm character has room for four. The fifth at once makes room for all.
+    let mut feelings = after(&plain, &[(Emotion::JOY, 0.1); 5]);
     let counted = allocation_counter::measure(|| {
         for tick in 0..100_000 {
             let emotion = [Emotion::JOY, Emotion::FEAR, Emotion::ANGER][tick % 3];

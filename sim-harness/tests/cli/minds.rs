@@ -228,7 +228,7 @@ fn every_profile_in_the_manual_loads() {
     assert!(blocks.len() >= 6);
     for block in blocks {
         assert_holds(
-            &Folder::with(&[("p.toml", block), ("captain.toml", "")])
+            &Folder::with(&[("p.toml", block), ("captain.toml", "format = 1")])
                 .run("check p.toml")
                 .ok(),
             "ok",
