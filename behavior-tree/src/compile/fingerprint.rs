@@ -15,9 +15,18 @@ impl Default for Fingerprint {
 }
 
 impl Fingerprint {
+    /// Another spelling of the same names makes no other tree. A `-` before a number is kept.
     pub(super) fn text(&mut self, text: &str) {
+        let next = text.bytes().skip(1).map(Some).chain([None]);
+        let kept = text.bytes().zip(next).filter(|&(byte, next)| match byte {
+            b'-' => next.is_some_and(|next| next.is_ascii_digit()),
+            _ => byte != b'_' && byte != b' ',
+        });
         // No UTF-8 holds 0xff, so it keeps texts apart.
-        self.bytes(text.bytes().chain([0xff]));
+        self.bytes(
+            kept.map(|(byte, _)| byte.to_ascii_lowercase())
+                .chain([0xff]),
+        );
     }
 
     pub(super) fn numbers(&mut self, numbers: impl IntoIterator<Item = impl Into<f64>>) {

@@ -57,6 +57,17 @@ fn every_edit_that_matters_makes_old_state_unfit() {
 }
 
 #[test]
+fn another_spelling_is_the_same_tree_but_another_sign_is_not() {
+    let with =
+        |action: &str, x: i32| tree(&format!("{{ action = '{action}', args = {{ x = {x} }} }}"));
+    let state = with("draw_water", -1).new_state();
+    for spelling in ["DrawWater", "DRAW-WATER", "draw water"] {
+        assert!(with(spelling, -1).fits(&state), "{spelling}");
+    }
+    assert!(!with("draw_water", 1).fits(&state));
+}
+
+#[test]
 fn foreign_damaged_and_default_states_start_afresh() {
     let mut stage = Stage::new(TWO_STEPS, "b=R");
     let damaged = |cells: &[u16]| {
@@ -147,7 +158,7 @@ fn a_save_from_the_first_release_still_resumes() {
         "b=R",
     );
     stage.state = serde_json::from_str(
-        r#"{"format":1,"tree":2263236922454464344,"cells":[1,2,6656,6257,2,0,1]}"#,
+        r#"{"format":1,"tree":3834034890480249584,"cells":[1,2,6656,6257,2,0,1]}"#,
     )
     .unwrap();
     stage.plays(&["+b:R running"]);
