@@ -54,7 +54,7 @@ impl Check {
             for (severity, found) in [("error", &errors), ("warning", &warnings)] {
                 for fault in found.iter().take(Diagnostics::ENOUGH) {
                     output::complain(severity, fault);
-                    output.emit(|| json!({ "severity": severity, "file": fault.file().to_string_lossy(), "line": fault.line(), "message": fault.message() }))?;
+                    output.emit(|| json!({ "kind": "fault", "severity": severity, "file": fault.file().to_string_lossy(), "line": fault.line(), "message": fault.message() }))?;
                 }
             }
             let [errors, warnings] = [errors, warnings].map(|found| found.iter().len());
@@ -68,7 +68,7 @@ impl Check {
                 written.display(),
                 noun.map(|noun| format!(" ({noun})")).unwrap_or_default()
             ))?;
-            output.emit(|| json!({ "checked": written.to_string_lossy(), "as": noun, "errors": errors, "warnings": warnings }))?;
+            output.emit(|| json!({ "kind": "verdict", "checked": written.to_string_lossy(), "as": noun, "errors": errors, "warnings": warnings }))?;
             if errors > 0 {
                 ending = Ending::Faulty;
             }
@@ -107,6 +107,8 @@ impl Check {
                 "this checkpoint is damaged; delete it, and `train` starts afresh",
             )
             .into()),
+            Sort::Report if bytes()?.trim_ascii_end().ends_with(b"</html>") => Ok(()),
+            Sort::Report => Err(Diagnostic::new(path, None, "this report is cut short").into()),
             // We only write these, so all that can be asked is that they are whole.
             Sort::Results | Sort::Schema => shelf::from_json::<serde::de::IgnoredAny>(
                 &Source::decode(path, &bytes()?, Limit::Map)?,

@@ -229,8 +229,9 @@ impl Gatherer<'_> {
         let mut design =
             self.spec
                 .design(shelf::stem(path).as_str(), learners.names, opponents.names);
+        // Results of two releases must not be mixed.
         design.fingerprint = shelf::fingerprint(
-            [&rules.content]
+            [&env!("CARGO_PKG_VERSION").to_owned(), &rules.content]
                 .into_iter()
                 .chain(&learners.contents)
                 .chain(&opponents.contents),

@@ -120,6 +120,11 @@ pub(super) fn make_room(
     kind: &str,
     is_one: impl FnOnce(&Path) -> bool,
 ) -> Result<(), Failure> {
+    if path.as_os_str() == "-" {
+        return Err(Failure::new(format_args!(
+            "a {kind} goes to a file, and `-` would be one; name another, or a pipe"
+        )));
+    }
     match path.metadata() {
         Ok(old) if old.is_file() && old.len() > 0 && !is_one(path) => {
             Err(Failure::new(format_args!(
@@ -129,6 +134,12 @@ pub(super) fn make_room(
         }
         _ => check_writable(path),
     }
+}
+
+/// Writes a drawing, unless that would replace anything but an older one, which has the same `opening`.
+pub(super) fn write_drawing(path: &Path, opening: &str, text: &str) -> Result<(), Failure> {
+    make_room(path, "drawing", |path| starts_with(path, opening))?;
+    write(path, text.as_bytes())
 }
 
 pub(super) fn refuse_to_share<'a>(outputs: impl Iterator<Item = &'a Path>) -> Result<(), Failure> {
@@ -157,7 +168,11 @@ pub(super) fn starts_with(path: &Path, opening: &str) -> bool {
 }
 
 pub(super) fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    Failure::new(format_args!("cannot write `{}`: {error}", path.display()))
+    let reason = match error.kind() {
+        io::ErrorKind::NotFound => "there is no such folder".to_owned(),
+        _ => error.to_string(),
+    };
+    Failure::new(format_args!("cannot write `{}`: {reason}", path.display()))
 }
 
 /// Makes sure, before long work, that its result can be written.
@@ -167,13 +182,8 @@ pub(super) fn check_writable(path: &Path) -> Result<(), Failure> {
         Ok(old) if !old.is_file() => Ok(()),
         _ => tempfile::tempfile_in(folder_of(path)).map(drop),
     };
-    trial.map_err(|error| {
-        Failure::new(format_args!(
-            "cannot write `{}`: {}",
-            path.display(),
-            error.kind()
-        ))
-    })
+    // The error itself would name the file that was tried.
+    trial.map_err(|error| unwritable(path, &error.kind().into()))
 }
 
 pub(super) fn make_folder(folder: &Path) -> Result<(), Failure> {

@@ -15,7 +15,7 @@ use crate::load::{Diagnostic, Diagnostics};
 
 #[derive(Debug, Args)]
 pub(super) struct Merge {
-    /// Files from `experiment --shard`, or folders that hold them
+    /// Files from `experiment --shard`, or folders that hold them as `shard-*.json`
     #[arg(required = true, value_name = "SHARD")]
     shards: Vec<PathBuf>,
     /// The folder for the results [default: that of the first shard]
@@ -66,7 +66,7 @@ pub(super) fn shard(path: &Path, bytes: &[u8]) -> Result<Shard, Diagnostic> {
     let shard: Shard = shelf::from_json(&source).map_err(|fault| {
         source.fault(
             None,
-            format_args!("this is not a whole shard: {}", fault.message()),
+            format_args!("this cannot be read as a shard: {}", fault.message()),
         )
     })?;
     if shard.is_sound() {
@@ -88,7 +88,11 @@ fn shard_files(written: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
         fs::read_dir(written).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|error| files::unreadable(written, &error))?;
     paths.retain(|path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
         name.starts_with("shard-") && name.ends_with(".json")
     });
     paths.sort_unstable();

@@ -169,7 +169,7 @@ impl TryNetwork {
             output.say_all(&text)?;
         }
         if let Some(path) = &self.dot {
-            files::write(path, network.to_dot(&record).as_bytes())?;
+            files::write_drawing(path, "digraph", &network.to_dot(&record))?;
         }
         Ok(Ending::Success)
     }

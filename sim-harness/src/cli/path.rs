@@ -211,7 +211,7 @@ impl FindPath {
             (None, None) => return Err(Failure::new("give `--from` and `--to`, or `--scen`")),
         }
         self.svg.as_ref().map_or(Ok(()), |path| {
-            files::write(path, picture.to_svg().as_bytes())
+            files::write_drawing(path, "<svg", &picture.to_svg())
         })
     }
 }

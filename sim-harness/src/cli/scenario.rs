@@ -63,6 +63,7 @@ pub(super) fn locate(written: &Path) -> Result<PathBuf, Failure> {
         Some(folder) if !written.is_file() => Ok(Path::new(built_in::PREFIX)
             .join(folder.path())
             .join(MAIN_FILE)),
+        _ if in_folder.with_extension("json").exists() => Ok(in_folder.with_extension("json")),
         _ if written.is_dir() => Ok(in_folder),
         _ if written.exists() || name.contains(['.', '/', '\\']) => Ok(written.to_owned()),
         _ => Err(Failure::unknown("scenario", &name, built_in::names())),

@@ -15,6 +15,7 @@ use crate::load::document::Node;
 use crate::load::source::{Limit, Source};
 use crate::load::splice::{Content, Splicer};
 use crate::load::{self, Diagnostic, Diagnostics, Resolver};
+use crate::report::replay;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Sort {
@@ -31,6 +32,7 @@ pub(super) enum Sort {
     Queries,
     Events,
     Trace,
+    Report,
     Save,
     Checkpoint,
     Results,
@@ -127,6 +129,7 @@ impl Sort {
             Self::Queries => "queries",
             Self::Events => "events",
             Self::Trace => "trace",
+            Self::Report => "report",
             Self::Save => "save",
             Self::Checkpoint => "checkpoint",
             Self::Results => "results of an experiment",
@@ -151,6 +154,10 @@ impl Sort {
             _ => return faults,
         };
         let command = match found {
+            Self::Report => {
+                return Diagnostic::new(path, None, "this is a report; open it in a browser")
+                    .into();
+            }
             Self::Scenario | Self::Battle(BattleSort::Scenario) => "run",
             Self::Battle(BattleSort::Tournament) => "experiment",
             Self::Profile => "appraise",
@@ -209,6 +216,7 @@ pub(super) fn sort_of(path: &Path) -> Result<Sort, Diagnostics> {
         "checkpoint" => return Ok(Sort::Checkpoint),
         _ if saves::is_save(path) => return Ok(Sort::Save),
         "save" => return Ok(Sort::Save),
+        _ if files::starts_with(path, replay::OPENING) => return Ok(Sort::Report),
         _ if is_trace(path) => return Ok(Sort::Trace),
         "jsonl" | "ndjson" => return Ok(Sort::Events),
         "csv" => {

@@ -165,7 +165,7 @@ impl TryTree {
             now = now + self.dt;
         }
         if let Some(path) = &self.dot {
-            files::write(path, tree.to_dot(&record).as_bytes())?;
+            files::write_drawing(path, "digraph", &tree.to_dot(&record))?;
         }
         Ok(Ending::Success)
     }

@@ -48,7 +48,7 @@ impl Source {
         if bytes.len() > limit.bytes() {
             let kind = match limit {
                 Limit::HandWritten => "a hand-written file",
-                Limit::Map => "a map",
+                Limit::Map => "a map or a file that we write",
             };
             return Err(Diagnostic::new(
                 path,

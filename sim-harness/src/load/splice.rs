@@ -30,8 +30,8 @@ pub(crate) struct Splicer<'a> {
 
 impl<'a> Splicer<'a> {
     const DEEPEST: usize = 32;
-    /// A document and its spec take thirty to seventy times as much.
-    const MOST_BYTES: usize = 8 << 20;
+    /// A file's names are found by parsing it, and this much of the densest TOML takes most of a second.
+    const MOST_BYTES: usize = 3 << 20;
 
     pub(crate) fn new(resolver: &'a dyn Resolver) -> Self {
         Self {
@@ -44,6 +44,11 @@ impl<'a> Splicer<'a> {
 
     /// The document in a file, with all that it names spliced in.
     pub(crate) fn read(&mut self, path: &Path, bytes: &[u8], content: Content) -> Option<Node> {
+        self.bytes_left = self.bytes_left.map(|left| left.saturating_sub(bytes.len()));
+        self.parse(path, bytes, content)
+    }
+
+    fn parse(&mut self, path: &Path, bytes: &[u8], content: Content) -> Option<Node> {
         let source = self
             .diagnostics
             .check(Source::decode(path, bytes, Limit::HandWritten))?;
@@ -163,13 +168,13 @@ impl<'a> Splicer<'a> {
                 fault.made_final()
             }
         }))?;
-        self.read(&path, &bytes, content)
+        self.parse(&path, &bytes, content)
     }
 
     fn fetch(&mut self, from: &Path, written: &str) -> Result<(PathBuf, Vec<u8>), String> {
         let excess = || {
             format!(
-                "the limit is {} MiB of named files in all, counting each use",
+                "the limit is {} MiB for a file and all that it names, counting each use",
                 Self::MOST_BYTES >> 20
             )
         };

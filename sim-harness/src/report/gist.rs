@@ -12,7 +12,9 @@ pub(super) fn gist(line: &Line) -> Option<String> {
         Entry::Mood(turn) if turn.by == Mover::Fading => format!("drifts back to {}", turn.mood),
         Entry::Mood(turn) => format!("turns {}", turn.mood),
         Entry::Felt(feeling) => format!("feels {}", feeling.words(who)),
-        Entry::Stirred { emotion, amount } => {
+        Entry::Stirred {
+            emotion, amount, ..
+        } => {
             format!("is stirred: {} {amount:+.2}", hyphenated(emotion))
         }
         Entry::Coping(coping) if coping.was.is_some() => {
@@ -40,7 +42,7 @@ pub(super) fn gist(line: &Line) -> Option<String> {
             )
         }
         Entry::Said { text } => format!("says, \"{text}\""),
-        Entry::Left => "is gone".to_owned(),
+        Entry::Left { .. } => "is gone".to_owned(),
         _ => return None,
     })
 }

@@ -1,6 +1,6 @@
 //! Finding the moment that a question is about, in one pass over a trace.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::ops::ControlFlow;
 
 use affect_core::Name;
@@ -16,6 +16,8 @@ use crate::trace::line::{Entry, Header, Line, Mover};
 #[derive(Clone, Debug)]
 pub(crate) enum Question {
     At(u64),
+    /// The last tick that began no later than this time.
+    When(f64),
     /// The first time that it did or felt something that this word is part of.
     About(String),
     /// Its last turning point.
@@ -36,6 +38,20 @@ pub(crate) struct Inquiry {
     /// The tick of a change of mood that no choice has yet followed.
     turned: Option<u64>,
     leads: VecDeque<Lead>,
+    /// How well the best line so far fits the word that was asked about.
+    fit: Option<Fit>,
+    /// What could have been asked about.
+    words: BTreeSet<String>,
+}
+
+/// Where a word was found, from worst to best.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// In the story, or in how the character stands.
+    Aside,
+    /// In what a brain chose, which the world may call something else.
+    Choice,
+    Outright,
 }
 
 /// Another moment that is worth asking about.
@@ -51,8 +67,8 @@ pub(crate) enum Blank {
     Stranger(Stranger),
     /// The run ended at this tick.
     Over(u64),
-    /// It never did such a thing.
-    Never,
+    /// It never did such a thing, but it did or felt these.
+    Never(BTreeSet<String>),
     /// It appears only later.
     NotYet,
 }
@@ -64,6 +80,7 @@ pub(crate) struct Answer {
 }
 
 const MOST_LEADS: usize = 12;
+const MOST_WORDS: usize = 40;
 
 impl Inquiry {
     pub(crate) fn new(who: Name, question: Question, header: &Header) -> Self {
@@ -77,6 +94,8 @@ impl Inquiry {
             answer: None,
             turned: None,
             leads: VecDeque::new(),
+            fit: None,
+            words: BTreeSet::new(),
         }
     }
 
@@ -92,6 +111,11 @@ impl Inquiry {
             && (is_own || self.cast.len() < Stranger::ENOUGH)
         {
             self.cast.push(who.clone());
+        }
+        if let Question::When(time) = self.question
+            && line.at > time
+        {
+            self.question = Question::At(self.reached.0);
         }
         self.reached = (line.tick, matches!(line.entry, Entry::End { .. }));
         match self.question {
@@ -121,7 +145,8 @@ impl Inquiry {
         let explanation = match self.question {
             Question::At(tick) if tick > last && is_over => return Err(Blank::Over(last)),
             Question::At(tick) => self.moment.explanation(tick.min(last)),
-            Question::About(_) => Some(self.answer.ok_or(Blank::Never)?),
+            Question::When(_) => self.moment.explanation(last),
+            Question::About(_) => Some(self.answer.ok_or(Blank::Never(self.words))?),
             Question::Lately => self.answer.or_else(|| self.moment.explanation(last)),
         };
         Ok(Answer {
@@ -139,9 +164,21 @@ impl Inquiry {
     fn consider(&mut self, line: &Line) {
         let gist = gist(line);
         let (is_lead, is_due) = match &self.question {
-            Question::At(_) => return,
+            Question::At(_) | Question::When(_) => return,
             Question::About(word) => {
-                let is_about = mentions(line, gist.as_deref(), word);
+                let fit = fit(line, gist.as_deref(), word);
+                if fit > self.fit {
+                    (self.fit, self.answer) = (fit, None);
+                    self.leads.clear();
+                }
+                let room = MOST_WORDS.saturating_sub(self.words.len());
+                self.words.extend(
+                    names(line)
+                        .into_iter()
+                        .take(room)
+                        .map(|name| name.to_string()),
+                );
+                let is_about = fit.is_some() && fit == self.fit;
                 (
                     is_about && self.leads.len() < MOST_LEADS,
                     is_about && self.answer.is_none(),
@@ -180,25 +217,44 @@ impl Inquiry {
             }
             Entry::Began { .. } => (self.due == Some(line.tick), false),
             Entry::Response { response, .. } => (true, *response != Response::Calm),
+            Entry::Left { .. } => (true, self.answer.is_none()),
             Entry::Route(_) | Entry::Coping(_) => (is_news, is_news),
             _ => (false, false),
         }
     }
 }
 
-/// Whether `word` starts a word of what the line says that the character did or felt.
-fn mentions(line: &Line, gist: Option<&str>, word: &str) -> bool {
-    let (names, gist) = match &line.entry {
-        Entry::Began { action, .. } => (std::slice::from_ref(action), gist),
-        Entry::Choice(choice) => (&choice.starts[..], None),
-        Entry::Felt(feeling) => (std::slice::from_ref(&feeling.emotion), None),
-        _ => (&[][..], gist),
+/// The names of what the line says that the character did or felt.
+fn names(line: &Line) -> Vec<&Name> {
+    match &line.entry {
+        Entry::Began { action, .. } => vec![action],
+        Entry::Choice(choice) => choice.starts.iter().collect(),
+        Entry::Felt(feeling) => vec![&feeling.emotion],
+        Entry::Stirred { emotion, .. } => vec![emotion],
+        Entry::Mood(turn) => vec![&turn.mood],
+        Entry::State(state) => state.emotions.names().collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// `None` unless `word` starts a word of the line's names or sentences.
+fn fit(line: &Line, gist: Option<&str>, word: &str) -> Option<Fit> {
+    let (fit, sentence) = match &line.entry {
+        Entry::Told { text } | Entry::Left { text: Some(text) } => {
+            (Fit::Aside, Some(text.as_str()))
+        }
+        Entry::Choice(_) => (Fit::Choice, None),
+        Entry::Felt(_) => (Fit::Outright, None),
+        _ if gist.is_none() => (Fit::Aside, None),
+        _ => (Fit::Outright, gist),
     };
     let plain = |text: &str| format!(" {}", spaced(text).replace(['-', '"'], " ").to_lowercase());
     let word = plain(word.trim());
-    names
-        .iter()
+    let gone = gist.filter(|_| matches!(line.entry, Entry::Left { .. }));
+    let mut texts = names(line)
+        .into_iter()
         .map(Name::as_str)
-        .chain(gist)
-        .any(|text| plain(text).contains(&word))
+        .chain(sentence)
+        .chain(gone);
+    texts.any(|text| plain(text).contains(&word)).then_some(fit)
 }

@@ -38,7 +38,7 @@ pub(crate) fn line(record: &Record, world: &World<'_>) -> Option<Value> {
             stimulus,
             ..
         } => stress::response_data(*who, *response, *stimulus, world),
-        Record::Planned { .. } => return None,
+        Record::Planned { .. } | Record::Balked { .. } => return None,
         Record::Routed { who, choice } => json!({
             "kind": "route", "who": name(who), "target": world.aim_name(choice.aim),
             "cost": choice.detour.cost, "shortest": choice.detour.shortest, "cells": choice.cells,
@@ -72,6 +72,7 @@ pub(crate) fn line(record: &Record, world: &World<'_>) -> Option<Value> {
             who,
             emotion,
             amount,
+            ..
         } => {
             json!({ "kind": "stirred", "who": name(who), "emotion": scope.vocabulary.name(*emotion), "amount": rounded(amount.get()) })
         }

@@ -75,6 +75,7 @@ impl Spotlight {
                 | Record::Responded { who, .. }
                 | Record::Changed { who, .. }
                 | Record::Left { who } => *who == self.star,
+                Record::Balked { .. } => continue,
                 Record::Began { who, .. }
                 | Record::Ended { who, .. }
                 | Record::Chose { who, .. }

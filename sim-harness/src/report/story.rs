@@ -188,6 +188,7 @@ impl Story {
                     who,
                     emotion,
                     amount,
+                    ..
                 } => self.note_feeling(who, emotion, amount.get().max(0.0), now),
                 Record::Turned { who, to, .. } => passage.turns.push(self.turn(who, to, world)),
                 Record::Began { who, action, aim } => {
@@ -219,6 +220,7 @@ impl Story {
                 Record::Routed { who, choice } => lines.extend(self.route(who, &choice, world)),
                 Record::Ended { .. }
                 | Record::Planned { .. }
+                | Record::Balked { .. }
                 | Record::Moved { .. }
                 | Record::Changed { .. }
                 | Record::Left { .. } => {}

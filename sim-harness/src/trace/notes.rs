@@ -8,7 +8,7 @@ use behavior_net::{BehaviorId, Network};
 use behavior_tree::Tree;
 use pathfind::{Blend, Cell, Grid};
 
-use super::line::{Brain, Detour, Entry, Heat, Odds, Payoffs, Route};
+use super::line::{Brain, Detour, Entry, Heat, Odds, Payoffs, Reach, Route};
 use crate::Outlook;
 use crate::prose::rounded;
 
@@ -22,6 +22,8 @@ pub struct Notes {
     /// In place of where the character last heard that it was.
     pub(super) place: Option<Place>,
     pub(super) stats: Table<f64>,
+    /// Why each action last failed.
+    pub(super) failures: Table<&'static str>,
     /// The world says when the mood changes, so the character need not be asked.
     pub(super) is_mood_shown: bool,
 }
@@ -30,7 +32,7 @@ pub struct Notes {
 pub(super) enum Note {
     Noticed(Box<Event>),
     Felt(Appraised),
-    Stirred(Emotion, Valence),
+    Stirred(Emotion, Valence, Option<String>),
     /// It is in the mood at this position, and at this point unless the mood is imposed.
     Found(usize, Option<Pad>),
     Ticked(Option<Name>, Arc<Tree>, behavior_tree::Record),
@@ -51,7 +53,7 @@ pub(super) struct Decision {
 impl Notes {
     /// The game raised or lowered an emotion through [`Character::feel`](crate::Character::feel).
     pub fn stirred(&mut self, emotion: Emotion, amount: Valence) {
-        self.heard.push(Note::Stirred(emotion, amount));
+        self.heard.push(Note::Stirred(emotion, amount, None));
     }
 
     /// The character sets out for `target` through these `cells`. `shortest` is the route by terrain alone,
@@ -61,6 +63,7 @@ impl Notes {
             Some(target.into()),
             cells.to_vec(),
             Some(Detour::new(costs, cells, shortest)),
+            Reach::Whole,
         );
     }
 
@@ -120,6 +123,22 @@ impl Notes {
         });
     }
 
+    /// Says what lies behind the earliest stirring that has no `text` yet.
+    pub(crate) fn account_for_stirring(&mut self, text: String) {
+        let blank = self.heard.iter_mut().find_map(|note| match note {
+            Note::Stirred(.., blank @ None) => Some(blank),
+            _ => None,
+        });
+        if let Some(blank) = blank {
+            *blank = Some(text);
+        }
+    }
+
+    /// `why` follows the action's name, and holds until it is told again.
+    pub(crate) fn failed(&mut self, action: impl Into<Name>, why: &'static str) {
+        self.failures.insert(action, why);
+    }
+
     /// A tree outside the character was ticked for it.
     pub(crate) fn ticked_at(
         &mut self,
@@ -147,10 +166,12 @@ impl Notes {
         target: Option<Name>,
         cells: Vec<Cell>,
         detour: Option<Detour>,
+        reach: Reach,
     ) {
         self.add(Entry::Route(Box::new(Route {
             target,
             cells,
+            is_short: reach == Reach::Short,
             detour,
         })));
     }

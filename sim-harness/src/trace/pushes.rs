@@ -51,6 +51,7 @@ impl Pushes {
                 total: 0.0,
                 share: 0.0,
                 has_others: false,
+                at: Some(roughly(now.as_secs_f64())),
                 strongest: feeling.cloned(),
             };
             self.0.push(Group {
@@ -69,6 +70,7 @@ impl Pushes {
             group.push.has_others |= strongest.cause.about != feeling.cause.about;
             if feeling.intensity > strongest.intensity {
                 *strongest = feeling.clone();
+                group.push.at = Some(roughly(now.as_secs_f64()));
             }
         }
     }

@@ -92,7 +92,7 @@ impl Trace {
 
     /// Notes that an actor has left the game, and lets go of what was kept for it.
     pub fn forget_actor(&mut self, actor: ActorId) {
-        self.leave(actor);
+        self.leave(actor, None);
         self.cast.forget(actor);
     }
 
@@ -166,9 +166,9 @@ impl Trace {
     }
 
     /// It is recorded no more, but others may still speak of it.
-    pub(crate) fn leave(&mut self, actor: ActorId) {
+    pub(crate) fn leave(&mut self, actor: ActorId, text: Option<String>) {
         if self.followers.remove(&actor).is_some() {
-            self.add(Some(self.cast.name_of(actor)), Entry::Left);
+            self.add(Some(self.cast.name_of(actor)), Entry::Left { text });
         }
     }
 
@@ -194,7 +194,7 @@ impl Trace {
     fn let_go(&mut self, is_due: impl Fn(&Line) -> bool) {
         let due = self.lines.iter().take_while(|line| is_due(line)).count();
         for line in self.lines.drain(..due) {
-            if line.entry == Entry::Left {
+            if matches!(line.entry, Entry::Left { .. }) {
                 self.earlier.remove(&line.who);
                 continue;
             }

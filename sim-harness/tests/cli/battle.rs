@@ -367,3 +367,87 @@ fn the_battle_in_the_manual_runs() {
     );
     here.run("run battle.toml").ok();
 }
+
+const SMALL: &str = "world = 'battle'
+    map.rows = ['W...E', 'W...E']
+    troops.Spear = { armour = 0, melee.thrust = { energy = 8, damage = 9 } }
+    factions.West = { army.Spear = 1, deploy.mark = 'W' }
+    factions.East = { army.Spear = 1, deploy.mark = 'E' }
+    minds.plain.trees.any = { movement.root.action = 'advance', combat.root.action = 'soft_attack', defence.root.action = 'block' }";
+
+#[test]
+fn a_battle_that_cannot_go_as_meant_draws_a_warning() {
+    let warnings = |text: &str| Folder::with(&[("b.toml", text)]).run("check b.toml").stderr;
+    assert_eq!(warnings(SMALL), "");
+    for (old, new, warning) in [
+        (
+            "energy = 8",
+            "energy = 800",
+            "b.toml:3: `thrust` is never made",
+        ),
+        (
+            "armour = 0",
+            "armour = 9",
+            "b.toml:4: `West` can harm nobody: its attacks are too weak",
+        ),
+        (
+            ", melee.thrust = { energy = 8, damage = 9 }",
+            "",
+            "none of its troops has an attack",
+        ),
+        ("W...E", "W.#.E", "no way to reach an enemy"),
+        ("'advance'", "'escape'", "no `escape` zone"),
+        (
+            "action = 'advance'",
+            "selector = [{ action = 'stay' }, { action = 'advance' }]",
+            "`advance` never runs",
+        ),
+        ("minds.plain", "#", "there are no `minds`"),
+    ] {
+        assert_holds(&warnings(&SMALL.replace(old, new)), warning);
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_read_is_the_only_error() {
+    for file in ["s/soldier.toml", "s/learning.toml"] {
+        let here = copy();
+        here.write(file, "armour = 3,5");
+        let errors = here.run("run s").refused();
+        assert!(errors.lines().all(|line| line.contains(file)), "{errors}");
+    }
+}
+
+#[test]
+fn a_slip_between_a_battle_and_its_tournament_is_named() {
+    let here = copy();
+    here.write(
+        "t.toml",
+        "scenario = 's'\ncontenders = ['learned']\nopponents = ['thesis']",
+    );
+    here.write(
+        "m.toml",
+        format!(
+            "world = 'battle'\nmaps = ['Own', 'ford.txt']\n{}",
+            here.read("t.toml")
+        ),
+    );
+    here.write("wide.txt", ".".repeat(1025));
+    for (line, fault) in [
+        (
+            "run s/tournaments/minds.toml",
+            "holds a tournament; try it with `sim-harness experiment`",
+        ),
+        ("experiment t.toml", "add `world = \"battle\"`"),
+        ("experiment m.toml", "m.toml:2: `ford.txt` cannot be read"),
+        (
+            "run s --map wide.txt",
+            "wide.txt: the map is 1025 × 1, and the limit is 1024 × 1024",
+        ),
+        ("train --against nobody s", "unknown mind `nobody`"),
+    ] {
+        let errors = here.run(line).refused();
+        assert_holds(&errors, fault);
+        assert_eq!(errors.lines().count(), 1, "{errors}");
+    }
+}

@@ -1,8 +1,5 @@
 //! `duel` and `train`.
 
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
-
 use serde_json::{Value, json};
 
 use crate::{Folder, assert_holds, matching};
@@ -203,18 +200,7 @@ fn another_goal_teaches_another_way_to_fight() {
 fn a_killed_training_goes_on_to_the_same_strategy_on_any_number_of_threads() {
     const TRAIN: &str = "train --learner werewolf-de --against hard stun --episodes 20000";
     let folder = Folder::new();
-    let mut child = Command::new(assert_cmd::cargo::cargo_bin!("sim-harness"))
-        .args(TRAIN.split(' '))
-        .current_dir(folder.path(""))
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap();
-    let patience = Instant::now() + Duration::from_secs(60);
-    while !folder.path("strategy.json.checkpoint").exists() && Instant::now() < patience {
-        std::thread::yield_now();
-    }
-    child.kill().unwrap();
-    child.wait().unwrap();
+    folder.kill_once_it_writes(TRAIN, "strategy.json.checkpoint");
 
     assert_holds(
         &folder.run(&format!("{TRAIN} --seed 2")).refused(),

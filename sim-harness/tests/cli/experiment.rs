@@ -72,7 +72,7 @@ fn merge_names_every_missing_doubled_foreign_and_damaged_shard() {
         "in its seed",
         "a learner's settings",
         "the number of shards",
-        "cut.json: this is not a whole shard",
+        "cut.json: this cannot be read as a shard",
     ] {
         assert_holds(&complaints, part);
     }

@@ -283,3 +283,42 @@ fn the_whole_scenarios_in_the_manual_run() {
         );
     }
 }
+
+#[test]
+fn no_table_or_drawing_replaces_a_file_of_another_kind() {
+    let here = Folder::with(&[
+        ("t.toml", "root.action = 'a'"),
+        (
+            "n.toml",
+            "goals.g.wants = ['s']\nbehaviors.b.effects = [{ state = 's' }]",
+        ),
+        ("m.txt", "..."),
+    ]);
+    for (number, line) in [
+        "sweep stranger --seeds 1 --ticks 2 --csv",
+        "tree t.toml --ticks 1 --dot",
+        "net n.toml --cycles 1 --dot",
+        "path m.txt --from 0,0 --to 2,0 --svg",
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        assert_holds(
+            &here.run(&format!("{line} t.toml")).refused(),
+            "choose another name",
+        );
+        assert_eq!(here.read("t.toml"), "root.action = 'a'");
+        assert_holds(
+            &here.run(&format!("{line} no/folder")).refused(),
+            "there is no such folder",
+        );
+        // Its own older output may go.
+        for _ in 0..2 {
+            here.run(&format!("{line} out{number}")).ok();
+        }
+    }
+    assert_holds(
+        &here.run("run stranger --trace -").refused(),
+        "goes to a file",
+    );
+}

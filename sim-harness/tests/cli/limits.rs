@@ -104,7 +104,7 @@ fn each_limit_is_named() {
         (
             "s.toml",
             format!("map.rows = '.'\n{users}"),
-            "s.toml:9: the limit is 8 MiB of named files",
+            "s.toml:4: the limit is 3 MiB for a file and all that it names",
         ),
         (
             "s.toml",
@@ -114,7 +114,7 @@ fn each_limit_is_named() {
         (
             "t.xml",
             format!("<root>{}</root>", "<include path='blank.xml'/>".repeat(8)),
-            "the limit is 8 MiB of named files",
+            "the limit is 3 MiB for a file and all that it names",
         ),
         (
             "t.xml",

@@ -3,6 +3,7 @@
 mod ambush;
 mod appraise;
 mod battle;
+mod causes;
 mod crowd;
 mod duel;
 mod editors;
@@ -26,6 +27,8 @@ mod tree;
 mod world;
 
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -89,6 +92,21 @@ impl Folder {
             stdout,
             stderr,
         }
+    }
+
+    fn kill_once_it_writes(&self, line: &str, name: &str) {
+        let mut child = Command::new(assert_cmd::cargo::cargo_bin!("sim-harness"))
+            .args(line.split(' '))
+            .current_dir(self.0.path())
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        let patience = Instant::now() + Duration::from_secs(60);
+        while !self.path(name).exists() && Instant::now() < patience {
+            std::thread::yield_now();
+        }
+        child.kill().unwrap();
+        child.wait().unwrap();
     }
 
     /// The JSON Lines of a command that must succeed.

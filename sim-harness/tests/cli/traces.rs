@@ -295,7 +295,7 @@ fn what_is_wrong_with_a_trace_or_a_question_is_said() {
         ),
         (
             "t.jsonl --who archer --why dance",
-            "never does or feels anything called `dance`",
+            "is called `dance`; without `--why` you get its turning points, or try one of: admiration, afraid,",
         ),
         ("t.jsonl --who archer --seed 2", "go with a scenario"),
     ] {

@@ -13,7 +13,7 @@ use crate::load::document::Node;
 use crate::load::source::{Limit, Source, fetch};
 use crate::load::splice::{Content, Splicer};
 use crate::load::{self, Diagnostic, Diagnostics, Resolver};
-use crate::worlds::battle::{BattleSpec, Level, Plan, Supplies};
+use crate::worlds::battle::{BattleSpec, LONGEST_SIDE, Level, Plan, Supplies};
 use crate::worlds::grid::Site;
 
 #[derive(Debug)]
@@ -50,9 +50,12 @@ impl WorldKind {
     pub(in crate::cli) fn of(path: &Path, bytes: &[u8]) -> Self {
         let source = Source::decode(path, bytes, Limit::HandWritten);
         let document = source.ok().and_then(|source| Node::parse(&source).ok());
-        document
-            .and_then(|mut document| Self::take(&mut document).ok())
-            .unwrap_or(Self::Grid)
+        // Without its `world`, loading a tournament as one says what is missing.
+        let of = |mut document: Node| match document.get("contenders") {
+            Some(_) => Some(Self::Battle),
+            None => Self::take(&mut document).ok(),
+        };
+        document.and_then(of).unwrap_or(Self::Grid)
     }
 
     /// Takes the key `world` out of `document`, and refuses any other world than this.
@@ -71,12 +74,14 @@ impl WorldKind {
 
     fn take(document: &mut Node) -> Result<Self, Diagnostic> {
         let Some(world) = document.take("world") else {
-            return match document.get("factions") {
-                Some(factions) => Err(factions
-                    .origin
-                    .fault("`factions` belong in a battle; add `world = \"battle\"` at the top")),
-                None => Ok(Self::Grid),
-            };
+            let telltale = ["factions", "contenders"]
+                .into_iter()
+                .find_map(|key| Some((key, document.get(key)?)));
+            return telltale.map_or(Ok(Self::Grid), |(key, value)| {
+                Err(value.origin.fault(format_args!(
+                    "`{key}` belong in a battle; add `world = \"battle\"` at the top"
+                )))
+            });
         };
         let written = world
             .as_text()
@@ -107,12 +112,23 @@ impl BattleScenario {
         let mut splicer = Splicer::new(changes.files);
         let mut document = splicer.read(path, &changes.read(path)?, Content::Plain);
         if let Some(document) = &mut document {
+            if let Some(contenders) = document.get("contenders") {
+                return Err(contenders.origin.fault("expected a scenario, but this file holds a tournament; try it with `sim-harness experiment`").into());
+            }
             WorldKind::Battle.claim(document)?;
             assemble(document, changes.settings, &mut splicer);
         }
         let mut diagnostics = splicer.diagnostics;
         let scenario = document.and_then(|mut document| {
-            let mut spec: BattleSpec = document.salvage(&mut diagnostics)?;
+            let parts = ["troops", "minds"].map(|key| document.get(key));
+            let lacks_a_file = parts
+                .into_iter()
+                .flatten()
+                .chain([&document])
+                .any(|table| table.is_damaged);
+            let spec = document.salvage(&mut diagnostics);
+            // All that names a troop, a mind or a goal in it would seem to be wrong.
+            let mut spec: BattleSpec = spec.filter(|_| !lacks_a_file)?;
             let mut warnings = Diagnostics::default();
             let supplies = Supplies {
                 site: site(
@@ -219,6 +235,7 @@ fn site(
     diagnostics: &mut Diagnostics,
     warnings: &mut Diagnostics,
 ) -> Option<Site> {
+    spec.map.longest_side = Some(LONGEST_SIDE);
     if spec
         .map
         .neighbours

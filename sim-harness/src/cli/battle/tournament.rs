@@ -12,6 +12,7 @@ use crate::cli::duel::shelf;
 use crate::cli::failure::{Ending, Failure};
 use crate::cli::output::Output;
 use crate::cli::scenario::Changes;
+use crate::cli::sort::read;
 use crate::cli::{experiment, files};
 use crate::experiment::MOST_OF_A_KIND;
 use crate::experiment::tournament::{Results, Tournament, TournamentSpec};
@@ -100,7 +101,14 @@ fn maps(
         return None;
     }
     let load = |written: &String| {
-        let map = (written != OWN_MAP).then(|| beside(node, written));
+        let map = (Name::new(OWN_MAP) != **written).then(|| beside(node, written));
+        if let Some(Err(fault)) = map.as_deref().map(read) {
+            diagnostics.add(
+                node.origin
+                    .fault(format_args!("`{written}` {}", fault.message())),
+            );
+            return None;
+        }
         let loaded = BattleScenario::load(
             &scenario,
             Changes {

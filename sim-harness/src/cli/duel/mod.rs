@@ -31,7 +31,7 @@ pub(super) struct Duel {
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,
     /// Fight so many duels and tell only the score
-    #[arg(long, value_name = "N", conflicts_with = "record", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", conflicts_with = "record", value_parser = super::at_least_one::<u32>)]
     duels: Option<u32>,
     /// The source of all chance
     #[arg(long, value_name = "N", default_value_t = 1)]

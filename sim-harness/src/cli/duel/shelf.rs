@@ -270,13 +270,9 @@ pub(in crate::cli) fn from_json<T: DeserializeOwned>(source: &Source) -> Result<
     serde_json::from_str(&source.text).map_err(|error| source.fault(None, error))
 }
 
-/// A hash of the release and of the `contents` of all that was loaded.
+/// A hash of the `contents` of all that was loaded.
 pub(in crate::cli) fn fingerprint<'a>(contents: impl IntoIterator<Item = &'a String>) -> String {
-    let all = format!(
-        "{} {:?}",
-        env!("CARGO_PKG_VERSION"),
-        Vec::from_iter(contents)
-    );
+    let all = format!("{:?}", Vec::from_iter(contents));
     format!("{:032x}", xxhash_rust::xxh3::xxh3_128(all.as_bytes()))
 }
 

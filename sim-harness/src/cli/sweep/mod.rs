@@ -57,7 +57,14 @@ impl Sweep {
         let (path, pool) = (scenario::locate(&self.scenario)?, pool(self.threads)?);
         let combinations = Combination::all(&self.axes)?;
         // Faults are found now, and not after the work is done.
-        self.csv.as_deref().map(files::check_writable).transpose()?;
+        if let Some(path) = &self.csv {
+            files::make_room(path, "table of a sweep", tables::is_csv)?;
+        }
+        if self.ticks.is_some() && self.axes.iter().any(|axis| axis.key == "ticks") {
+            return Err(Failure::new(
+                "`--ticks` would override the `ticks` that are varied; leave one out",
+            ));
+        }
         output::warn(&pool.install(|| self.vet(&path, &combinations))?);
 
         let progress = output.progress((combinations.len() * self.seeds.all().len()) as u64, true);

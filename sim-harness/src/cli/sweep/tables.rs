@@ -1,13 +1,22 @@
 //! A sweep's figures as a table, as JSON Lines and as CSV.
 
+use std::path::Path;
+
 use hashbrown::HashMap;
 use serde_json::{Map, Value, json};
 
 use super::axes::{Axis, Combination};
 use super::tally::{Figure, Measure, Tally};
+use crate::cli::text_lines::TextLines;
 use crate::load::document::{self, Node};
+use crate::load::source::Limit;
 use crate::report::comparison::{aligned, finished, inert};
 use crate::report::{counted, rounded};
+
+/// Those of the CSV, after the keys that are varied.
+const HEADINGS: [&str; 9] = [
+    "kind", "who", "name", "runs", "count", "total", "share", "mean", "skipped",
+];
 
 /// How many combinations stand side by side.
 const COLUMNS: usize = 6;
@@ -70,15 +79,12 @@ impl Sheet<'_> {
 
     pub(super) fn csv(&self) -> csv::Result<Vec<u8>> {
         let mut table = csv::Writer::from_writer(Vec::new());
-        let fixed = [
-            "kind", "who", "name", "runs", "count", "total", "share", "mean", "skipped",
-        ];
         let text = |text: &str| inert(&text.into());
         table.write_record(
             self.axes
                 .iter()
                 .map(|axis| text(&axis.key))
-                .chain(fixed.map(str::to_owned)),
+                .chain(HEADINGS.map(str::to_owned)),
         )?;
         for (combination, runs, figure) in self.figures() {
             let values =
@@ -243,4 +249,12 @@ fn data(node: &Node) -> Value {
             .map(|(key, node)| (key, data(node)))
             .collect(),
     }
+}
+
+/// Whether the file is headed as a sweep's table is, also after a spreadsheet has saved it.
+pub(super) fn is_csv(path: &Path) -> bool {
+    let first = TextLines::open(path, Limit::HandWritten).and_then(|mut lines| lines.next_line());
+    first.is_ok_and(|first| {
+        first.is_some_and(|first| HEADINGS.iter().all(|column| first.contains(column)))
+    })
 }

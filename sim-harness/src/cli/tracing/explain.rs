@@ -15,12 +15,15 @@ use crate::report::tracers::Audience;
 pub(in crate::cli) struct Explain {
     #[command(flatten)]
     footage: Footage,
-    /// The character
+    /// The character, or a word of its name that no other has
     #[arg(long, value_name = "NAME")]
     who: Name,
     /// The moment [default: its last turning point]
     #[arg(long, value_name = "N")]
     tick: Option<u64>,
+    /// The same as a time, such as the story gives
+    #[arg(long, value_name = "SECONDS", conflicts_with_all = ["tick", "why"], value_parser = time)]
+    at: Option<f64>,
     /// Instead, the first time that it did or felt this, such as `run`, `afraid` or `detour`
     #[arg(long, value_name = "WORD", conflicts_with = "tick")]
     why: Option<String>,
@@ -28,14 +31,13 @@ pub(in crate::cli) struct Explain {
 
 impl Explain {
     pub(in crate::cli) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
-        let question = (self.tick.map(Question::At))
-            .or(self.why.clone().map(Question::About))
-            .unwrap_or(Question::Lately);
-        let audience = Audience::Named(std::slice::from_ref(&self.who));
-        let inquiry = |header| Inquiry::new(self.who.clone(), question, &header);
-        let inquiry = self.footage.show(audience, inquiry, Inquiry::add)?;
-        let Answer { explanation, leads } =
-            inquiry.answer().map_err(|blank| self.failure(blank))?;
+        let mut answer = self.ask(&self.who)?;
+        if let Err(Blank::Stranger(stranger)) = &answer
+            && let Some(meant) = stranger.meant().filter(|_| !self.footage.is_stream())
+        {
+            answer = self.ask(meant)?;
+        }
+        let Answer { explanation, leads } = answer.map_err(|blank| self.failure(blank))?;
         if self.tick.is_some_and(|tick| tick > explanation.tick) {
             output::complain(
                 "warning",
@@ -65,6 +67,16 @@ impl Explain {
         Ok(Ending::Success)
     }
 
+    fn ask(&self, who: &Name) -> Result<Result<Answer, Blank>, Failure> {
+        let question = (self.tick.map(Question::At))
+            .or(self.at.map(Question::When))
+            .or(self.why.clone().map(Question::About))
+            .unwrap_or(Question::Lately);
+        let audience = Audience::Named(std::slice::from_ref(who));
+        let inquiry = |header| Inquiry::new(who.clone(), question, &header);
+        Ok(self.footage.show(audience, inquiry, Inquiry::add)?.answer())
+    }
+
     fn failure(&self, blank: Blank) -> Failure {
         let who = &self.who;
         match blank {
@@ -73,10 +85,17 @@ impl Explain {
             Blank::NotYet => Failure::new(format_args!(
                 "the trace holds nothing of `{who}` until after that tick"
             )),
-            Blank::Never => Failure::new(format_args!(
-                "`{who}` never does or feels anything called `{}`; without `--why` you get its turning points",
-                self.why.as_deref().unwrap_or_default()
+            Blank::Never(known) => Failure::new(format_args!(
+                "nothing that `{who}` does or feels is called `{}`; without `--why` you get its turning points, or try one of: {}",
+                self.why.as_deref().unwrap_or_default(),
+                Vec::from_iter(known).join(", ")
             )),
         }
     }
+}
+
+fn time(written: &str) -> Result<f64, &'static str> {
+    let time = written.trim_end_matches('s').trim().parse().ok();
+    time.filter(|time: &f64| time.is_finite() && *time >= 0.0)
+        .ok_or("use a time such as 17.5")
 }

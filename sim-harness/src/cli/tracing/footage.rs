@@ -24,6 +24,9 @@ pub(super) struct Footage {
     /// With a scenario: how many ticks to run [default: the scenario's]
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
+    /// With a scenario: play on this map instead
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
     /// With a scenario: change one value, as for `run`
     #[arg(long = "set", value_name = "KEY=VALUE")]
     settings: Vec<Setting>,
@@ -39,9 +42,13 @@ impl Footage {
     ) -> Result<V, Failure> {
         if !self.is_stored() {
             return self.play(audience, viewer, see);
-        } else if self.seed.is_some() || self.ticks.is_some() || !self.settings.is_empty() {
+        } else if self.seed.is_some()
+            || self.ticks.is_some()
+            || self.map.is_some()
+            || !self.settings.is_empty()
+        {
             return Err(Failure::new(
-                "a trace is what happened; `--seed`, `--ticks` and `--set` go with a scenario",
+                "a trace is what happened; `--seed`, `--ticks`, `--map` and `--set` go with a scenario",
             ));
         }
         let mut stored = Stored::open(&self.trace)?;
@@ -53,12 +60,15 @@ impl Footage {
         Ok(viewer)
     }
 
+    /// A pipe cannot be looked into twice.
+    pub(super) fn is_stream(&self) -> bool {
+        let path = &self.trace;
+        path.as_os_str() == "-" || path.exists() && !path.is_file() && !path.is_dir()
+    }
+
     fn is_stored(&self) -> bool {
         let path = &self.trace;
-        // A pipe cannot be looked into twice.
-        let is_stream =
-            path.as_os_str() == "-" || path.exists() && !path.is_file() && !path.is_dir();
-        is_stream
+        self.is_stream()
             || path
                 .extension()
                 .is_some_and(|extension| extension == "jsonl")
@@ -73,6 +83,7 @@ impl Footage {
     ) -> Result<V, Failure> {
         let changes = Changes {
             settings: &self.settings,
+            map: self.map.as_deref(),
             ..Changes::default()
         };
         let script = Script::load(&scenario::locate(&self.trace)?, changes)?;

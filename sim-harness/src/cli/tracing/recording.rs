@@ -25,7 +25,7 @@ pub(in crate::cli) struct Records {
     /// Write a page that replays and explains the run
     #[arg(long, value_name = "FILE.html", group = "record")]
     report: Option<PathBuf>,
-    /// Record only this character, or all of this kind; may be repeated
+    /// Record only this character, all of this kind, or all with this word in their names; may be repeated
     #[arg(long, value_name = "NAME", requires = "record")]
     who: Vec<Name>,
 }

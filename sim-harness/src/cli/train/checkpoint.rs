@@ -43,9 +43,7 @@ impl Checkpoint {
             Ok(((_, fingerprint), rest)) if fingerprint == self.fingerprint => {
                 postcard::from_bytes(rest).map(Some).map_err(|_| damaged())
             }
-            _ => Err(refusal(
-                "this checkpoint is of another training, or of another release",
-            )),
+            _ => Err(refusal("this checkpoint is of another training")),
         }
     }
 

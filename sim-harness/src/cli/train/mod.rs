@@ -17,11 +17,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
+use super::battle::scenario::WorldKind;
+use super::built_in::Everywhere;
 use super::duel::shelf;
 use super::failure::{Ending, Failure};
 use super::output::Output;
 use super::settings::Setting;
-use super::{experiment, files};
+use super::{experiment, files, scenario};
 use checkpoint::Checkpoint;
 
 #[derive(Debug, Args)]
@@ -36,7 +38,7 @@ pub(super) struct Train {
     #[arg(long)]
     learner: Option<String>,
     /// How many duels to learn from, or battles for each strategy in each round [default: 50000, or the battle's]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", value_parser = super::at_least_one::<u64>)]
     episodes: Option<u64>,
     /// Other combatants, time limit or rewards for the duel [default: the thesis's]
     #[arg(long, value_name = "FILE", conflicts_with = "scenario")]
@@ -69,7 +71,15 @@ trait Training: Serialize + DeserializeOwned + Send {
 }
 
 impl Train {
-    pub(super) fn run(self, output: &mut Output) -> Result<Ending, Failure> {
+    pub(super) fn run(mut self, output: &mut Output) -> Result<Ending, Failure> {
+        // `--against` takes several names, and so also a battle that follows them.
+        if self.scenario.is_none() && self.against.len() > 1 {
+            let is_battle = |written: &mut String| {
+                scenario::locate(Path::new(written))
+                    .is_ok_and(|path| WorldKind::at(&path, &Everywhere) == WorldKind::Battle)
+            };
+            self.scenario = self.against.pop_if(is_battle).map(PathBuf::from);
+        }
         match &self.scenario {
             Some(scenario) => self.for_battle(scenario, output),
             None => self.for_duel(output),

@@ -146,8 +146,14 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    pub(super) fn new(width: usize, height: usize, source: &Source) -> Result<Self, Diagnostic> {
-        check_size(width, height).map_err(|message| source.fault(None, message))?;
+    pub(super) fn new(
+        width: usize,
+        height: usize,
+        source: &Source,
+        settings: &MapSettings,
+    ) -> Result<Self, Diagnostic> {
+        check_size(width, height, settings.longest_side)
+            .map_err(|message| source.fault(None, message))?;
         let is_solid = vec![false; width * height];
         Ok(Self {
             width: width as i32,

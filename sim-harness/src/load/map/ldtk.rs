@@ -132,6 +132,7 @@ pub(super) fn level(
         level.px_wid.div_ceil(size) as usize,
         level.px_hei.div_ceil(size) as usize,
         source,
+        settings,
     )?;
     for layer in &layers {
         let values = project

@@ -38,7 +38,7 @@ pub fn map(
         return Ok(ldtk::level(&source, resolver, settings)?);
     }
     if moving_ai::recognises(&source) {
-        let grid = moving_ai::grid(&source, settings.neighbours.unwrap_or(Topology::Eight))?;
+        let grid = moving_ai::grid(&source, settings)?;
         return Ok(Level {
             grid,
             marks: Vec::new(),
@@ -77,6 +77,8 @@ pub struct MapSettings {
     pub solid_tiles: Option<Vec<TileSpec>>,
     /// For LDtk, which level to take. The default is the first.
     pub level: Option<Name>,
+    /// A lower limit than a grid's own, which is heeded before any cell is made.
+    pub(crate) longest_side: Option<u32>,
 }
 
 /// A kind of cell as written: `{ solid = true, opaque = false }` or `{ cost = 3 }`.
@@ -112,12 +114,12 @@ impl GroundSpec {
 /// A cell may be marked twice, and each mark holds its label.
 const MOST_MARKS: usize = 1 << 20;
 
-fn check_size(width: usize, height: usize) -> Result<(), String> {
+fn check_size(width: usize, height: usize, longest_side: Option<u32>) -> Result<(), String> {
     // To a fuzzer, a great map would look like a hang.
     let most = if cfg!(fuzzing) {
         300
     } else {
-        Grid::MAX_SIDE as usize
+        longest_side.unwrap_or(Grid::MAX_SIDE) as usize
     };
     match width.max(height) {
         _ if width == 0 || height == 0 => Err("the map has no cells".to_owned()),

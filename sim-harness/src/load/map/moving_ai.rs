@@ -2,7 +2,7 @@
 
 use pathfind::{Cell, Grid, Ground, Topology};
 
-use super::check_size;
+use super::{MapSettings, check_size};
 use crate::load::source::Source;
 use crate::load::{Diagnostic, Diagnostics};
 
@@ -15,10 +15,12 @@ pub(super) fn recognises(source: &Source) -> bool {
         .any(|key| first_word.eq_ignore_ascii_case(key))
 }
 
-pub(super) fn grid(source: &Source, topology: Topology) -> Result<Grid, Diagnostics> {
+pub(super) fn grid(source: &Source, settings: &MapSettings) -> Result<Grid, Diagnostics> {
+    let topology = settings.neighbours.unwrap_or(Topology::Eight);
     let mut lines = source.lines();
     let (width, height) = header(source, &mut lines)?;
-    check_size(width, height).map_err(|message| source.fault(None, message))?;
+    check_size(width, height, settings.longest_side)
+        .map_err(|message| source.fault(None, message))?;
     let mut diagnostics = Diagnostics::default();
     let mut rows = Vec::with_capacity(height);
     for (number, row) in lines {

@@ -55,7 +55,7 @@ pub(crate) fn level(
     }
     let rows = || lines().map(|(line, row)| (line, &row[indent..]));
     let width = rows().next().map_or(0, |(_, row)| row.chars().count());
-    check_size(width, height).map_err(|message| (None, message))?;
+    check_size(width, height, settings.longest_side).map_err(|message| (None, message))?;
     let mut marks = Vec::new();
     for (y, (line, row)) in rows().enumerate() {
         let length = row.chars().count();
@@ -85,7 +85,7 @@ pub(crate) fn level(
                 return Err((
                     Some(line),
                     format!(
-                        "unknown symbol `{symbol}` at [{x}, {y}]; add it to the map's `legend`"
+                        "unknown symbol `{symbol}` at [{x}, {y}]; add it to a scenario's `map.legend`, and use the map through that"
                     ),
                 ));
             }

@@ -30,7 +30,7 @@ pub(super) fn level(
     let mut layers = Vec::new();
     flatten(map.layers(), false, settings, &mut layers);
     let (origin, [width, height]) = extent(&map, &layers);
-    let mut draft = Draft::new(width, height, source)?;
+    let mut draft = Draft::new(width, height, source, settings)?;
     let terrains = map
         .tilesets()
         .iter()

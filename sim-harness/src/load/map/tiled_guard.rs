@@ -109,7 +109,7 @@ fn spend(spent: &mut u64, more: u64, most: u64, what: &str) -> Result<(), String
 fn size(element: &Element<'_>) -> Result<[u64; 2], String> {
     let sides = ["width", "height"].map(|name| element.number(name).max(0).unsigned_abs());
     let [width, height] = sides.map(|side| side.try_into().unwrap_or(usize::MAX));
-    check_size(width, height).map(|()| sides)
+    check_size(width, height, None).map(|()| sides)
 }
 
 /// How many cells the crate keeps along one side of a chunk, since it keeps whole blocks.

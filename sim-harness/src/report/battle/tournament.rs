@@ -67,7 +67,9 @@ pub(crate) fn text(tournament: &Tournament, results: &[(Meeting, Results)]) -> V
         lines.extend(aligned(&rows));
     }
     lines.push(String::new());
-    lines.push("Damage dealt and energy are for a minute on the field, and damage taken for a minute of fighting.".to_owned());
+    lines.extend([
+ "For one of the contender's fighters: Dealt and Energy are points a minute on the field, and Taken points a minute of fighting.",
+ "The last column is the mean of the seconds that an escape took."].map(str::to_owned));
     lines
 }
 

@@ -62,7 +62,7 @@ impl Reel {
         let (overview, detail) = (&mut self.overview, &mut self.detail);
         match &line.entry {
             Entry::Moved { to } => overview.set("single", "place", stamp, &to.map(number)),
-            Entry::Left => overview.set("single", "place", stamp, &()),
+            Entry::Left { .. } => overview.set("single", "place", stamp, &()),
             Entry::Mood(turn) => overview.set("single", "mood", stamp, &turn.mood),
             Entry::Said { text } => overview.add("single", "words", stamp, text),
             Entry::State(state) => self.stand(state, stamp),
@@ -145,7 +145,7 @@ impl Reel {
             Entry::Coping(_) | Entry::Response { .. } => "stress",
             Entry::Route(_) => "route",
             Entry::Said { .. } => "said",
-            Entry::Left => "left",
+            Entry::Left { .. } => "left",
             _ => return,
         };
         if let Some(gist) = gist(line) {

@@ -24,6 +24,27 @@ pub(crate) struct BattleTracer {
     has_map: bool,
 }
 
+/// In a battle an action fails only if it is not allowed.
+const BARS: [(&str, &str); 15] = [
+    ("advance", "has no enemy to go for"),
+    ("retreat", "has no enemy to back from"),
+    ("obey", "needs an order"),
+    ("pursue", "needs a fleeing enemy in sight"),
+    ("rally", "needs an ally in sight"),
+    ("escape", "needs a way to an escape zone"),
+    ("run", "needs more energy"),
+    ("quick_attack", NO_ATTACK),
+    ("soft_attack", NO_ATTACK),
+    ("hard_attack", NO_ATTACK),
+    ("dummy_attack", NO_ATTACK),
+    ("soft_block", NO_BLOCK),
+    ("block", NO_BLOCK),
+    ("full_block", NO_BLOCK),
+    ("dodge", "needs more energy"),
+];
+const NO_ATTACK: &str = "needs such an attack, and the energy for it";
+const NO_BLOCK: &str = "needs a blow that it can block, and the energy for it";
+
 impl BattleTracer {
     pub(crate) fn new(
         battle: &Battle<'_>,
@@ -69,6 +90,9 @@ impl BattleTracer {
                 (!fighter.is_held).then(|| battle.character(who).felt(board.now.into()).pad());
             notes.shows_mood(fighter.mood, pad);
             notes.add(heading(fighter.intent));
+            for (action, why) in BARS {
+                notes.failed(action, why);
+            }
             (who, notes)
         };
         *log = Log::tracing();
@@ -105,6 +129,7 @@ impl BattleTracer {
                 Entry::Map(Box::new(Map::drawn(&field.grid, ground, zones.collect()))),
             );
         }
+        let mut last_words = HashMap::new();
         for (at, record) in log.records() {
             self.note(record);
             let Some(parties) = parties(record) else {
@@ -132,6 +157,13 @@ impl BattleTracer {
                 .find(|party| self.notes.contains_key(*party));
             if let Some(text) = text.filter(|_| who.is_some() || parties == [None; 2]) {
                 let text = text.trim().to_owned();
+                let leaver = match *record {
+                    Record::Struck(ref blow) => Some(blow.defender),
+                    Record::Fled { who } => Some(who),
+                    _ => None,
+                };
+                let leaver = leaver.filter(|&who| !board.fighters[who].is_present());
+                last_words.extend(leaver.map(|who| (who, text.clone())));
                 match who.and_then(|who| self.notes.get_mut(who)) {
                     Some(notes) => notes.told(text),
                     None => self.trace.add(None, Entry::Told { text }),
@@ -153,13 +185,14 @@ impl BattleTracer {
             .extract_if(.., |who| !board.fighters[*who].is_present())
         {
             self.notes.remove(&who);
-            self.trace.leave(battle.character(who).actor().id());
+            self.trace
+                .leave(battle.character(who).actor().id(), last_words.remove(&who));
         }
         let flags = board.flags.ids().map(|flag| board.flag_cell(flag));
         let cells = board.props.iter().map(|(_, &cell)| Some(cell)).chain(flags);
         for (&thing, cell) in self.things.iter().zip(cells) {
             let Some(cell) = cell else {
-                self.trace.leave(thing);
+                self.trace.leave(thing, None);
                 continue;
             };
             let mut notes = Notes::default();

@@ -1,12 +1,13 @@
 //! Tracing the grid world.
 
 use affect_core::Name;
+use hashbrown::HashMap;
 
 use super::{Audience, MOST_THINGS, Stranger};
 use crate::Observer;
 use crate::trace::line::{Entry, Line, Map, Zone};
 use crate::trace::{Being, Trace};
-use crate::worlds::grid::{Aim, Log, PieceId, Record, Voice, World, ZoneId};
+use crate::worlds::grid::{Aim, Balk, Log, Origin, PieceId, Record, Voice, World, ZoneId};
 
 #[derive(Debug)]
 pub(crate) struct GridTracer {
@@ -75,17 +76,38 @@ impl GridTracer {
             );
         }
         let every = (world.length / SURVEYS).max(4);
-        let mut told = Vec::new();
-        for record in log.take_records() {
-            self.note(&record, world, log, &mut told);
-            if let Record::Routed { who, choice } = &record
-                && choice.detour.is_notable()
-                && let Some((_, due)) = self.followed.iter_mut().find(|(piece, _)| piece == who)
-            {
-                *due = due.saturating_sub(every * 3 / 4);
+        let (mut told, records) = (Vec::new(), log.take_records());
+        let mut last_words = HashMap::new();
+        for (position, record) in records.iter().enumerate() {
+            self.note(record, world, log, &mut told);
+            let earlier = &records[..position];
+            match *record {
+                Record::Routed { who, ref choice } if choice.detour.is_notable() => {
+                    if let Some((_, due)) =
+                        self.followed.iter_mut().find(|(piece, _)| *piece == who)
+                    {
+                        *due = due.saturating_sub(every * 3 / 4);
+                    }
+                }
+                Record::Stirred {
+                    who, ref origin, ..
+                } => {
+                    if let Some(notes) = log.notes(who) {
+                        notes.account_for_stirring(match origin {
+                            Origin::Told => last_told(earlier, None, world).unwrap_or_default(),
+                            Origin::Silent(key) => {
+                                format!("That is an effect of `{key}` in the scenario.")
+                            }
+                        });
+                    }
+                }
+                Record::Left { who } if log.is_following(who) => {
+                    last_words.extend(last_told(earlier, Some(who), world).map(|text| (who, text)));
+                }
+                _ => {}
             }
-            log.note(|| record);
         }
+        records.into_iter().for_each(|record| log.note(|| record));
         for (who, due) in &mut self.followed {
             let (piece, kind) = (&stage.pieces[*who], stage.kind(*who));
             let Some(notes) = log.notes(*who) else {
@@ -115,7 +137,7 @@ impl GridTracer {
             .followed
             .extract_if(.., |(who, _)| !stage.pieces[*who].is_present)
         {
-            self.trace.leave(who.into());
+            self.trace.leave(who.into(), last_words.remove(&who));
         }
         self.trace.drain()
     }
@@ -201,15 +223,53 @@ impl GridTracer {
                         named(Some(choice.aim)),
                         choice.cells.clone(),
                         Some(choice.detour.clone()),
+                        choice.reach,
                     );
                 }
             }
-            Record::Planned { who, aim, cells } => {
+            Record::Balked { who, action, why } => {
                 if let Some(notes) = log.notes(*who) {
-                    notes.add_route(named(*aim), cells.clone(), None);
+                    let why = match why {
+                        Balk::NoTarget => "had no target",
+                        Balk::Needs => "lacked what it needs",
+                        Balk::NoWay => "found no way to get in place",
+                        Balk::Chance => "failed by chance",
+                    };
+                    notes.failed(scene.scope.actions[*action].clone(), why);
+                }
+            }
+            Record::Planned {
+                who,
+                aim,
+                cells,
+                reach,
+            } => {
+                if let Some(notes) = log.notes(*who) {
+                    notes.add_route(named(*aim), cells.clone(), None, *reach);
                 }
             }
             _ => {}
         }
     }
+}
+
+/// The last sentence of the story among `records`; with a `party`, the last that it has a part in.
+fn last_told(records: &[Record], party: Option<PieceId>, world: &World<'_>) -> Option<String> {
+    records.iter().rev().find_map(|record| {
+        let Record::Told {
+            source,
+            target,
+            text,
+            voice,
+        } = record
+        else {
+            return None;
+        };
+        let has_part = party.is_none() || [*source, target.and_then(Aim::piece)].contains(&party);
+        let text = has_part.then(|| world.phrase(text, *source, *target))?;
+        Some(match (voice, source) {
+            (Voice::Speaker, Some(speaker)) => format!("{} says, \"{text}\"", world.name(*speaker)),
+            _ => text,
+        })
+    })
 }

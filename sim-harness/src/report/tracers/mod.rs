@@ -18,7 +18,7 @@ pub(crate) enum Audience<'a> {
     Everyone,
     /// No more than so many, spread evenly over all.
     Sample(usize),
-    /// Each is one character, or all of a kind.
+    /// Each is one character, all of a kind, or else all who have that word in their names.
     Named(&'a [Name]),
 }
 
@@ -31,6 +31,23 @@ pub(crate) struct Stranger {
 
 impl Stranger {
     pub(crate) const ENOUGH: usize = 100;
+
+    /// The one whose name has what was written as a word, if only one has.
+    pub(crate) fn meant(&self) -> Option<&Name> {
+        let mut fitting = self
+            .known
+            .iter()
+            .filter(|name| has_word(name, &self.written));
+        fitting
+            .next()
+            .filter(|_| fitting.next().is_none() && self.known.len() < Self::ENOUGH)
+    }
+}
+
+fn has_word(name: &Name, word: &Name) -> bool {
+    name.as_str()
+        .split([' ', '_', '-'])
+        .any(|part| *word == *part)
 }
 
 impl Audience<'_> {
@@ -41,9 +58,11 @@ impl Audience<'_> {
             Self::Sample(most) => (all.len().div_ceil(most).max(1), &[][..]),
             Self::Named(wanted) => (1, wanted),
         };
-        if let Some(written) = wanted
+        let is_anyones = |name: &Name| all.iter().any(|(_, names)| names.contains(name));
+        let (whole, parts): (Vec<_>, Vec<_>) = wanted.iter().partition(|name| is_anyones(name));
+        if let Some(&written) = parts
             .iter()
-            .find(|name| all.iter().all(|(_, names)| !names.contains(name)))
+            .find(|part| !all.iter().any(|(_, [name, _])| has_word(name, part)))
         {
             let known = all
                 .iter()
@@ -62,7 +81,10 @@ impl Audience<'_> {
             .enumerate()
             .filter(|(position, (_, names))| match wanted {
                 [] => is_sampled(*position, names),
-                _ => names.iter().any(|name| wanted.contains(name)),
+                _ => {
+                    names.iter().any(|name| whole.contains(&name))
+                        || parts.iter().any(|part| has_word(&names[0], part))
+                }
             });
         Ok(meant.map(|(_, (id, _))| *id).collect())
     }

@@ -1,13 +1,17 @@
 //! Why a character chose what it did, and why the runner-up lost.
 
-use affect_core::Name;
+use std::cmp::Reverse;
+
+use affect_core::{Name, Table};
 use appraisal::CopingMode;
 use behavior_tree::Status;
 
 use super::tree::LitTree;
 use super::{Moment, Sentence};
-use crate::prose::{counted, listed, quoted};
+use crate::prose::{listed, quoted};
 use crate::trace::line::{Brain, Case, Choice, Contender, Displaced, Entry, Line, Odds, Payoffs};
+
+const MOST_GOALS: usize = 2;
 
 /// For each level, the last choice that started something; or that its tree has since found nothing to do.
 pub(super) fn choices(moment: &Moment) -> Vec<Sentence> {
@@ -20,7 +24,10 @@ pub(super) fn choices(moment: &Moment) -> Vec<Sentence> {
             latest.push((line, choice));
         }
     }
-    latest.sort_by_key(|(_, choice)| choice.level.as_ref().map(Name::as_str));
+    // The newest is most likely what was asked about.
+    latest.sort_by_key(|(line, choice)| {
+        (Reverse(line.tick), choice.level.as_ref().map(Name::as_str))
+    });
     latest
         .into_iter()
         .flat_map(|(line, choice)| explained(moment, line, choice))
@@ -38,19 +45,28 @@ fn explained(moment: &Moment, line: &Line, choice: &Choice) -> Vec<Sentence> {
             tree,
             nodes,
             leaves,
+            failures,
         } => {
             let tree = moment
                 .trees
                 .get(tree)
-                .and_then(|outline| LitTree::new(outline, nodes));
+                .and_then(|outline| LitTree::new(outline, nodes, failures));
             (
                 "tree".to_owned(),
                 tree.map(|tree| tree.reasons(leaves)).unwrap_or_default(),
             )
         }
-        Brain::Network { behaviors, cases } => (
+        Brain::Network {
+            behaviors,
+            cases,
+            swayed,
+        } => (
             "network".to_owned(),
-            network(&choice.starts, behaviors, cases),
+            [
+                network(&choice.starts, behaviors, cases),
+                Vec::from_iter(sway(swayed)),
+            ]
+            .concat(),
         ),
         Brain::Dilemma(payoffs) => ("deliberation".to_owned(), dilemma(payoffs)),
         Brain::Strategy {
@@ -127,12 +143,18 @@ fn network(starts: &[Name], behaviors: &[Contender], cases: &[Case]) -> Vec<Stri
                 make_up(behavior)
             ));
         }
-        for chain in case
+        let chains = case
             .goals
             .iter()
-            .filter(|chain| chain.activation.abs() >= 0.0005)
-            .take(2)
-        {
+            .filter(|chain| chain.activation.abs() >= 0.0005);
+        let [told, fresh] = [MOST_GOALS, usize::MAX].map(|most| {
+            chains
+                .clone()
+                .take(most)
+                .map(|chain| chain.activation)
+                .sum::<f64>()
+        });
+        for chain in chains.take(MOST_GOALS) {
             let steps = chain.links.iter().map(|link| {
                 let wait = if link.discount < 1.0 {
                     format!(", × {:.2} for a wait of {:.1} s", link.discount, link.delay)
@@ -152,15 +174,52 @@ fn network(starts: &[Name], behaviors: &[Contender], cases: &[Case]) -> Vec<Stri
                 chain.activation
             ));
         }
+        let rest = [
+            ("Other goals gave it", fresh - told),
+            (
+                "Inertia, from earlier cycles, adds",
+                behavior.activation - fresh,
+            ),
+        ];
+        let rest = rest.into_iter().filter(|(_, amount)| amount.abs() >= 0.002);
+        sentences.extend(rest.map(|(what, amount)| format!("{what} {amount:+.3}.")));
     }
     sentences
 }
 
+/// What feelings did to a network's parameters.
+fn sway(swayed: &Table<[f64; 2]>) -> Option<String> {
+    let change = |(name, [calm, now]): (&Name, &[f64; 2])| {
+        let meaning = match name.as_str() {
+            "discount_rate" => "impatience",
+            "gamma" => "weight on gains",
+            "delta" => "weight on harm",
+            "beta" => "inertia",
+            "delta_theta" => "haste",
+            other => other,
+        };
+        format!("its {meaning} from {calm} to {now}")
+    };
+    let changes: Vec<_> = swayed.iter().map(change).collect();
+    (!changes.is_empty()).then(|| format!("Its feelings moved {}.", listed(&changes)))
+}
+
 /// What besides activation went into a behavior's value.
 fn make_up(behavior: &Contender) -> String {
+    // The trace has no figure for this, and those that give it are rounded.
+    let product = behavior.activation * behavior.executability * behavior.influence;
+    let is_deflated = (behavior.value - product).abs() >= 0.005 && product > 0.0;
     let factors = [
         ("its needs", behavior.executability),
         ("emotions", behavior.influence),
+        (
+            "changed inertia",
+            if is_deflated {
+                behavior.value / product
+            } else {
+                1.0
+            },
+        ),
     ];
     let factors = factors.into_iter().filter(|&(_, factor)| factor != 1.0);
     let factors: String = factors
@@ -233,10 +292,10 @@ fn drawn(starts: &[Name], state: &str, options: &[Odds]) -> Vec<String> {
         .reduce(|best, other| if other.odds > best.odds { other } else { best });
     let verdict = match runner_up {
         None => "No other action was open.".to_owned(),
-        Some(other) if other.odds <= 0.0 => format!(
-            "It has learned never to take the {} here.",
-            counted(others.len(), "other open action")
-        ),
+        Some(other) if other.odds <= 0.0 => {
+            let others: Vec<_> = others.iter().map(|other| quoted(&other.action)).collect();
+            format!("It has learned to pass over {} here.", listed(&others))
+        }
         Some(other) => format!(
             "The runner-up, {}, had {:.0}%, and lost the draw.",
             quoted(&other.action),
@@ -244,10 +303,13 @@ fn drawn(starts: &[Name], state: &str, options: &[Odds]) -> Vec<String> {
         ),
     };
     vec![
-        format!(
-            "It read the situation as {state}, where it takes that action {:.0}% of the time.",
-            odds * 100.0
-        ),
+        match state {
+            "" => format!("It takes that action {:.0}% of the time.", odds * 100.0),
+            _ => format!(
+                "It read the situation as {state}, where it takes that action {:.0}% of the time.",
+                odds * 100.0
+            ),
+        },
         verdict,
     ]
 }

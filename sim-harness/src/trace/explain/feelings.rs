@@ -40,7 +40,9 @@ pub(super) fn emotions(moment: &Moment) -> Vec<Sentence> {
     let is_strong = |emotion: &Name| strongest.iter().any(|&(name, _)| name == emotion);
     let raised = moment.latest.lines().filter_map(|line| match &line.entry {
         Entry::Felt(feeling) => Some((line, &feeling.emotion, feeling.intensity)),
-        Entry::Stirred { emotion, amount } => Some((line, emotion, *amount)),
+        Entry::Stirred {
+            emotion, amount, ..
+        } => Some((line, emotion, *amount)),
         _ => None,
     });
     let newest = (raised
@@ -63,11 +65,19 @@ pub(super) fn emotions(moment: &Moment) -> Vec<Sentence> {
                 hyphenated(emotion)
             );
             sentences.push(Sentence::about(line, text));
+            if let Entry::Stirred { text, .. } = &line.entry {
+                sentences.extend(text.clone().map(Sentence::detail));
+            }
             continue;
         };
         let text = format!(
-            "At {when} {}, and felt {} {intensity:.2}.",
+            "At {when} {}, and {}felt {} {intensity:.2}.",
             occasion(feeling),
+            if occasion(feeling).starts_with("it ") {
+                ""
+            } else {
+                "it "
+            },
             hyphenated(emotion)
         );
         sentences.extend([
@@ -79,6 +89,10 @@ pub(super) fn emotions(moment: &Moment) -> Vec<Sentence> {
     unraised.retain(|&name| *name != *"stress" && *name != *"fatigue");
     unraised.sort_by_key(|name| name.as_str());
     let turn = moment.turn().map(|(_, turn)| turn);
+    let has_a_past = moment
+        .latest
+        .lines()
+        .any(|line| matches!(line.entry, Entry::Cast { .. }) && line.tick > 0);
     for name in unraised {
         let is_raised = raised
             .clone()
@@ -89,6 +103,10 @@ pub(super) fn emotions(moment: &Moment) -> Vec<Sentence> {
                 hyphenated(name)
             ),
             None if is_raised => continue,
+            None if has_a_past => format!(
+                "What raised its {} came before the trace began, unless a stat or the game holds it there.",
+                hyphenated(name)
+            ),
             None => format!(
                 "No event lies behind its {}: a stat or the game holds it there.",
                 hyphenated(name)
@@ -224,13 +242,13 @@ pub(super) fn mood(moment: &Moment) -> Option<Vec<Sentence>> {
     for (rank, push) in told {
         sentences.push(Sentence::detail(pushed(push, &moment.who)));
         if let Some(feeling) = push.strongest.as_ref().filter(|_| rank == 0) {
-            let most = if push.count > 1 {
-                "Most of all when"
-            } else {
-                "That was when"
+            let most = match push.at.filter(|_| push.count > 1) {
+                Some(at) => format!("Most of all at {},", moment.time(at)),
+                None if push.count > 1 => "Most of all".to_owned(),
+                None => "That was".to_owned(),
             };
             let text = format!(
-                "{most} {}. {}",
+                "{most} when {}. {}",
                 occasion(feeling),
                 appraisal(feeling, &moment.who)
             );
@@ -262,6 +280,7 @@ fn pushed(push: &Push, me: &Name) -> String {
         share,
         has_others,
         strongest,
+        ..
     } = push;
     let occasion = strongest.as_ref().map_or_else(
         || "that the game stirred".to_owned(),
@@ -342,7 +361,7 @@ pub(crate) fn response_words(
     source: Option<&Name>,
 ) -> String {
     let source = source
-        .map(|source| format!(" by {source}"))
+        .map(|source| format!(" ({source})"))
         .unwrap_or_default();
     let stressor = stressor.map_or_else(|| "a stressor".to_owned(), quoted) + &source;
     match response {

@@ -152,13 +152,32 @@ impl Moment {
             _ => String::new(),
         };
         let sections = Topic::ALL.map(|topic| (topic, self.section(topic)));
-        let levels = feelings::levels(self).map(|levels| format!(" It feels {levels}."));
-        Some(Explanation {
-            headline: format!(
-                "At tick {tick}{time}, {who} {}.{}",
-                self.standing(),
-                levels.unwrap_or_default()
+        let levels = |verb| {
+            feelings::levels(self)
+                .map(|levels| format!(" It {verb} {levels}."))
+                .unwrap_or_default()
+        };
+        let departure = self.latest.find(|entry| match entry {
+            Entry::Left { text } => Some(
+                text.as_ref()
+                    .map(|text| format!(" {text}"))
+                    .unwrap_or_default(),
             ),
+            _ => None,
+        });
+        Some(Explanation {
+            headline: match departure {
+                Some((line, how)) => format!(
+                    "{who} has been gone since {}.{how}{}",
+                    self.when(line),
+                    levels("last felt")
+                ),
+                None => format!(
+                    "At tick {tick}{time}, {who} {}.{}",
+                    self.standing(),
+                    levels("feels")
+                ),
+            },
             who,
             tick,
             sections: sections
@@ -226,12 +245,6 @@ impl Moment {
     /// Such as `is afraid and runs for the door`.
     fn standing(&self) -> String {
         let mood = self.turn().map(|(_, turn)| &turn.mood);
-        if let Some((line, ())) = self
-            .latest
-            .find(|entry| (*entry == Entry::Left).then_some(()))
-        {
-            return format!("has been gone since {}", self.when(line));
-        }
         match (mood, self.doing().map(|(words, _)| words)) {
             (Some(mood), Some(doing)) => format!("is {mood}, and {doing}"),
             (Some(mood), None) => format!("is {mood}"),

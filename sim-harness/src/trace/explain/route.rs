@@ -14,10 +14,13 @@ pub(super) fn route(moment: &Moment) -> Option<Vec<Sentence>> {
         _ => None,
     })?;
     let (route, when) = (route?, moment.when(line));
-    let target = route.target.as_ref().map_or_else(
-        || "away".to_owned(),
-        |target| format!("to {}", spaced(target)),
-    );
+    let target = match &route.target {
+        None => "away".to_owned(),
+        Some(target) if route.is_short => {
+            format!("towards {}, which it cannot reach", spaced(target))
+        }
+        Some(target) => format!("to {}", spaced(target)),
+    };
     let Some(detour) = &route.detour else {
         let steps = counted(route.cells.len().saturating_sub(1), "step");
         return Some(vec![Sentence::about(
@@ -49,6 +52,13 @@ pub(super) fn route(moment: &Moment) -> Option<Vec<Sentence>> {
         "exposure" => ", which is how well each place can be seen from where it has seen enemies",
         _ => "",
     };
+    let floor = match shortest.floor - taken.floor {
+        change if change.abs() < 0.05 => String::new(),
+        change => format!(
+            ", or {:.1} once each cell is raised to the floor, the least that it may cost",
+            saved + change
+        ),
+    };
     sentences.extend(
         [
             format!(
@@ -56,7 +66,10 @@ pub(super) fn route(moment: &Moment) -> Option<Vec<Sentence>> {
                 shortest.length,
                 sum(shortest)
             ),
-            format!("That lost on {}{meaning}: {saved:.1} more.", quoted(layer)),
+            format!(
+                "That lost on {}{meaning}: {saved:.1} more{floor}.",
+                quoted(layer)
+            ),
         ]
         .map(Sentence::detail),
     );

@@ -1,5 +1,6 @@
 //! Why a tree came to an action: what it met on the way down from the root.
 
+use affect_core::Table;
 use behavior_tree::NodeKind::{self, *};
 use behavior_tree::Status;
 
@@ -16,20 +17,31 @@ const BY_WEIGHT: [NodeKind; 4] = [
 const TESTS: [NodeKind; 4] = [Condition, Feel, Value, Chance];
 const DEEDS: [NodeKind; 3] = [Action, Leaf, Wait];
 
+const BECAUSE: &str = " because ";
+
 /// A tree with its marks.
 pub(super) struct LitTree<'a> {
     nodes: &'a [OutlineNode],
     marks: &'a [Mark],
+    failures: &'a Table<String>,
 }
 
 impl<'a> LitTree<'a> {
     /// `None` for an outline that is no tree, as a damaged trace may hold.
-    pub(super) fn new(outline: &'a Outline, marks: &'a [Mark]) -> Option<Self> {
+    pub(super) fn new(
+        outline: &'a Outline,
+        marks: &'a [Mark],
+        failures: &'a Table<String>,
+    ) -> Option<Self> {
         let nodes = &outline.nodes[..];
         let is_sound = (0..)
             .zip(nodes)
             .all(|(index, node)| node.parent.is_none_or(|parent| parent < index));
-        (is_sound && !nodes.is_empty()).then_some(Self { nodes, marks })
+        (is_sound && !nodes.is_empty()).then_some(Self {
+            nodes,
+            marks,
+            failures,
+        })
     }
 
     /// With no `leaves`, why the whole tree failed.
@@ -44,6 +56,21 @@ impl<'a> LitTree<'a> {
             .windows(2)
             .flat_map(|step| self.step(step[0], step[1]))
             .collect();
+        // Nested sequences may both be named for the action that runs in them.
+        sentences.dedup_by(|later, earlier| {
+            let Some((opening, reasons)) = later.split_once(BECAUSE).filter(|(opening, _)| {
+                earlier
+                    .split_once(BECAUSE)
+                    .is_some_and(|(same, _)| same == *opening)
+            }) else {
+                return false;
+            };
+            *earlier = format!(
+                "{opening}{BECAUSE}{}, and then {reasons}",
+                earlier[opening.len() + BECAUSE.len()..].trim_end_matches('.')
+            );
+            true
+        });
         let halted = self.marks.iter().filter(|mark| mark.was_halted);
         let halted = halted
             .filter_map(|mark| self.nodes.get(mark.node))
@@ -79,7 +106,7 @@ impl<'a> LitTree<'a> {
         match &passed[passed.len().saturating_sub(3)..] {
             [] => Vec::new(),
             last => vec![format!(
-                "It came to {} because {}.",
+                "It came to {}{BECAUSE}{}.",
                 self.title(child),
                 listed(last)
             )],
@@ -92,11 +119,11 @@ impl<'a> LitTree<'a> {
             .filter(|&&option| self.mark(option).status == Some(Status::Failure));
         let mut sentences: Vec<_> = (failed.take(4))
             .map(|&option| {
-                format!(
-                    "{} ranks higher, but {}.",
-                    self.title(option),
-                    self.decider(option)
-                )
+                let (title, decider) = (self.title(option), self.decider(option));
+                let reason = decider
+                    .strip_prefix(&format!("{title} "))
+                    .unwrap_or(&decider);
+                format!("{title} ranks higher, but {reason}.")
             })
             .collect();
         if let Some(next) = next.filter(|_| sentences.is_empty()) {
@@ -185,6 +212,10 @@ impl<'a> LitTree<'a> {
             true if node.is(&[Cooldown]) => "had not run out",
             true if node.is(&[Timeout]) => "ran out",
             false => "was done",
+            true if node.is(&DEEDS) => {
+                let action = node.summary.split('(').next().unwrap_or_default();
+                self.failures.get(action).map_or("failed", String::as_str)
+            }
             true => "failed",
         };
         let reading = mark

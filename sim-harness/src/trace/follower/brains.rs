@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use affect_core::Name;
-use behavior_tree::{Record, Tree};
+use affect_core::{Name, Table};
+use behavior_tree::{Record, Status, Tree};
 
 use crate::trace::cast::Cast;
 use crate::trace::line::{Brain, Choice, Displaced, Entry, Outline};
@@ -26,15 +26,16 @@ struct Level {
 }
 
 impl Brains {
+    /// What a tick of a tree comes to. A tree that is new goes in `entries`.
     pub(super) fn ticked(
         &mut self,
         level: Option<Name>,
         tree: &Arc<Tree>,
         record: &Record,
-        mood: Option<&Name>,
+        failures: &Table<&'static str>,
         cast: &mut Cast,
         entries: &mut Vec<Entry>,
-    ) {
+    ) -> Decision {
         let (number, is_new) = cast.number(tree);
         if is_new {
             entries.push(Entry::Tree(Outline::of(number, tree)));
@@ -54,7 +55,21 @@ impl Brains {
                 |leaf| leaf.name().clone(),
             )
         };
-        let decision = Decision {
+        let failed = nodes
+            .iter()
+            .filter(|mark| mark.status == Some(Status::Failure));
+        let failed = failed.filter_map(|mark| {
+            tree.leaves()
+                .iter()
+                .find(|leaf| leaf.node().index() == mark.node)
+        });
+        let mut reasons = Table::default();
+        for leaf in failed {
+            if let Some(&why) = failures.get(leaf.name()) {
+                reasons.insert(leaf.name().clone(), why.to_owned());
+            }
+        }
+        Decision {
             level,
             identity: Arc::as_ptr(tree).addr() as u64,
             starts: leaves.iter().map(action).collect(),
@@ -62,9 +77,9 @@ impl Brains {
                 tree: number,
                 nodes,
                 leaves,
+                failures: reasons,
             },
-        };
-        self.chose(decision, mood, entries);
+        }
     }
 
     pub(super) fn chose(
@@ -98,7 +113,7 @@ impl Brains {
         entries.push(Entry::Choice(Box::new(Choice {
             level,
             mood: mood.cloned(),
-            displaced: state.displaced.clone().filter(|_| !starts.is_empty()),
+            displaced: state.displaced.take_if(|_| !starts.is_empty()),
             starts,
             brain,
         })));

@@ -117,6 +117,7 @@ impl Heart {
         &mut self,
         emotion: Emotion,
         amount: Valence,
+        text: Option<String>,
         subject: Subject<'_>,
         entries: &mut Vec<Entry>,
     ) {
@@ -134,6 +135,7 @@ impl Heart {
         entries.push(Entry::Stirred {
             emotion: name,
             amount: rounded(amount.get()),
+            text,
         });
     }
 

@@ -57,15 +57,17 @@ impl Follower {
                     self.heart
                         .felt(&felt, event.as_deref(), subject, cast, entries)
                 }
-                (Note::Stirred(emotion, amount), Some(subject)) => {
-                    self.heart.stirred(emotion, amount, subject, entries)
+                (Note::Stirred(emotion, amount, text), Some(subject)) => {
+                    self.heart.stirred(emotion, amount, text, subject, entries)
                 }
                 (Note::Found(mood, pad), Some(subject)) => {
                     self.heart.finds(mood, pad, subject, entries)
                 }
                 (Note::Ticked(level, tree, record), _) => {
-                    self.brains
-                        .ticked(level, &tree, &record, self.heart.mood(), cast, entries)
+                    let decision =
+                        self.brains
+                            .ticked(level, &tree, &record, &notes.failures, cast, entries);
+                    self.brains.chose(decision, self.heart.mood(), entries)
                 }
                 (Note::Chose(decision), _) => {
                     self.brains.chose(*decision, self.heart.mood(), entries)

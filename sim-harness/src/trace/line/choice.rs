@@ -1,8 +1,8 @@
 //! What each kind of brain weighed, as a trace holds it.
 
-use affect_core::{Name, Table};
+use affect_core::{Calm, Name, Table};
 use appraisal::{CopingMode, Criterion, Deliberation};
-use behavior_net::{BehaviorId, Network, Verdict};
+use behavior_net::{BehaviorId, Network, Parameters, Verdict};
 use behavior_tree::{NodeKind, Status, Tree};
 use serde::{Deserialize, Serialize};
 
@@ -41,11 +41,17 @@ pub(crate) enum Brain {
         /// The nodes of the actions that start.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         leaves: Vec<usize>,
+        /// For the actions that stand as failed, what the world says of why, such as `missed its chance`.
+        #[serde(default, skip_serializing_if = "Table::is_empty")]
+        failures: Table<String>,
     },
     Network {
         behaviors: Vec<Contender>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         cases: Vec<Case>,
+        /// The parameters that its feelings have moved, each when calm and now.
+        #[serde(default, skip_serializing_if = "Table::is_empty")]
+        swayed: Table<[f64; 2]>,
     },
     Dilemma(Payoffs),
     Strategy {
@@ -232,7 +238,11 @@ impl Brain {
                 best
             }
         });
+        let swayed = record.parameters().filter(|_| !started.is_empty());
         Self::Network {
+            swayed: swayed
+                .map(|now| sway(network.parameters(&Calm), now))
+                .unwrap_or_default(),
             cases: whys
                 .iter()
                 .filter(has_started)
@@ -242,6 +252,36 @@ impl Brain {
             behaviors: whys.iter().map(Contender::from).collect(),
         }
     }
+}
+
+fn sway(calm: Parameters, now: Parameters) -> Table<[f64; 2]> {
+    let [calm, now] = [calm, now].map(|of| {
+        [
+            of.discount_rate,
+            of.optimism,
+            of.gamma,
+            of.delta,
+            of.beta,
+            of.delta_theta,
+        ]
+    });
+    let names = [
+        "discount_rate",
+        "optimism",
+        "gamma",
+        "delta",
+        "beta",
+        "delta_theta",
+    ];
+    let pairs = calm
+        .into_iter()
+        .zip(now)
+        .map(|pair| <[f32; 2]>::from(pair).map(roughly));
+    names
+        .into_iter()
+        .zip(pairs)
+        .filter(|(_, [calm, now])| calm != now)
+        .collect()
 }
 
 impl From<&behavior_net::Explanation> for Contender {
@@ -323,8 +363,8 @@ impl Payoffs {
             Criterion::Collaborative => "the best for self and friends",
             Criterion::Altruistic => "the best for all",
             Criterion::Vengeful => "the worst for opponents",
-            Criterion::Optimistic => "the best best case",
-            Criterion::Pessimistic => "the best worst case",
+            Criterion::Optimistic => "the brightest hope",
+            Criterion::Pessimistic => "the mildest worst case",
             Criterion::MinimumRegret => "the least regret",
             other => other.name(),
         }
@@ -354,6 +394,9 @@ impl Payoffs {
                 spaced(&cell.outcome)
             )
         });
-        outcomes.collect::<Vec<_>>().join(", ")
+        match outcomes.collect::<Vec<_>>() {
+            none if none.is_empty() => "no outcome that it reckons with".to_owned(),
+            outcomes => outcomes.join(", "),
+        }
     }
 }

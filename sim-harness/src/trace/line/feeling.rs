@@ -116,6 +116,9 @@ pub(crate) struct Push {
     /// They were not all about the one whom the strongest is about.
     #[serde(default, rename = "others", skip_serializing_if = "std::ops::Not::not")]
     pub(crate) has_others: bool,
+    /// When the strongest was felt.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) at: Option<f64>,
     /// `None` for feelings that were stirred with no event.
     pub(crate) strongest: Option<Feeling>,
 }

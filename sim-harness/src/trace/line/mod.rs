@@ -18,7 +18,7 @@ pub(crate) use choice::{
     Brain, Case, Choice, Contender, Displaced, Mark, Odds, Outline, OutlineNode, Payoffs, Weight,
 };
 pub(crate) use feeling::{Cause, Channel, Deed, Feeling, Ground, Mover, Push, Recollection, Turn};
-pub(crate) use place::{Cost, Detour, Heat, Map, Route};
+pub(crate) use place::{Cost, Detour, Heat, Map, Reach, Route};
 #[cfg(feature = "cli")]
 pub(crate) use {choice::Row, place::Zone};
 
@@ -65,12 +65,19 @@ pub(crate) enum Entry {
     Moved {
         to: [f64; 2],
     },
-    Left,
+    Left {
+        /// The sentence of the story that tells how.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        text: Option<String>,
+    },
     State(Box<State>),
     Felt(Box<Feeling>),
     Stirred {
         emotion: Name,
         amount: f64,
+        /// A sentence on what did it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        text: Option<String>,
     },
     Mood(Box<Turn>),
     Coping(Coping),

@@ -46,9 +46,19 @@ pub(crate) struct Heat {
 pub(crate) struct Route {
     pub(crate) target: Option<Name>,
     pub(crate) cells: Vec<Cell>,
+    /// There is no way to the target, and this ends as near as one can get.
+    #[serde(default, rename = "short", skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_short: bool,
     /// `None` if only terrain counts.
     #[serde(flatten)]
     pub(crate) detour: Option<Detour>,
+}
+
+/// Whether a route gets to where it is meant to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    Whole,
+    Short,
 }
 
 /// A route and the shortest one, both under the character's costs.

@@ -10,7 +10,7 @@ use super::spec::{BattleSpec, ObjectKind, ObjectSpec};
 use crate::worlds::grid::{CellsSpec, Site};
 
 /// A battle keeps a few words for each cell.
-const LONGEST_SIDE: u32 = 1_024;
+pub(crate) const LONGEST_SIDE: u32 = 1_024;
 
 #[derive(Debug)]
 pub(crate) struct Field {
@@ -53,12 +53,6 @@ impl Field {
     pub(super) fn compile(spec: &BattleSpec, site: &Site, problems: &mut Problems) -> Option<Self> {
         let (root, map) = (KeyPath::root(), &site.grid);
         let (width, height) = (map.width(), map.height());
-        if width.max(height) > LONGEST_SIDE {
-            let message = format!(
-                "the map is {width} × {height}, and the limit for a battle is {LONGEST_SIDE} × {LONGEST_SIDE}"
-            );
-            return problems.check(&root.key("map"), Err(message));
-        }
         let places = spec.places.checked(&root.key("places"), problems);
         let mut field = Self {
             grid: problems.check(

@@ -1,7 +1,7 @@
 //! A battle, checked and ready to be fought any number of times.
 
 use affect_core::{KeyPath, Mood, Name, Problems, Table, Tag};
-use appraisal::{Dictionaries, EventBuilder};
+use appraisal::EventBuilder;
 use learn_werewolf::Repository;
 
 use super::condition::Expectation;
@@ -16,7 +16,7 @@ use super::spec::{BattleSpec, MindSpec};
 use super::time::Steps;
 use super::troop::Troop;
 use super::victory::Victory;
-use crate::worlds::grid::{AmountSpec, Site, exactly_one, unrated_tags};
+use crate::worlds::grid::{AmountSpec, Site, exactly_one};
 
 const MOST_FACTIONS: usize = 16;
 const RANDOM: &str = "random";
@@ -77,24 +77,6 @@ impl Plan {
         let mut problems = Problems::new();
         let plan = Self::assemble(spec, supplies, &mut problems);
         problems.finish(plan)
-    }
-
-    /// Likely mistakes in a spec that compiled to this.
-    pub(crate) fn lint(&self, spec: &BattleSpec) -> Problems {
-        let (mut warnings, mut rated) = (Problems::new(), Dictionaries::default());
-        self.troops
-            .iter()
-            .for_each(|(_, troop)| rated.merge(troop.archetype.profile().dictionaries()));
-        unrated_tags(&spec.events, &rated, &mut warnings);
-        if let Victory::Kills(time) | Victory::Holding { time, .. } = self.victory
-            && time.0 > self.tick.0.saturating_mul(self.ticks)
-        {
-            warnings.add(
-                &KeyPath::root().key("victory").key("time"),
-                "the battle is over before this `time`; raise `ticks`",
-            );
-        }
-        warnings
     }
 
     /// How many fighters there are.

@@ -13,7 +13,7 @@ use super::record::{Aim, Record, RouteChoice};
 use super::searches::Allowance;
 use super::stage::Stage;
 use crate::Outlook;
-use crate::trace::line::Detour;
+use crate::trace::line::{Detour, Reach};
 
 /// Where one character is going.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -188,7 +188,7 @@ impl<'a> Walk<'a, '_> {
             self.legs.route.push(Step::between(flood[before].0, cell));
             best = before;
         }
-        self.note_route(None);
+        self.note_route(None, Reach::Whole);
         self.advance(is_safe)
     }
 
@@ -210,10 +210,15 @@ impl<'a> Walk<'a, '_> {
         let (grid, query) = (&*self.stage.grid, || Query::new(self.legs.cell, towards));
         let costs = self.costs();
         let search = &mut self.wayfinder.search;
-        let cells = search
-            .find(grid, &costs, query())
-            .map_err(|_| Stuck)?
-            .cells();
+        let route = search.find(grid, &costs, query()).map_err(|_| Stuck)?;
+        let (cells, reach) = (
+            route.cells(),
+            if route.reached() {
+                Reach::Whole
+            } else {
+                Reach::Short
+            },
+        );
         let start = self.legs.cell;
         self.legs.route.clear();
         let steps = cells.windows(2).map(|pair| Step::between(pair[0], pair[1]));
@@ -229,15 +234,20 @@ impl<'a> Walk<'a, '_> {
             let detour = Detour::new(&costs, &cells, shortest.map_or(&[], |route| route.cells()));
             self.log.note(|| Record::Routed {
                 who: self.me,
-                choice: Box::new(RouteChoice { aim, cells, detour }),
+                choice: Box::new(RouteChoice {
+                    aim,
+                    cells,
+                    reach,
+                    detour,
+                }),
             });
         } else {
-            self.note_route(Some(aim));
+            self.note_route(Some(aim), reach);
         }
         Ok(())
     }
 
-    fn note_route(&mut self, aim: Option<Aim>) {
+    fn note_route(&mut self, aim: Option<Aim>, reach: Reach) {
         if self.log.is_following(self.me) {
             let ahead = self
                 .legs
@@ -253,6 +263,7 @@ impl<'a> Walk<'a, '_> {
                 who: self.me,
                 aim,
                 cells,
+                reach,
             });
         }
     }

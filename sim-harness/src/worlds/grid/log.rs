@@ -9,8 +9,8 @@ use appraisal::{Appraised, Deliberation, Event};
 use behavior_net::{BehaviorId, Network};
 use behavior_tree::Tree;
 
-use super::ids::{Id, PieceId};
-use super::record::Record;
+use super::ids::{ActionId, Id, PieceId};
+use super::record::{Balk, Record};
 use crate::Outlook;
 use crate::trace::Notes;
 
@@ -65,6 +65,12 @@ impl Log {
     pub(crate) fn note(&mut self, record: impl FnOnce() -> Record) {
         if let Some(records) = &mut self.records {
             records.push(record());
+        }
+    }
+
+    pub(super) fn balked(&mut self, who: PieceId, action: ActionId, why: Balk) {
+        if self.is_following(who) {
+            self.note(|| Record::Balked { who, action, why });
         }
     }
 

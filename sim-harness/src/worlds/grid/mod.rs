@@ -51,7 +51,7 @@ pub(crate) use judge::Verdict;
 pub(crate) use lint::{lint, unrated, unrated_tags};
 pub(crate) use log::Log;
 pub(crate) use orders::Refusal;
-pub(crate) use record::{Aim, Record, RouteChoice, Voice};
+pub(crate) use record::{Aim, Balk, Origin, Record, RouteChoice, Voice};
 pub(crate) use scene::Scene;
 pub(super) use scope::exactly_one;
 pub(crate) use spec::{MapSpec, ScenarioSpec};

@@ -19,6 +19,8 @@ pub(crate) struct Outcome {
     /// Its target, and whoever does not see the source, does not learn who did it.
     pub(super) is_covert: bool,
     pub(super) text: Option<Arc<str>>,
+    /// Where the scenario has it.
+    pub(super) key: Arc<str>,
 }
 
 #[derive(Clone, Debug)]
@@ -67,6 +69,7 @@ impl Outcome {
             .collect();
         Self {
             effects,
+            key: path.to_string().into(),
             is_covert: keys.covert,
             event: keys
                 .event

@@ -13,7 +13,7 @@ use super::area::Area;
 use super::ids::{ActionId, PieceId};
 use super::legs::{Stuck, Walk, Wayfinder};
 use super::log::Log;
-use super::record::{Aim, Record};
+use super::record::{Aim, Balk, Record};
 use super::scope;
 use super::searches::Allowance;
 use super::spec::Verb;
@@ -70,11 +70,13 @@ impl Body for Performer<'_, '_> {
             }
             Some(task) => self.carry_on(task, None, call.outlook(), call.rng()),
             None if self.pass == Pass::Behind => Status::Running,
-            None => self
-                .order(*id, arguments, &call)
-                .map_or(Status::Failure, |order| {
-                    self.start(leaf, order, call.outlook(), call.rng())
-                }),
+            None => match self.order(*id, arguments, &call) {
+                Ok(order) => self.start(leaf, order, call.outlook(), call.rng()),
+                Err(why) => {
+                    self.log.balked(self.me, *id, why);
+                    Status::Failure
+                }
+            },
         }
     }
 
@@ -153,21 +155,23 @@ impl<'a> Performer<'a, '_> {
         self.work.is_stuck = status == Status::Failure;
     }
 
-    /// `None` if the action's target is not there or its needs are not met.
-    fn order(&self, id: ActionId, arguments: &Arguments, call: &Call<'_>) -> Option<Order> {
+    fn order(&self, id: ActionId, arguments: &Arguments, call: &Call<'_>) -> Result<Order, Balk> {
         let (stage, view, blackboard) = (
             self.stage,
             self.viewpoint(call.outlook()),
             call.blackboard(),
         );
         let action = &stage.scene.actions[id];
+        let stored = |key| match blackboard.get(key)? {
+            Value::Actor(actor) => stage.piece_of(*actor).map(Aim::Piece),
+            Value::Place(place) => Some(Aim::Cell(Cell::at(*place))),
+            other => view.find(stage.scene.scope.find_target(other.as_name()?)?),
+        };
         let aim = match (&arguments.target, action.target) {
-            (Some(Given::Key(key)), _) => Some(match blackboard.get(*key)? {
-                Value::Actor(actor) => Aim::Piece(stage.piece_of(*actor)?),
-                Value::Place(place) => Aim::Cell(Cell::at(*place)),
-                other => view.find(stage.scene.scope.find_target(other.as_name()?)?)?,
-            }),
-            (&Some(Given::Fixed(target)), _) | (None, Some(target)) => Some(view.find(target)?),
+            (Some(Given::Key(key)), _) => Some(stored(*key).ok_or(Balk::NoTarget)?),
+            (&Some(Given::Fixed(target)), _) | (None, Some(target)) => {
+                Some(view.find(target).ok_or(Balk::NoTarget)?)
+            }
             (None, None) => None,
         };
         Viewpoint { aim, ..view }
@@ -187,6 +191,7 @@ impl<'a> Performer<'a, '_> {
                     Some(value.to_string().into())
                 }),
             })
+            .ok_or(Balk::Needs)
     }
 
     fn start(
@@ -265,6 +270,19 @@ impl<'a> Performer<'a, '_> {
             && action.is_bare()
             && task.order.duration.is_none()
             && task.order.text.is_none();
+        if progress.is_err() {
+            let is_there = |piece| self.stage.pieces[piece].is_present;
+            let has_target = aim.and_then(Aim::piece).is_none_or(is_there);
+            self.log.balked(
+                who,
+                id,
+                if has_target {
+                    Balk::NoWay
+                } else {
+                    Balk::NoTarget
+                },
+            );
+        }
         // What cannot start, or has nothing left to do, takes no time and is no news.
         match (&progress, starts_at) {
             (Err(Stuck), Some(_)) => return Status::Failure,

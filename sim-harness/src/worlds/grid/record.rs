@@ -10,7 +10,7 @@ use pathfind::Cell;
 use serde::{Deserialize, Serialize};
 
 use super::ids::{ActionId, EventKindId, PieceId, StatId, ZoneId};
-use crate::trace::line::{Coping, Detour};
+use crate::trace::line::{Coping, Detour, Reach};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Record {
@@ -24,6 +24,12 @@ pub(crate) enum Record {
         who: PieceId,
         action: ActionId,
         status: Status,
+    },
+    /// Why an action could not start, or failed. It is noted only for a trace.
+    Balked {
+        who: PieceId,
+        action: ActionId,
+        why: Balk,
     },
     /// A network chose a behavior, over the strongest other one that could have run.
     Chose {
@@ -55,6 +61,7 @@ pub(crate) enum Record {
         who: PieceId,
         aim: Option<Aim>,
         cells: Vec<Cell>,
+        reach: Reach,
     },
     Moved {
         who: PieceId,
@@ -81,6 +88,7 @@ pub(crate) enum Record {
         who: PieceId,
         emotion: Emotion,
         amount: Valence,
+        origin: Origin,
     },
     /// The moods are positions among the profile's.
     Turned {
@@ -108,6 +116,23 @@ pub(crate) enum Record {
     Left {
         who: PieceId,
     },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Balk {
+    NoTarget,
+    Needs,
+    NoWay,
+    Chance,
+}
+
+/// The outcome that an effect is part of.
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    /// The one that was last told of.
+    Told,
+    /// One without words, by its key in the scenario.
+    Silent(Arc<str>),
 }
 
 /// What an action is directed at.
@@ -139,5 +164,6 @@ pub(crate) enum Voice {
 pub(crate) struct RouteChoice {
     pub(crate) aim: Aim,
     pub(crate) cells: Vec<Cell>,
+    pub(crate) reach: Reach,
     pub(crate) detour: Detour,
 }

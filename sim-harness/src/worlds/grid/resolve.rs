@@ -13,7 +13,7 @@ use super::lanes::Lanes;
 use super::log::{Log, Witness};
 use super::mail::Mail;
 use super::outcome::{Effect, Outcome};
-use super::record::{Aim, Record, Voice};
+use super::record::{Aim, Balk, Origin, Record, Voice};
 use super::spec::{Role, Verb};
 use super::stage::Stage;
 use super::work::{Deed, Work};
@@ -93,10 +93,12 @@ impl Resolver<'_, '_> {
             tasks
                 .filter(|task| task.leaf == deed.leaf)
                 .for_each(|task| task.result = Some(Status::Failure));
+            self.log.balked(who, id, Balk::NoTarget);
             return self.log.note(|| ended(Status::Failure));
         }
         self.log.note(|| ended(deed.status));
         if deed.status == Status::Failure {
+            self.log.balked(who, id, Balk::Chance);
             return self.resolve(&action.miss, cast, None, Voice::Narrator);
         }
         let count = &mut self.stage.pieces[who].did[id];
@@ -174,7 +176,8 @@ impl Resolver<'_, '_> {
         text: Option<&Arc<str>>,
         voice: Voice,
     ) {
-        if let Some(text) = text.or(outcome.text.as_ref()) {
+        let text = text.or(outcome.text.as_ref());
+        if let Some(text) = text {
             self.log.note(|| Record::Told {
                 source: cast.source,
                 target: cast.target,
@@ -183,7 +186,9 @@ impl Resolver<'_, '_> {
             });
         }
         for effect in &outcome.effects {
-            self.affect(effect, cast);
+            self.affect(effect, cast, || {
+                text.map_or_else(|| Origin::Silent(outcome.key.clone()), |_| Origin::Told)
+            });
         }
         if let Some(kind) = outcome.event {
             self.announce(kind, outcome, cast);
@@ -191,7 +196,12 @@ impl Resolver<'_, '_> {
     }
 
     /// `None` if the one whom it would befall is not there.
-    fn affect(&mut self, effect: &Effect, cast: Cast) -> Option<()> {
+    fn affect(
+        &mut self,
+        effect: &Effect,
+        cast: Cast,
+        origin: impl FnOnce() -> Origin,
+    ) -> Option<()> {
         let present = |role| {
             cast.playing(role)
                 .filter(|&piece| self.stage.pieces[piece].is_present)
@@ -230,6 +240,7 @@ impl Resolver<'_, '_> {
                     who,
                     emotion,
                     amount,
+                    origin: origin(),
                 });
                 self.show_mood(who);
             }

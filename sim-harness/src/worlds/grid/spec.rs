@@ -84,6 +84,9 @@ pub(crate) struct MapSpec {
     solid_tiles: Option<Vec<TileSpec>>,
     /// For LDtk, which level to take. The default is the first.
     level: Option<Name>,
+    /// Set by a world that takes only smaller maps.
+    #[serde(skip)]
+    pub(crate) longest_side: Option<u32>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -510,6 +513,7 @@ impl MapSpec {
                 .map(|layers| layers.as_slice().to_vec()),
             solid_tiles: self.solid_tiles.clone(),
             level: self.level.clone(),
+            longest_side: self.longest_side,
         }
     }
 }

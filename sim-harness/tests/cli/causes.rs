@@ -1,0 +1,119 @@
+//! An explanation names the real cause, and `--why` and `--who` find what was meant.
+
+use crate::{Folder, assert_holds};
+
+fn explain(question: &str) -> String {
+    Folder::new().run(&format!("explain {question}")).ok()
+}
+
+#[test]
+fn a_word_is_found_in_moods_the_story_and_deaths_and_the_worlds_own_words_come_first() {
+    for (question, headline) in [
+        (
+            "ambush --who archer --why fear",
+            "At tick 34 (17 s), Archer is afraid",
+        ),
+        (
+            "ambush --who boss --why kill",
+            "At tick 36 (18 s), Orc Boss is angry",
+        ),
+        (
+            "ambush --who archer --at 17.7",
+            "At tick 35 (17.5 s), Archer is afraid, and stops shooting",
+        ),
+        (
+            "ambush --who knight",
+            "Knight has been gone since 18 s (tick 36). Orc Boss kills Knight! It last felt",
+        ),
+        // His combat tree chooses "run" at the first tick.
+        (
+            "skirmish --who red_soldier_1 --why run",
+            "is broken, and runs for safety",
+        ),
+        (
+            "skirmish --who red_captain --why kill",
+            "jab kills Red Captain",
+        ),
+    ] {
+        assert_holds(explain(question).lines().next().unwrap(), headline);
+    }
+    assert_holds(
+        &Folder::new().run("explain ambush --who orc").refused(),
+        "did you mean `Orc 1`?",
+    );
+}
+
+#[test]
+fn a_failed_action_says_why() {
+    let scene = "ticks = 12
+        map.rows = '..#.'
+        stats.coins = {}
+        things.well.start = [3, 0]
+        conditions.rich = { stat = 'coins', above = 5 }
+        actions = { greet.target = 'anyone', buy.needs = 'rich', gamble.chance = 0, drink = { verb = 'go_to', target = 'well' } }
+        characters.ann = { start = [0, 0], sight = 1, brain.root.selector = [{ action = 'ACTION' }, { action = 'wait', args.duration = 60 }] }";
+    let answer = |action, tick| {
+        let here = Folder::with(&[("s.toml", &scene.replace("ACTION", action))]);
+        here.run(&format!("explain s.toml --who ann --tick {tick}"))
+            .ok()
+    };
+    for (action, why) in [
+        ("greet", "had no target"),
+        ("buy", "lacked what it needs"),
+        ("gamble", "failed by chance"),
+        ("drink", "found no way to get in place"),
+    ] {
+        assert_holds(
+            &answer(action, 10),
+            &format!("\"{action}\" ranks higher, but {why}."),
+        );
+    }
+    assert_holds(
+        &answer("drink", 0),
+        "1 step towards well, which it cannot reach",
+    );
+}
+
+#[test]
+fn a_networks_figures_add_up_and_show_what_feelings_did() {
+    // 0.800 − 0.300 + 0.972 = 1.472, and sadness takes β from 1/2 to 2/3.
+    let answer = explain("snack --who sam --why cookie");
+    for part in [
+        "was worth 0.981, over its threshold of 0.050 (activation 1.472 × 0.67 for changed inertia)",
+        "gave it +0.800",
+        "gave it -0.300",
+        "adds +0.972",
+        "its impatience from 0.05 to 0.067",
+    ] {
+        assert_holds(&answer, part);
+    }
+}
+
+#[test]
+fn a_stirred_feeling_and_a_floor_are_accounted_for() {
+    let answer = explain("haunted --who wanda --tick 212");
+    assert_holds(
+        &answer,
+        "stirred joy by 1.00.\n    At the inn Wanda dances.",
+    );
+    assert_holds(
+        &answer,
+        "81.6 more, or 10.0 once each cell is raised to the floor",
+    );
+    assert_holds(
+        &explain("forager --who rabbit_1 --why bolt"),
+        "an effect of `timeline[0]`",
+    );
+}
+
+#[test]
+fn a_resumed_trace_does_not_deny_what_came_before() {
+    let here = Folder::new();
+    here.run("run ambush -q --ticks 36 --save s.save").ok();
+    here.run("run -q --resume s.save --ticks 40 --trace t.jsonl")
+        .ok();
+    assert_holds(
+        &here.run("explain t.jsonl --who archer --tick 38").ok(),
+        "its gloating came before the trace began",
+    );
+}
