@@ -19,6 +19,7 @@ mod play;
 mod routes;
 mod saves;
 mod snapshots;
+mod stored;
 mod stress;
 mod sweep;
 mod tooling;
