@@ -3,6 +3,7 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
+use crate::fuzz::FUZZ;
 use crate::{examples, wasm};
 
 pub(crate) const PEERS: &str = "xtask/peers/Cargo.toml";
@@ -10,7 +11,7 @@ pub(crate) const PEERS: &str = "xtask/peers/Cargo.toml";
 pub(crate) fn run(shell: &Shell) -> Result<()> {
     crate::layering::check(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
-    for outsider in [PEERS, crate::fuzz::FUZZ, examples::BEVY, wasm::MANIFEST] {
+    for outsider in [PEERS, FUZZ, examples::BEVY, wasm::MANIFEST] {
         cmd!(shell, "cargo fmt --check --manifest-path {outsider}").run()?;
     }
     cmd!(shell, "cargo check --workspace --all-features --locked").run()?;
@@ -36,6 +37,16 @@ pub(crate) fn run(shell: &Shell) -> Result<()> {
     // In the workspace's folder, where most of what it depends on has just been checked.
     let wasm = ["--manifest-path", wasm::MANIFEST, "--target-dir", "target"];
     cmd!(shell, "cargo clippy {wasm...} -- -D warnings").run()?;
+    // Nothing is linked, so libFuzzer need not be built.
+    cmd!(
+        shell,
+        "cargo clippy --manifest-path {FUZZ} --target-dir target/fuzzing -- -D warnings"
+    )
+    .envs([
+        ("RUSTFLAGS", "--cfg fuzzing"),
+        ("CUSTOM_LIBFUZZER_PATH", "./libfuzzer.a"),
+    ])
+    .run()?;
     Ok(
         cmd!(shell, "cargo doc --workspace --all-features --no-deps")
             .env("RUSTDOCFLAGS", "-D warnings")
