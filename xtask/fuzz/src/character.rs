@@ -87,7 +87,7 @@ fn play(character: &mut Character, seconds: &[u64]) {
         character.perceive(&blow, now, &mut Vec::new());
         let outlook = character.outlook(now);
         let _ = Search::new().find(
-            &*GRID,
+            &GRID,
             &outlook.costs(&GRID),
             Query::new(cell, Cell::new(2, 0)),
         );
