@@ -39,8 +39,9 @@ pub trait CustomNode: Send + Sync + 'static {
     /// Ticks the node, which ticks whichever children it likes.
     fn tick(&self, children: &mut Children<'_>) -> Status;
 
-    /// Tells the node that it was halted, after its children were.
-    fn halted(&self, _memory: &mut u64) {}
+    /// Stops the node while it runs, so that it can undo what it began. Its children have been halted, and
+    /// fail if they are ticked now.
+    fn halt(&self, _children: &mut Children<'_>) {}
 
     /// Checks one use while the tree compiles. The error says what to mend.
     fn check(&self, _args: &Table<Argument>, _children: usize) -> Result<(), String> {
@@ -75,8 +76,15 @@ pub struct Children<'a> {
     pub(crate) flags: usize,
     pub(crate) args: &'a Table<Argument>,
     pub(crate) memory: u64,
-    pub(crate) is_starting: bool,
+    pub(crate) phase: Phase,
     pub(crate) now: Duration,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Phase {
+    Starting,
+    GoingOn,
+    Halting,
 }
 
 impl Children<'_> {
@@ -87,7 +95,11 @@ impl Children<'_> {
 
     /// Ticks a child, which goes on if it is running and starts otherwise. One that does not exist fails.
     pub fn tick(&mut self, child: usize) -> Status {
-        match self.nodes.get(child) {
+        match self
+            .nodes
+            .get(child)
+            .filter(|_| self.phase != Phase::Halting)
+        {
             Some(&node) => self.engine.tick_child(node.into(), self.flags + child),
             None => Status::Failure,
         }
@@ -107,7 +119,7 @@ impl Children<'_> {
 
     /// Whether the custom node itself starts now, as against going on.
     pub fn is_starting(&self) -> bool {
-        self.is_starting
+        self.phase == Phase::Starting
     }
 
     /// The node's own saved number for this character. It is 0 at first, and only the node changes it.

@@ -5,7 +5,7 @@ use rand::Rng;
 
 use super::{Entry, RUNNING, Run};
 use crate::blackboard::Blackboard;
-use crate::custom::{Children, Engine};
+use crate::custom::{Children, Engine, Phase};
 use crate::host::Host;
 use crate::observer::Observer;
 use crate::program::{Custom, WIDE};
@@ -101,18 +101,12 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
         custom: &Custom,
         entry: Entry,
     ) -> Status {
-        let mut children = Children {
-            nodes: &custom.children,
-            flags: cell + WIDE,
-            args: &custom.args,
-            memory: self.wide(cell),
-            is_starting: entry == Entry::Start,
-            now: self.now,
-            engine: self,
+        let phase = if entry == Entry::Start {
+            Phase::Starting
+        } else {
+            Phase::GoingOn
         };
-        let status = custom.node.tick(&mut children);
-        let memory = children.memory;
-        self.set_wide(cell, memory);
+        let status = self.lend(cell, custom, phase, |children| custom.node.tick(children));
         if status != Status::Running {
             self.halt_children(at, cell + WIDE);
         }
@@ -121,9 +115,31 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
 
     pub(super) fn halt_custom(&mut self, at: usize, cell: usize, custom: &Custom) {
         self.halt_children(at, cell + WIDE);
-        let mut memory = self.wide(cell);
-        custom.node.halted(&mut memory);
+        self.lend(cell, custom, Phase::Halting, |children| {
+            custom.node.halt(children)
+        });
+    }
+
+    fn lend<T>(
+        &mut self,
+        cell: usize,
+        custom: &Custom,
+        phase: Phase,
+        call: impl FnOnce(&mut Children<'_>) -> T,
+    ) -> T {
+        let mut children = Children {
+            nodes: &custom.children,
+            flags: cell + WIDE,
+            args: &custom.args,
+            memory: self.wide(cell),
+            phase,
+            now: self.now,
+            engine: self,
+        };
+        let result = call(&mut children);
+        let memory = children.memory;
         self.set_wide(cell, memory);
+        result
     }
 }
 

@@ -20,8 +20,9 @@ impl CustomNode for Race {
             .unwrap_or(Status::Running)
     }
 
-    fn halted(&self, halts: &mut u64) {
-        *halts = halts.saturating_add(1);
+    fn halt(&self, children: &mut Children<'_>) {
+        assert_eq!(children.tick(0), Status::Failure);
+        children.set_memory(children.memory().saturating_add(1));
     }
 
     fn check(&self, args: &Table<Argument>, _: usize) -> Result<(), String> {
