@@ -6,6 +6,8 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use learn_werewolf::Repository;
+use pathfind::Sightings;
 use rmpv::Value;
 use sim_harness::SavedCharacter;
 
@@ -89,6 +91,17 @@ fn characters(folder: &Folder, names: &[String]) -> Vec<SavedCharacter> {
     firsts.collect()
 }
 
+/// What the thief has seen.
+fn sightings(folder: &Folder) -> Vec<Sightings> {
+    let ([_, state], mut bytes) = (unpacked(&folder.path("stealth.save")), Vec::new());
+    rmpv::encode::write_value(&mut bytes, &state["sightings"]).unwrap();
+    rmp_serde::from_slice(&bytes).unwrap()
+}
+
+fn repository(folder: &Folder) -> Repository {
+    serde_json::from_str(&folder.read("repository.json")).unwrap()
+}
+
 /// A save holds its scenario, so this tries old profiles, trees, networks and repositories too.
 #[test]
 fn old_saves_lose_nothing_and_play_on() {
@@ -129,6 +142,21 @@ fn old_characters_open_from_text_and_from_a_format_without_field_names() {
         assert_eq!(
             postcard::from_bytes::<Vec<SavedCharacter>>(&bytes).unwrap(),
             expected
+        );
+    }
+}
+
+#[test]
+fn old_sightings_and_repositories_open_from_a_format_without_field_names() {
+    for (folder, _) in releases() {
+        let [seen, learned] = ["sightings", "repository"]
+            .map(|name| std::fs::read(folder.path(&format!("{name}.postcard"))).unwrap());
+        assert!(seen.len() > 100);
+        let [old, expected] = [postcard::from_bytes(&seen).unwrap(), sightings(&folder)];
+        assert_eq!(serde_json::json!(old), serde_json::json!(expected));
+        assert_eq!(
+            postcard::from_bytes::<Repository>(&learned).unwrap(),
+            repository(&folder)
         );
     }
 }
@@ -200,6 +228,18 @@ fn write_the_samples() {
     folder.write(
         "characters.postcard",
         postcard::to_stdvec(&characters).unwrap(),
+    );
+    folder.write(
+        "repository.json",
+        include_str!("../../scenarios/skirmish/strategies.json"),
+    );
+    folder.write(
+        "repository.postcard",
+        postcard::to_stdvec(&repository(&folder)).unwrap(),
+    );
+    folder.write(
+        "sightings.postcard",
+        postcard::to_stdvec(&sightings(&folder)).unwrap(),
     );
     folder.write("learner.toml", "extends = \"werewolf-de\"\n");
     folder.write("experiment.toml", "learners = [\"sarsa\", \"learner.toml\"]\nopponents = [\"hard\"]\nepisodes = [300]\nrepeats = 2\n");
