@@ -89,6 +89,7 @@ pub enum Recombination {
 impl LearnerSpec {
     /// Whether some rate is stretched over the whole training. If none is, a short training is the
     /// beginning of a long one with the same seed.
+    #[doc(hidden)]
     pub fn depends_on_length(&self) -> bool {
         let rates = [
             self.learning_rate,

@@ -73,6 +73,7 @@ impl Archetype {
     }
 
     /// Its deliberating brains, each with where it is written.
+    #[doc(hidden)]
     pub fn dilemmas(&self) -> impl Iterator<Item = (&Dilemma, &KeyPath)> {
         self.deciders()
             .iter()

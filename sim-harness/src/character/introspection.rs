@@ -12,7 +12,7 @@ use behavior_tree::{Argument, Blackboard, Value};
 use super::outlook::Outlook;
 
 /// The names that trees ask them by.
-pub(crate) const INTROSPECTIONS: [&str; 3] = ["remembers", "likes", "dislikes"];
+pub(super) const INTROSPECTIONS: [&str; 3] = ["remembers", "likes", "dislikes"];
 
 #[derive(Clone, Debug)]
 pub(super) enum Introspection {

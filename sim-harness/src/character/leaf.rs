@@ -23,6 +23,9 @@ pub struct Leaf {
 }
 
 impl Leaf {
+    /// The conditions that a character answers itself. A game should give none of its own these names.
+    pub const BUILT_IN: &[&str] = &super::introspection::INTROSPECTIONS;
+
     pub(super) fn of_tree(index: usize, leaf: &behavior_tree::Leaf, brain: &KeyPath) -> Self {
         Self {
             args: leaf.args().clone(),

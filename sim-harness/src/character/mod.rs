@@ -25,8 +25,6 @@ pub use archetype::Archetype;
 pub use body::{Body, Call};
 pub use brain::Brain;
 use brain::BrainState;
-#[cfg(feature = "cli")]
-pub(crate) use introspection::INTROSPECTIONS;
 pub use leaf::Leaf;
 use network::Plan;
 pub use network::{NetworkSettings, Scratch};

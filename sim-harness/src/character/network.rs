@@ -150,7 +150,7 @@ impl NetworkBrain {
                 .filter(|id| !progress.running.contains(id)),
         );
         if turn.observer.is_listening() {
-            turn.observer.cycled(network, record, started);
+            turn.observer.cycled(&self.network, record, started);
         }
 
         // What was selected has first call on the resources, and then what has run the longest.

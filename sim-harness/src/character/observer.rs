@@ -18,7 +18,7 @@ pub trait Observer: appraisal::Observer {
     fn ticked(&mut self, _tree: &Arc<Tree>, _record: &behavior_tree::Record) {}
 
     /// A network ran its cycles for this tick. `record` explains the last, and these behaviors are about to start.
-    fn cycled(&mut self, _network: &Network, _record: &Record, _started: &[BehaviorId]) {}
+    fn cycled(&mut self, _network: &Arc<Network>, _record: &Record, _started: &[BehaviorId]) {}
 
     /// A dilemma was decided, and the chosen action has started or goes on.
     fn deliberated(&mut self, _why: &Deliberation) {}

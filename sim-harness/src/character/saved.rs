@@ -40,7 +40,8 @@ pub enum Dropped {
     /// Emotion maps, or the visited area, that the routing no longer keeps or has no room for.
     Impressions(pathfind::Dropped),
     /// Stress or fatigue from stressors or reservoirs that are no longer declared.
-    Stress,
+    #[non_exhaustive]
+    Stress {},
 }
 
 impl fmt::Display for Dropped {
@@ -51,7 +52,7 @@ impl fmt::Display for Dropped {
                 f,
                 "the brain for the mood `{mood}` has changed and starts afresh"
             ),
-            Self::Stress => f.write_str("some stressors or reservoirs are no longer declared"),
+            Self::Stress {} => f.write_str("some stressors or reservoirs are no longer declared"),
             Self::Impressions(_) => {
                 f.write_str("some impressions of places no longer fit the routing")
             }
@@ -116,7 +117,7 @@ impl Character {
         }
 
         let had_more = profile.strain(&mut mind, Duration::ZERO).adapt();
-        dropped.extend(had_more.then_some(Dropped::Stress));
+        dropped.extend(had_more.then_some(Dropped::Stress {}));
 
         let lost = impressions.adapt(archetype.routing());
         dropped.extend((!lost.is_empty()).then_some(Dropped::Impressions(lost)));

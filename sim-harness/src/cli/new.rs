@@ -61,7 +61,7 @@ impl New {
         Ok(Ending::Success)
     }
 
-    /// The scenario's files, each headed by the line that points editors to its schema, and those schemas.
+    /// The scenario's files, each headed by its format and a line that points editors to its schema, and those schemas.
     fn copies(
         &self,
         scenario: &'static Dir<'static>,
@@ -81,7 +81,7 @@ impl New {
                 } else {
                     "../".repeat(depth)
                 };
-                contents.extend(format!("#:schema {top}{SCHEMAS}/{name}\n").bytes());
+                contents.extend(format!("#:schema {top}{SCHEMAS}/{name}\nformat = 1\n").bytes());
                 copies
                     .entry(self.dir.join(SCHEMAS).join(name))
                     .or_insert_with(|| catalogue.text(schema).into_bytes());

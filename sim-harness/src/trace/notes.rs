@@ -218,11 +218,16 @@ impl crate::Observer for Notes {
         self.ticked_at(None, tree, record.clone());
     }
 
-    fn cycled(&mut self, network: &Network, record: &behavior_net::Record, started: &[BehaviorId]) {
+    fn cycled(
+        &mut self,
+        network: &Arc<Network>,
+        record: &behavior_net::Record,
+        started: &[BehaviorId],
+    ) {
         let behaviors = started.iter().filter_map(|&id| network.behavior(id));
         self.chose(Decision {
             level: None,
-            identity: std::ptr::from_ref(network).addr() as u64,
+            identity: Arc::as_ptr(network).addr() as u64,
             starts: behaviors.map(|behavior| behavior.name().clone()).collect(),
             brain: Brain::of_network(network, record, started),
         });

@@ -132,8 +132,8 @@ fn a_faulty_profile_does_not_hide_the_faults_of_its_tree() {
     here.edit("s/profiles/archer.toml", "be_hit = -0.6", "be_hit = nan");
     here.edit("s/trees/run.toml", "\"escape\"", "\"escap\"");
     let complaint = here.run("check s").refused();
-    assert_holds(&complaint, "archer.toml:5: `be_hit`: NaN is out of range");
-    assert_holds(&complaint, "run.toml:4: unknown action `escap`");
+    assert_holds(&complaint, "archer.toml:6: `be_hit`: NaN is out of range");
+    assert_holds(&complaint, "run.toml:5: unknown action `escap`");
 }
 
 #[test]
@@ -175,11 +175,11 @@ fn likely_slips_in_tags_and_relations_are_warnings() {
     assert_eq!(ran.code, 0);
     assert_holds(
         &ran.stderr,
-        "archer.toml:7: unknown character or group `Knigth`; did you mean `Knight`?",
+        "archer.toml:8: unknown character or group `Knigth`; did you mean `Knight`?",
     );
     assert_holds(
         &ran.stderr,
-        "archer.toml:5: no event has the consequence `be_hti`; did you mean `be_hit`?",
+        "archer.toml:6: no event has the consequence `be_hti`; did you mean `be_hit`?",
     );
     assert_holds(
         &ran.stderr,

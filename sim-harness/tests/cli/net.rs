@@ -100,10 +100,10 @@ fn a_networks_slips_have_their_lines() {
         "state = \"has_bike\"",
         "state = \"has_bik\"",
     );
-    assert_holds(&here.run("check .").stderr, "warning: commute.toml:13: ");
+    assert_holds(&here.run("check .").stderr, "warning: commute.toml:14: ");
     assert_holds(
         &here.run("check commute.toml").stderr,
-        "warning: commute.toml:13: ",
+        "warning: commute.toml:14: ",
     );
     here.edit(
         "commute.toml",
@@ -112,7 +112,7 @@ fn a_networks_slips_have_their_lines() {
     );
     assert_holds(
         &here.run("check .").refused(),
-        "commute.toml:12: unknown condition `at_wrok`; did you mean `at_work`?",
+        "commute.toml:13: unknown condition `at_wrok`; did you mean `at_work`?",
     );
 }
 

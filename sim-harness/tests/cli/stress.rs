@@ -407,10 +407,8 @@ mod in_a_game {
         assert_eq!(hands.0, ["watch", "halt watch", "run", "halt run", "watch"]);
 
         let (edited, dropped) = Character::restore(&sentry("thunder"), ada.save());
-        assert_eq!(
-            (dropped, edited.felt(at(3)).level(Emotion::STRESS).get()),
-            (vec![Dropped::Stress], 0.5)
-        );
+        assert!(matches!(dropped[..], [Dropped::Stress { .. }]));
+        assert_eq!(edited.felt(at(3)).level(Emotion::STRESS).get(), 0.5);
     }
 }
 
@@ -422,7 +420,7 @@ fn slips_that_would_change_a_plan_are_warned_of_at_their_lines() {
             profile,
             "models.guard",
             "models.gaurd",
-            "smuggler.toml:3: unknown character or group `gaurd`",
+            "smuggler.toml:4: unknown character or group `gaurd`",
         ),
         (
             profile,
@@ -434,19 +432,19 @@ fn slips_that_would_change_a_plan_are_warned_of_at_their_lines() {
             options,
             "bribe.outcomes.lax",
             "bribe.deed = \"brbie\"\nbribe.outcomes.lax",
-            "options.toml:26: no profile rates the action `brbie`",
+            "options.toml:27: no profile rates the action `brbie`",
         ),
         (
             options,
             "be_arrested",
             "be_arested",
-            "options.toml:27: no profile rates the consequence `be_arested`",
+            "options.toml:28: no profile rates the consequence `be_arested`",
         ),
         (
             options,
             "when = \"admitted\"",
             "",
-            "options.toml:11: this is never asked, since `town` comes first",
+            "options.toml:12: this is never asked, since `town` comes first",
         ),
     ];
     for (file, old, new, warning) in slips {

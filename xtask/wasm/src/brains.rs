@@ -127,7 +127,7 @@ impl Observer for Reasons {
             .extend(weighings.flat_map(|weighing| [weighing.weight, weighing.odds]));
     }
 
-    fn cycled(&mut self, network: &Network, record: &behavior_net::Record, _: &[BehaviorId]) {
+    fn cycled(&mut self, network: &Arc<Network>, record: &behavior_net::Record, _: &[BehaviorId]) {
         let weighings = network
             .behaviors()
             .iter()

@@ -209,7 +209,7 @@ impl Binding {
                         .conditions
                         .spellings()
                         .chain(scope.stats.spellings())
-                        .chain(crate::character::INTROSPECTIONS),
+                        .chain(crate::Leaf::BUILT_IN.iter().copied()),
                 );
                 match (kind, action, condition) {
                     (_, Some(_), _) => inner.add(

@@ -68,7 +68,7 @@ impl<'a> Declared<'a> {
             .flatten()
             .for_each(|archetype| tags.merge(archetype.profile().dictionaries()));
         for (name, _, path) in conditions.iter().filter(|(name, ..)| {
-            crate::character::INTROSPECTIONS
+            crate::Leaf::BUILT_IN
                 .iter()
                 .any(|&built_in| *name == built_in)
         }) {

@@ -210,7 +210,12 @@ impl crate::Observer for Witness<'_> {
         self.tell_notes(|notes| notes.ticked(tree, record));
     }
 
-    fn cycled(&mut self, network: &Network, record: &behavior_net::Record, started: &[BehaviorId]) {
+    fn cycled(
+        &mut self,
+        network: &Arc<Network>,
+        record: &behavior_net::Record,
+        started: &[BehaviorId],
+    ) {
         self.tell_notes(|notes| notes.cycled(network, record, started));
         for why in started.iter().filter_map(|&id| record.explain(id)) {
             let chosen = why.weighing.behavior;

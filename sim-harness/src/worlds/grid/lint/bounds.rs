@@ -68,7 +68,7 @@ impl<'a> Bounds<'a> {
     /// Whether `leaf`, in a tree of this `kind` of character, can ever succeed, or fail.
     pub(super) fn can_give(&self, kind: &Kind, leaf: &Leaf, status: Status) -> bool {
         let scope = &self.scene.scope;
-        let is_built_in = crate::character::INTROSPECTIONS
+        let is_built_in = crate::Leaf::BUILT_IN
             .iter()
             .any(|&name| leaf.name() == name);
         match scope
