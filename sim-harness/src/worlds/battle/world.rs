@@ -10,6 +10,7 @@ use rand::Rng;
 use super::choice::Choice;
 use super::crowd::Crowd;
 use super::deployment;
+use super::hex;
 use super::ids::{ById, FactionId, FighterId, Id};
 use super::mind::{Mind, Question, Thoughts};
 use super::plan::{Imposed, Plan};
@@ -314,12 +315,18 @@ impl<'a> Play<'_, 'a> {
         const FAR: u32 = 8;
         let (fighters, now) = (&self.board.fighters, self.board.now);
         let me = &fighters[who];
-        if now < me.foe_until && self.view(who).foe().is_some() {
+        let last = self
+            .view(who)
+            .foe()
+            .map(|foe| hex::distance(me.cell, foe.cell));
+        if now < me.foe_until && last.is_some() {
             return;
         }
+        // The nearest is no farther than the last, and a wider look would take in a whole army.
+        let reach = last.unwrap_or(u32::MAX);
         let found = self
             .crowd
-            .nearest_enemy(me.cell, me.faction, u32::MAX, |other| {
+            .nearest_enemy(me.cell, me.faction, reach, |other| {
                 Some(fighters[other].lot ^ me.lot)
             });
         let me = &mut self.board.fighters[who];
