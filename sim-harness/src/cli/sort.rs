@@ -153,11 +153,13 @@ impl Sort {
             }
             _ => return faults,
         };
+        Diagnostic::new(path, None, self.mistaken_for(found)).into()
+    }
+
+    /// What to say when this sort was wanted, and another was `found`.
+    pub(super) fn mistaken_for(self, found: Self) -> String {
         let command = match found {
-            Self::Report => {
-                return Diagnostic::new(path, None, "this is a report; open it in a browser")
-                    .into();
-            }
+            Self::Report => return "this is a report; open it in a browser".to_owned(),
             Self::Scenario | Self::Battle(BattleSort::Scenario) => "run",
             Self::Battle(BattleSort::Tournament) => "experiment",
             Self::Profile => "appraise",
@@ -169,10 +171,9 @@ impl Sort {
             _ => "check",
         };
         let [wanted, found] = [self, found].map(Self::with_article);
-        let message = format!(
+        format!(
             "expected {wanted}, but this file holds {found}; try it with `sim-harness {command}`"
-        );
-        Diagnostic::new(path, None, message).into()
+        )
     }
 
     fn with_article(self) -> String {

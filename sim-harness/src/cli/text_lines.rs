@@ -112,3 +112,11 @@ impl TextLines {
         Diagnostic::new(&self.path, self.number, message)
     }
 }
+
+/// For telling what a file is. `None` if it is empty or cannot be read.
+pub(super) fn first_line(path: &Path) -> Option<String> {
+    TextLines::open(path, Limit::HandWritten)
+        .ok()?
+        .next_line()
+        .ok()?
+}

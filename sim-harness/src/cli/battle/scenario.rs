@@ -6,9 +6,11 @@ use affect_core::{KeyPath, Name, Problems, Table};
 use learn_werewolf::Repository;
 use pathfind::Topology;
 
+use super::sorts::Sort as BattleSort;
 use crate::cli::duel::shelf;
 use crate::cli::scenario::{self, Changes};
 use crate::cli::settings::Setting;
+use crate::cli::sort::Sort;
 use crate::load::document::Node;
 use crate::load::source::{Limit, Source, fetch};
 use crate::load::splice::{Content, Splicer};
@@ -113,7 +115,8 @@ impl BattleScenario {
         let mut document = splicer.read(path, &changes.read(path)?, Content::Plain);
         if let Some(document) = &mut document {
             if let Some(contenders) = document.get("contenders") {
-                return Err(contenders.origin.fault("expected a scenario, but this file holds a tournament; try it with `sim-harness experiment`").into());
+                let message = Sort::Scenario.mistaken_for(Sort::Battle(BattleSort::Tournament));
+                return Err(contenders.origin.fault(message).into());
             }
             WorldKind::Battle.claim(document)?;
             assemble(document, changes.settings, &mut splicer);

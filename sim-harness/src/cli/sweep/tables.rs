@@ -7,9 +7,8 @@ use serde_json::{Map, Value, json};
 
 use super::axes::{Axis, Combination};
 use super::tally::{Figure, Measure, Tally};
-use crate::cli::text_lines::TextLines;
+use crate::cli::text_lines::first_line;
 use crate::load::document::{self, Node};
-use crate::load::source::Limit;
 use crate::report::comparison::{aligned, finished, inert};
 use crate::report::{counted, rounded};
 
@@ -253,8 +252,5 @@ fn data(node: &Node) -> Value {
 
 /// Whether the file is headed as a sweep's table is, also after a spreadsheet has saved it.
 pub(super) fn is_csv(path: &Path) -> bool {
-    let first = TextLines::open(path, Limit::HandWritten).and_then(|mut lines| lines.next_line());
-    first.is_ok_and(|first| {
-        first.is_some_and(|first| HEADINGS.iter().all(|column| first.contains(column)))
-    })
+    first_line(path).is_some_and(|first| HEADINGS.iter().all(|column| first.contains(column)))
 }

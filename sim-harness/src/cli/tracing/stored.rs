@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::cli::output;
-use crate::cli::text_lines::TextLines;
+use crate::cli::text_lines::{TextLines, first_line};
 use crate::load::Diagnostic;
 use crate::load::source::Limit;
 use crate::trace::line::{Header, Line};
@@ -18,8 +18,7 @@ pub(in crate::cli) struct Stored {
 
 /// Whether the file starts as a trace does, be it of any format.
 pub(in crate::cli) fn is_trace(path: &Path) -> bool {
-    let first = TextLines::open(path, Limit::HandWritten).and_then(|mut lines| lines.next_line());
-    first.is_ok_and(|first| first.is_some_and(|first| heads_a_trace(&first)))
+    first_line(path).is_some_and(|first| heads_a_trace(&first))
 }
 
 fn heads_a_trace(line: &str) -> bool {

@@ -34,6 +34,11 @@ const FIGURES: [(&str, &str, Figure); 6] = [
     ),
 ];
 
+const FOOTNOTE: [&str; 2] = [
+    "For one of the contender's fighters: Dealt and Energy are points a minute on the field, and Taken points a minute of fighting.",
+    "The last column is the mean of the seconds that an escape took.",
+];
+
 pub(crate) fn text(tournament: &Tournament, results: &[(Meeting, Results)]) -> Vec<String> {
     let mut lines = vec![
         tournament.title.clone(),
@@ -67,9 +72,7 @@ pub(crate) fn text(tournament: &Tournament, results: &[(Meeting, Results)]) -> V
         lines.extend(aligned(&rows));
     }
     lines.push(String::new());
-    lines.extend([
- "For one of the contender's fighters: Dealt and Energy are points a minute on the field, and Taken points a minute of fighting.",
- "The last column is the mean of the seconds that an escape took."].map(str::to_owned));
+    lines.extend(FOOTNOTE.map(str::to_owned));
     lines
 }
 

@@ -147,13 +147,9 @@ fn network(starts: &[Name], behaviors: &[Contender], cases: &[Case]) -> Vec<Stri
             .goals
             .iter()
             .filter(|chain| chain.activation.abs() >= 0.0005);
-        let [told, fresh] = [MOST_GOALS, usize::MAX].map(|most| {
-            chains
-                .clone()
-                .take(most)
-                .map(|chain| chain.activation)
-                .sum::<f64>()
-        });
+        let activations = chains.clone().map(|chain| chain.activation);
+        let fresh: f64 = activations.clone().sum();
+        let told: f64 = activations.take(MOST_GOALS).sum();
         for chain in chains.take(MOST_GOALS) {
             let steps = chain.links.iter().map(|link| {
                 let wait = if link.discount < 1.0 {

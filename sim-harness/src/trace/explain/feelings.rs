@@ -70,14 +70,14 @@ pub(super) fn emotions(moment: &Moment) -> Vec<Sentence> {
             }
             continue;
         };
+        let occasion = occasion(feeling);
+        let it = if occasion.starts_with("it ") {
+            ""
+        } else {
+            "it "
+        };
         let text = format!(
-            "At {when} {}, and {}felt {} {intensity:.2}.",
-            occasion(feeling),
-            if occasion(feeling).starts_with("it ") {
-                ""
-            } else {
-                "it "
-            },
+            "At {when} {occasion}, and {it}felt {} {intensity:.2}.",
             hyphenated(emotion)
         );
         sentences.extend([

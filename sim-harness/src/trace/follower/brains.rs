@@ -45,12 +45,13 @@ impl Brains {
             _ => &[],
         };
         let (nodes, leaves) = marks::after(tree, before, record);
-        let action = |&node: &usize| {
-            let leaf = tree
-                .leaves()
+        let leaf_at = |node| {
+            tree.leaves()
                 .iter()
-                .find(|leaf| leaf.node().index() == node);
-            leaf.map_or_else(
+                .find(|leaf| leaf.node().index() == node)
+        };
+        let action = |&node: &usize| {
+            leaf_at(node).map_or_else(
                 || tree.nodes()[node].label().into(),
                 |leaf| leaf.name().clone(),
             )
@@ -58,13 +59,8 @@ impl Brains {
         let failed = nodes
             .iter()
             .filter(|mark| mark.status == Some(Status::Failure));
-        let failed = failed.filter_map(|mark| {
-            tree.leaves()
-                .iter()
-                .find(|leaf| leaf.node().index() == mark.node)
-        });
         let mut reasons = Table::default();
-        for leaf in failed {
+        for leaf in failed.filter_map(|mark| leaf_at(mark.node)) {
             if let Some(&why) = failures.get(leaf.name()) {
                 reasons.insert(leaf.name().clone(), why.to_owned());
             }

@@ -41,7 +41,7 @@ pub(crate) enum Brain {
         /// The nodes of the actions that start.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         leaves: Vec<usize>,
-        /// For the actions that stand as failed, what the world says of why, such as `missed its chance`.
+        /// For the actions that stand as failed, what the world says of why, such as `failed by chance`.
         #[serde(default, skip_serializing_if = "Table::is_empty")]
         failures: Table<String>,
     },

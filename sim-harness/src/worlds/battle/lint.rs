@@ -66,22 +66,24 @@ impl Plan {
                 .iter()
                 .flat_map(|company| self.troops[company.troop].attacks.iter())
         };
-        let can_meet = faction.army.iter().any(|own| {
-            let starts = enemies.iter().flat_map(|company| &company.region);
-            let ends = [own.region.first(), own.region.last()];
-            starts.take(MOST_STARTS).any(|&start| {
-                ends.iter()
-                    .flatten()
-                    .any(|&&end| self.field.grid.connected(start, end))
+        let can_meet = || {
+            faction.army.iter().any(|own| {
+                let starts = enemies.iter().flat_map(|company| &company.region);
+                let ends = [own.region.first(), own.region.last()];
+                starts.take(MOST_STARTS).any(|&start| {
+                    ends.iter()
+                        .flatten()
+                        .any(|&&end| self.field.grid.connected(start, end))
+                })
             })
-        });
-        // An open-ended roll could bring any amount of `extra`, but five times it comes once in 400 blows.
+        };
+        // An open-ended roll could bring any amount of `extra`, but five times it comes in fewer than one of 400 blows.
         let fault = if attacks().next().is_none() {
             "none of its troops has an attack"
         } else if attacks().all(|(_, attack)| Some(attack.damage.1 + 5 * attack.extra.1) <= armour)
         {
             "its attacks are too weak for every enemy's `armour`"
-        } else if !can_meet && attacks().all(|(_, attack)| attack.range.is_none()) {
+        } else if attacks().all(|(_, attack)| attack.range.is_none()) && !can_meet() {
             "it has no projectiles, and no way to reach an enemy"
         } else {
             return;
@@ -141,8 +143,8 @@ fn dead_branches(spec: &BattleSpec, warnings: &mut Problems) {
                     .key(mood)
                     .key(level.name());
                 warnings.nested(&path, tree.warnings_given(can_give).finish(()));
-                let flight = tree.leaves().iter().find(|leaf| *leaf.name() == *"escape");
-                if flight.is_some() && spec.escape.as_slice().is_empty() {
+                let flees = tree.leaves().iter().any(|leaf| *leaf.name() == *"escape");
+                if flees && spec.escape.as_slice().is_empty() {
                     warnings.add(
                         &path,
                         "this tree has `escape`, but the battle has no `escape` zone",
