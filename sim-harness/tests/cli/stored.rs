@@ -17,6 +17,9 @@ const NEWEST: &str = "format-1";
 
 const TRAINING: &str = "train --learner werewolf-de --against hard --episodes 20000 --out resumed.json --checkpoint training.checkpoint";
 
+const BATTLE_TRAINING: &str =
+    "train sparring.toml --out sparred.json --checkpoint sparring.checkpoint";
+
 fn shelf() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored")
 }
@@ -189,7 +192,9 @@ fn old_traces_strategies_checkpoints_and_shards_open() {
                 .unwrap()
                 > 120
         );
-        assert_holds(&folder.run(TRAINING).ok(), "Going on from episode");
+        for training in [TRAINING, BATTLE_TRAINING] {
+            assert_holds(&folder.run(training).ok(), "Going on from episode");
+        }
         folder.run("merge shard-1-of-1.json --out merged").ok();
         for name in names
             .iter()
@@ -266,6 +271,14 @@ fn write_the_samples() {
     )
     .unwrap();
     folder.kill_once_it_writes(TRAINING, "training.checkpoint");
+    folder.write(
+        "sparring.toml",
+        include_str!("../stored/format-1/sparring.toml"),
+    );
+    folder
+        .run("train sparring.toml --against random --episodes 50")
+        .ok();
+    folder.kill_once_it_writes(BATTLE_TRAINING, "sparring.checkpoint");
 
     std::fs::create_dir_all(&target).unwrap();
     for file in folder.path("").read_dir().unwrap().map(Result::unwrap) {
