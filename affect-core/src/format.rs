@@ -6,9 +6,16 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// The `format` key of a file or a save: written as `NEWEST`, and refused on reading when newer.
 ///
 /// As a struct's first field it refuses a newer form before the rest can fail to make sense.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[doc(hidden)]
 pub struct Format<const NEWEST: u32>;
+
+/// A training's checkpoint holds a hash of its settings as they print, so this must not change.
+impl<const NEWEST: u32> std::fmt::Debug for Format<NEWEST> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Version")
+    }
+}
 
 #[cfg(feature = "unstable-schemas")]
 impl<const NEWEST: u32> schemars::JsonSchema for Format<NEWEST> {

@@ -1,7 +1,8 @@
 //! The mood: pushed by emotions, decaying to rest, and tagged by the nearest reference point.
 
 use crate::emotion::BUILT_IN;
-use crate::tangent::{Lanes, Tangent, squared_length};
+use crate::lanes::Lanes;
+use crate::tangent::Tangent;
 use crate::{
     Emotion, GameTime, HalfLife, Intensity, KeyPath, MoodSpec, Name, Octant, Pad, Problems, Table,
     Tag, TemperamentSpec, Vocabulary, ontology,
@@ -49,7 +50,6 @@ impl Mood {
 
     /// The level that this mood keeps `emotion` at or above.
     #[inline]
-    #[doc(hidden)]
     pub fn sustained(&self, emotion: Emotion) -> Intensity {
         self.sustains
             .iter()
@@ -227,7 +227,7 @@ impl MoodSpace {
                 .iter()
                 .filter(|(_, tag, _)| only.is_none_or(|only| only == *tag))
             {
-                let squared = squared_length(reference - point);
+                let squared = (reference - point).squared_length();
                 if squared < best.0 {
                     best = (squared, (tag, position));
                 }
@@ -239,7 +239,7 @@ impl MoodSpace {
             return found;
         }
         let (own, kept) = nearest(held);
-        let is_home = squared_length(point - self.resting_point.lanes()).sqrt() < Self::HOME;
+        let is_home = (point - self.resting_point.lanes()).squared_length().sqrt() < Self::HOME;
         if !is_home && own.sqrt() - self.margin <= least.sqrt() {
             kept
         } else {

@@ -114,7 +114,9 @@ pub fn nearest_spelling<'a>(
         .map(|(_, candidate)| candidate)
 }
 
-fn folded(name: &str) -> impl Iterator<Item = char> {
+/// The letters that count when names are compared.
+#[doc(hidden)]
+pub fn folded(name: &str) -> impl Iterator<Item = char> {
     name.chars()
         .filter(|&letter| !(letter == '-' || letter == '_' || letter.is_whitespace()))
         // Through upper case first, so that `ß` meets `SS` and `ς` meets `σ`.

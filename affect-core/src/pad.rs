@@ -4,7 +4,8 @@ use std::ops::Neg;
 
 use serde::{Deserialize, Serialize};
 
-use crate::tangent::{Lanes, Tangent, lanes, squared_length};
+use crate::lanes::Lanes;
+use crate::tangent::Tangent;
 use crate::{Emotion, Intensity, OutOfRange, Valence};
 
 /// A mood, or the push that an emotion gives to one: pleasure, arousal and dominance, each from −1 to 1.
@@ -97,7 +98,7 @@ impl Pad {
     /// The Euclidean distance to `other`, by which moods get their tags.
     #[inline]
     pub fn distance(self, other: Self) -> f32 {
-        squared_length(self.lanes() - other.lanes()).sqrt()
+        (self.lanes() - other.lanes()).squared_length().sqrt()
     }
 
     pub(crate) fn clamped(coordinates: [f32; 3]) -> Self {
@@ -116,13 +117,12 @@ impl Pad {
 
     #[inline]
     pub(crate) fn lanes(self) -> Lanes {
-        lanes(self.0)
+        Lanes::new(self.0)
     }
 
     #[inline]
     pub(crate) fn from_lanes(lanes: Lanes) -> Self {
-        let [p, a, d, _] = lanes.to_array();
-        Self([p, a, d])
+        Self(lanes.axes())
     }
 }
 

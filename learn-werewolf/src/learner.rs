@@ -1,5 +1,6 @@
 //! One learner: how it chooses, and what it learns from each choice.
 
+use affect_core::Format;
 use rand::Rng;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -13,7 +14,6 @@ use crate::problem::Problems;
 use crate::space::{Space, State};
 use crate::spec::{Algorithm, LearnerSpec};
 use crate::strategy::Strategy;
-use crate::version::Version;
 
 /// An [`Agent`] that learns as it plays, and allocates nothing while it does.
 ///
@@ -275,7 +275,7 @@ impl Rates {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Saved {
-    format: Version,
+    format: Format<1>,
     spec: LearnerSpec,
     space: Space,
     planned: u64,
@@ -287,7 +287,7 @@ struct Saved {
 impl Serialize for Learner {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let saved = Saved {
-            format: Version,
+            format: Format,
             spec: self.spec.clone(),
             space: self.space.clone(),
             planned: self.planned,

@@ -69,7 +69,6 @@ mod space;
 mod spec;
 mod strategy;
 mod trainer;
-mod version;
 
 pub use action::{Action, Actions};
 pub use environment::{Agent, Choice, Environment, Payoff, Seat};

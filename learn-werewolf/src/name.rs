@@ -1,6 +1,8 @@
-//! How names are compared: case, `-`, `_` and spaces do not count.
+//! Finding names in lists. As everywhere, case, `-`, `_` and spaces do not count.
 
 use std::collections::BTreeSet;
+
+use affect_core::folded;
 
 use crate::problem::Problems;
 
@@ -30,12 +32,4 @@ pub(crate) fn check_distinct<'a>(
             );
         }
     }
-}
-
-pub(crate) fn folded(name: &str) -> impl Iterator<Item = char> {
-    name.chars()
-        .filter(|&letter| !(letter == '-' || letter == '_' || letter.is_whitespace()))
-        // Through upper case first, so that `ß` meets `SS`.
-        .flat_map(char::to_uppercase)
-        .flat_map(char::to_lowercase)
 }

@@ -3,7 +3,7 @@
 use crate::name;
 use crate::rate::{Rate, Shape};
 use crate::spec::{Algorithm, EvolutionSpec, LearnerSpec, Recombination};
-use crate::version::Version;
+use affect_core::Format;
 
 /// A ready-made [`LearnerSpec`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +96,7 @@ fn annealed_hybrid() -> LearnerSpec {
 
 fn thesis(algorithm: Algorithm, discount: f64) -> LearnerSpec {
     LearnerSpec {
-        format: Version,
+        format: Format,
         algorithm,
         learning_rate: 0.4.into(),
         discount,

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
+use affect_core::KeyPath;
 use thiserror::Error;
 
 /// One fault in a spec.
@@ -66,5 +67,19 @@ impl Problems {
         } else {
             Err(self)
         }
+    }
+}
+
+/// To report them with the faults of a larger spec.
+impl From<Problems> for affect_core::Problems {
+    fn from(found: Problems) -> Self {
+        let mut problems = Self::new();
+        for problem in found.iter() {
+            let path = problem
+                .path()
+                .fold(KeyPath::root(), |path, key| path.key(key));
+            problems.add(&path, problem.message());
+        }
+        problems
     }
 }

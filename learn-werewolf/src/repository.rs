@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use affect_core::Format;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -10,7 +11,6 @@ use crate::name;
 use crate::problem::Problems;
 use crate::space::Space;
 use crate::strategy::Strategy;
-use crate::version::Version;
 
 /// Gives each mood a goal, and each goal a [`Strategy`] for every kind of decision.
 ///
@@ -102,7 +102,7 @@ fn entry<'a, T: Default>(table: &'a mut BTreeMap<String, T>, wanted: &str) -> &'
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Saved<Moods, Goals> {
-    format: Version,
+    format: Format<1>,
     moods: Moods,
     goals: Goals,
 }
@@ -110,7 +110,7 @@ struct Saved<Moods, Goals> {
 impl Serialize for Repository {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         Saved {
-            format: Version,
+            format: Format,
             moods: &self.moods,
             goals: &self.goals,
         }

@@ -184,7 +184,7 @@ impl Space {
                 ),
             );
         }
-        let signature = names.parts(|name| name::folded(name).collect());
+        let signature = names.parts(|name| affect_core::folded(name).collect());
         problems.finish(Self(Arc::new(Checked {
             names,
             combinations,

@@ -1,11 +1,11 @@
 //! The settings of a learner and of the evolution around it.
 
+use affect_core::Format;
 use serde::{Deserialize, Serialize};
 
 use crate::environment::Payoff;
 use crate::problem::Problems;
 use crate::rate::{Rate, Shape};
-use crate::version::Version;
 
 /// How to learn. The default is SARSA with annealed rates; [`Preset`](crate::Preset) has others.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,7 +14,7 @@ use crate::version::Version;
 #[non_exhaustive]
 pub struct LearnerSpec {
     /// The version of the file format.
-    pub(crate) format: Version,
+    pub(crate) format: Format<1>,
     /// The rule that turns experience into values and choices.
     pub algorithm: Algorithm,
     /// How far a value moves towards each new estimate of it (α), from 0 to 1.
@@ -124,7 +124,7 @@ impl LearnerSpec {
 impl Default for LearnerSpec {
     fn default() -> Self {
         Self {
-            format: Version,
+            format: Format,
             algorithm: Algorithm::Sarsa,
             learning_rate: Rate::annealed(0.2, 0.002, Shape::Geometric),
             discount: 0.95,

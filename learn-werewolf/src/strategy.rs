@@ -1,5 +1,6 @@
 //! What training leaves: a table of odds that a game plays from.
 
+use affect_core::Format;
 use rand::Rng;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -10,7 +11,6 @@ use crate::environment::{Agent, Environment, Payoff, Seat, Tally};
 use crate::error::Error;
 use crate::knowledge::Knowledge;
 use crate::space::{Space, State};
-use crate::version::Version;
 
 /// What a state's odds add up to, but for rounding.
 const CERTAIN: f64 = 10_000.0;
@@ -196,7 +196,7 @@ impl Agent for Examinee<'_> {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Saved {
-    format: Version,
+    format: Format<1>,
     space: Space,
     /// Only for the states that training met, in order.
     rows: Vec<SavedRow>,
@@ -218,7 +218,7 @@ impl Serialize for Strategy {
             Some(SavedRow { state, odds, ranks })
         });
         Saved {
-            format: Version,
+            format: Format,
             space: self.space.clone(),
             rows: rows.collect(),
         }

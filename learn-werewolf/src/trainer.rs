@@ -1,5 +1,6 @@
 //! Training from the first episode to the last, in rounds that can be saved or spread over threads.
 
+use affect_core::Format;
 use rand::Rng;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -14,7 +15,6 @@ use crate::problem::Problems;
 use crate::space::Space;
 use crate::spec::LearnerSpec;
 use crate::strategy::Strategy;
-use crate::version::Version;
 
 /// The episodes in a lone learner's round, and about how many its fitness remembers.
 const LONE_ROUND: u64 = 200;
@@ -307,7 +307,7 @@ impl Trial<'_> {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Saved {
-    format: Version,
+    format: Format<1>,
     spec: LearnerSpec,
     space: Space,
     seed: u64,
@@ -364,7 +364,7 @@ impl Serialize for Trainer {
         };
         let learner = self.learner();
         let saved = Saved {
-            format: Version,
+            format: Format,
             spec: learner.spec.clone(),
             space: learner.space.clone(),
             seed: self.seed,

@@ -87,7 +87,7 @@ pub(crate) fn check(shell: &Shell) -> Result<()> {
 pub(crate) fn may_depend(package: &str, sibling: &str) -> bool {
     match package {
         "sim-harness" => sibling != "xtask",
-        "affect-core" | "learn-werewolf" | "xtask" => false,
+        "affect-core" | "xtask" => false,
         _ => sibling == "affect-core",
     }
 }

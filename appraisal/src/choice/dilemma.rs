@@ -228,7 +228,6 @@ impl Dilemma {
     }
 
     /// Each `deed`, consequence and object that it names, wherever it does.
-    #[doc(hidden)]
     pub fn tags(&self) -> impl Iterator<Item = (Dictionary, &Mention)> {
         self.tags.iter().map(|(dictionary, tag)| (*dictionary, tag))
     }
@@ -252,7 +251,6 @@ impl Dilemma {
     }
 
     /// Checks that `profile` has the moods that its options name.
-    #[doc(hidden)]
     pub fn check_moods(&self, profile: &Profile) -> Result<(), Problems> {
         let mut problems = Problems::new();
         for mood in self.choices.iter().flat_map(|choice| &choice.moods) {

@@ -60,7 +60,6 @@ impl<'a> Situation<'a> {
     }
 
     /// The position of the stage that the character is in.
-    #[doc(hidden)]
     pub fn stage(&self, dilemma: &Dilemma) -> Option<usize> {
         dilemma
             .stages
@@ -69,7 +68,6 @@ impl<'a> Situation<'a> {
     }
 
     /// Whether an open option of that stage has this action.
-    #[doc(hidden)]
     pub fn allows(&self, dilemma: &Dilemma, action: usize) -> bool {
         let choices = self
             .stage(dilemma)

@@ -33,7 +33,6 @@ impl Profile {
     }
 
     /// Like [`recall`](Self::recall), for any test of a memory.
-    #[doc(hidden)]
     pub fn first_to_mind<'a>(
         &'a self,
         mind: &'a Mind,

@@ -19,7 +19,7 @@ use crate::load::document::{Node, Origin};
 use crate::load::source::{Limit, Source, fetch};
 use crate::load::splice::{Content, Splicer};
 use crate::load::{self, Diagnostic, Diagnostics, Resolver};
-use crate::worlds::duel::{FightingTree, Mind, Rules, RulesSpec, Side, adopted};
+use crate::worlds::duel::{FightingTree, Mind, Rules, RulesSpec, Side};
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/duel");
 
@@ -262,7 +262,7 @@ pub(in crate::cli) fn trainable(
     episodes: u64,
 ) -> Result<LearnerSpec, Problems> {
     let trial = Trainer::new(&spec, space, episodes, &mut stream(0, "check"));
-    trial.map(|_| spec).map_err(adopted)
+    trial.map(|_| spec).map_err(Problems::from)
 }
 
 /// A file that we wrote.

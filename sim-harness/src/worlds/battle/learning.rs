@@ -14,7 +14,6 @@ use super::plan::{Imposed, Scope};
 use super::spec::{LearningSpec, PursuitSpec};
 use super::tally::Measure;
 use super::view::{Gauge, View};
-use crate::worlds::duel::adopted;
 
 #[derive(Debug)]
 pub(crate) struct Learning {
@@ -97,7 +96,7 @@ impl Learning {
         };
         problems.nested(
             &path.key("learner"),
-            senses.0.iter().try_for_each(trial).map_err(adopted),
+            senses.0.iter().try_for_each(trial).map_err(Problems::from),
         );
         Some(Self {
             moods: spec.moods.clone(),
@@ -173,7 +172,7 @@ impl Pursuit {
         }
         let goal = misspelt
             .finish(())
-            .and_then(|()| Goal::compile(&goal, &Measure::NAMES).map_err(adopted));
+            .and_then(|()| Goal::compile(&goal, &Measure::NAMES).map_err(Problems::from));
         let mood = learning
             .moods
             .iter()
@@ -211,7 +210,11 @@ fn sense(
         }
     }
     let space = Space::new(level.name(), bins, level.options().iter().copied());
-    Some((problems.nested(path, space.map_err(adopted))?, gauges)).filter(|_| is_sound)
+    Some((
+        problems.nested(path, space.map_err(Problems::from))?,
+        gauges,
+    ))
+    .filter(|_| is_sound)
 }
 
 impl Senses {

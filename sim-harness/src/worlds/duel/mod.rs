@@ -11,26 +11,12 @@ mod sparring;
 mod tests;
 mod view;
 
-use affect_core::{KeyPath, Problems};
-
 pub(crate) use combatant::{Combatant, CombatantSpec};
 pub(crate) use fight::{Duel, Event, Side, Verdict};
 pub(crate) use leaves::FightingTree;
 pub(crate) use mind::{Match, Mind, Score};
 pub(crate) use rules::{Rules, RulesSpec};
 pub(crate) use sparring::Sparring;
-
-/// The problems of `learn-werewolf`, which has key paths of its own, as ours.
-pub(crate) fn adopted(found: learn_werewolf::Problems) -> Problems {
-    let mut problems = Problems::new();
-    for problem in found.iter() {
-        let path = problem
-            .path()
-            .fold(KeyPath::root(), |path, key| path.key(key));
-        problems.add(&path, problem.message());
-    }
-    problems
-}
 
 /// A number from 0 up to, but not, 1. Drawn here so that no change in `rand` can alter a replay.
 fn uniform(rng: &mut impl rand::Rng) -> f64 {

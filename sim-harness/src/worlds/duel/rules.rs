@@ -4,7 +4,6 @@ use affect_core::{Format, KeyPath, Problems};
 use learn_werewolf::{Feature, Goal, GoalSpec, Space, State};
 use serde::Deserialize;
 
-use super::adopted;
 use super::combatant::{Combatant, CombatantSpec, LONGEST};
 use super::fight::Side;
 use super::view::MEASURES;
@@ -68,7 +67,7 @@ impl Rules {
         }
         let goal = problems.nested(
             &root.key("goal"),
-            Goal::compile(&spec.goal, &MEASURES).map_err(adopted),
+            Goal::compile(&spec.goal, &MEASURES).map_err(Problems::from),
         );
         let (Some(challenger), Some(opponent), Some(goal), true) =
             (challenger, opponent, goal, problems.is_empty())
@@ -76,7 +75,7 @@ impl Rules {
             return Err(problems);
         };
         let spaces = [(&challenger, &opponent), (&opponent, &challenger)]
-            .map(|(own, enemy)| space(own, enemy, &spec.time_bins).map_err(adopted));
+            .map(|(own, enemy)| space(own, enemy, &spec.time_bins).map_err(Problems::from));
         let [first, second] = spaces;
         let corners = [
             Corner::new(challenger, first?),
