@@ -3,5 +3,4 @@
 fn main() {
     println!("cargo::rerun-if-changed=scenarios");
     println!("cargo::rerun-if-changed=duel");
-    println!("cargo::rerun-if-changed=viewer");
 }

@@ -117,11 +117,22 @@ impl Problems {
         written: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) {
+        self.unknown_among(path, kind, written, &mut known.into_iter());
+    }
+
+    /// Not generic, since it has some fifty callers.
+    fn unknown_among(
+        &mut self,
+        path: &KeyPath,
+        kind: &str,
+        written: &str,
+        known: &mut dyn Iterator<Item = &str>,
+    ) {
         const WORTH_LISTING: usize = 12;
         // Suggestions cost faults × names, and nobody reads this far.
         const WORTH_ADVISING: usize = 200;
         let known: Vec<&str> = if self.0.len() < WORTH_ADVISING {
-            known.into_iter().collect()
+            known.collect()
         } else {
             Vec::new()
         };
@@ -133,6 +144,18 @@ impl Problems {
             None => String::new(),
         };
         self.add(path, format_args!("unknown {kind} `{written}`{advice}"));
+    }
+
+    /// [`unknown`](Self::unknown) as the only fault.
+    #[doc(hidden)]
+    pub fn of_unknown<'a>(
+        kind: &str,
+        written: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let mut problems = Self::new();
+        problems.unknown(&KeyPath::root(), kind, written, known);
+        problems
     }
 
     /// The value of `result`, or `None` after noting its error.

@@ -45,26 +45,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! With `default-features = false` this is all there is. The feature `load` adds the loaders for
-//! files, `trace` the record that says why, and `cli`, the default, the command line.
+//! With `default-features = false` this is all there is. The features `load-toml` and `load` add
+//! the loaders for files, `trace` the record that says why, and `cli`, the default, the command line.
 
-mod character;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(feature = "cli")]
-mod experiment;
-#[cfg(feature = "load")]
+#[cfg(feature = "load-toml")]
 pub mod load;
 #[cfg(feature = "trace")]
-mod prose;
-#[cfg(feature = "cli")]
-mod report;
-#[cfg(feature = "trace")]
 pub mod trace;
-#[cfg(feature = "cli")]
-mod worlds;
 
-pub use character::{
+pub use affect_character::{
     Archetype, Body, Brain, Call, Character, Dropped, Leaf, NetworkSettings, Observer, Outlook,
     SavedCharacter, Scratch,
 };
@@ -72,7 +63,7 @@ pub use character::{
 #[doc(hidden)]
 pub use cli::command_line;
 #[cfg(all(fuzzing, feature = "cli"))]
-pub use cli::fuzzing::run_for_fuzzer;
+pub use cli::run_for_fuzzer;
 pub use {affect_core, appraisal, behavior_net, behavior_tree, pathfind, rand};
 
 #[cfg(doctest)]

@@ -1,4 +1,4 @@
-//! The rules of `docs/architecture.md` on who may use whom.
+//! The two rules of `docs/architecture.md` that Cargo cannot keep: libraries know only the core, and only the tools do I/O.
 
 use std::path::{Path, PathBuf};
 
@@ -6,16 +6,18 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use xshell::{Shell, cmd};
 
-/// The harness's modules, lowest first. Each may use only those before it.
-const HARNESS_LAYERS: [&[&str]; 5] = [
-    &["character", "prose"],
-    &["load", "trace"],
-    &["worlds"],
-    &["report", "experiment"],
-    &["cli"],
+/// The packages behind `sim-harness`.
+pub(crate) const HARNESS_PARTS: [&str; 7] = [
+    "affect-character",
+    "affect-games",
+    "affect-load",
+    "affect-runtime",
+    "affect-scenario",
+    "affect-tools",
+    "affect-trace",
 ];
 
-/// What only the command line and its experiments may touch.
+/// What only the command line may touch.
 const OUTSIDE_WORLD: [&str; 8] = [
     "std::fs",
     "std::thread",
@@ -35,6 +37,7 @@ struct Metadata {
 #[derive(Deserialize)]
 struct Package {
     name: String,
+    manifest_path: PathBuf,
     dependencies: Vec<Dependency>,
 }
 
@@ -49,31 +52,27 @@ pub(crate) fn check(shell: &Shell) -> Result<()> {
     let metadata: Metadata =
         serde_json::from_str(&cmd!(shell, "cargo metadata --no-deps --format-version 1").read()?)?;
     let mut faults = Vec::new();
-    for Package { name, dependencies } in &metadata.packages {
-        let siblings = dependencies
+    for package in &metadata.packages {
+        let name = package.name.as_str();
+        let siblings = package
+            .dependencies
             .iter()
             .filter(|dependency| dependency.path.is_some());
         let forbidden = siblings.filter(|sibling| !may_depend(name, &sibling.name));
         faults
             .extend(forbidden.map(|sibling| format!("{name} may not depend on {}", sibling.name)));
-        if name == "xtask" {
+        if matches!(name, "affect-tools" | "xtask") {
             continue;
         }
-        let sources = shell.current_dir().join(name).join("src");
-        let files = files_in(&sources, "rs")?;
-        for file in files.iter().filter(|file| !file.ends_with("tests.rs")) {
-            let within = file.strip_prefix(&sources)?;
-            let module = within
-                .iter()
-                .next()
-                .filter(|_| name == "sim-harness")
-                .map(|first| first.to_string_lossy());
-            let found = source_faults(module.as_deref(), &shell.read_file(file)?);
-            faults.extend(
-                found
-                    .into_iter()
-                    .map(|fault| format!("{name}/src/{}:{fault}", within.display())),
-            );
+        for file in files_in(&package.manifest_path.with_file_name("src"), "rs")? {
+            if !file.ends_with("tests.rs") && !file.ends_with("main.rs") {
+                let found = source_faults(&shell.read_file(&file)?);
+                faults.extend(
+                    found
+                        .iter()
+                        .map(|fault| format!("{}:{fault}", file.display())),
+                );
+            }
         }
     }
     ensure!(
@@ -86,47 +85,24 @@ pub(crate) fn check(shell: &Shell) -> Result<()> {
 
 pub(crate) fn may_depend(package: &str, sibling: &str) -> bool {
     match package {
-        "sim-harness" => sibling != "xtask",
         "affect-core" | "xtask" => false,
+        _ if package == "sim-harness" || HARNESS_PARTS.contains(&package) => sibling != "xtask",
         _ => sibling == "affect-core",
     }
 }
 
-/// `module` is the top module of a file of the harness, and `None` for a library crate.
-fn source_faults(module: Option<&str>, text: &str) -> Vec<String> {
-    let layer = module.map(|module| {
-        HARNESS_LAYERS
-            .iter()
-            .position(|layer| layer.contains(&module))
-    });
-    let mut forbidden: Vec<String> = match layer {
-        // `lib.rs` and `main.rs` stand above all.
-        Some(None) => return Vec::new(),
-        Some(Some(layer)) => HARNESS_LAYERS[layer + 1..]
-            .concat()
-            .iter()
-            .map(|above| format!("crate::{above}"))
-            .collect(),
-        None => Vec::new(),
-    };
-    if !matches!(module, Some("cli" | "experiment")) {
-        forbidden.extend(OUTSIDE_WORLD.map(str::to_owned));
-    }
+fn source_faults(text: &str) -> Vec<String> {
     let code = (1..)
         .zip(text.lines())
         .take_while(|(_, line)| *line != "#[cfg(test)]")
         .filter(|(_, line)| !line.trim_start().starts_with("//"));
     let is_used = |line: &str, word: &str| {
-        line.match_indices(word).any(|(at, _)| {
-            !line[at + word.len()..].starts_with(char::is_alphabetic)
-                || !word.ends_with(char::is_alphabetic)
-        })
+        line.match_indices(word)
+            .any(|(at, _)| !line[at + word.len()..].starts_with(char::is_alphabetic))
     };
     code.filter_map(|(number, line)| {
-        forbidden
-            .iter()
-            .find(|word| is_used(line, word))
-            .map(|word| format!("{number}: may not use `{word}`"))
+        let word = OUTSIDE_WORLD.iter().find(|word| is_used(line, word))?;
+        Some(format!("{number}: may not use `{word}`"))
     })
     .collect()
 }
@@ -156,12 +132,11 @@ mod tests {
     }
 
     #[test]
-    fn an_upward_import_or_a_file_in_a_world_is_a_fault() {
-        let text = "use crate::load::Level;\nuse crate::cli::Output;\n// std::fs\nuse std::fs;";
+    fn a_file_or_a_clock_is_a_fault() {
+        let text = "use crate::Instantly;\n// std::fs\nuse std::fs;\nInstant::now();";
         assert_eq!(
-            source_faults(Some("worlds"), text),
-            ["2: may not use `crate::cli`", "4: may not use `std::fs`"]
+            source_faults(text),
+            ["3: may not use `std::fs`", "4: may not use `Instant`"]
         );
-        assert!(source_faults(Some("cli"), text).is_empty());
     }
 }

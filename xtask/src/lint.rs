@@ -24,9 +24,10 @@ pub(crate) fn run(shell: &Shell) -> Result<()> {
             feature,
         ]
     };
-    let variants: [&[&str]; 5] = [
+    let variants: [&[&str]; 6] = [
         &["--workspace", "--all-features", "--all-targets"],
         &bare(""),
+        &bare("load-toml"),
         &bare("load"),
         &bare("trace"),
         &["--manifest-path", PEERS, "--all-targets"],

@@ -7,6 +7,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use xshell::{Shell, cmd};
 
+use crate::layering::{HARNESS_PARTS, may_depend};
+
 /// Each crate, and the example that a project that depends on it alone must be able to run.
 const CRATES: [(&str, &str); 7] = [
     ("affect-core", "fright"),
@@ -18,6 +20,8 @@ const CRATES: [(&str, &str); 7] = [
     (HARNESS, "bitten"),
 ];
 const HARNESS: &str = "sim-harness";
+/// What a game that loads only TOML must not have to build.
+const BEYOND_TOML: [&str; 5] = ["csv", "flate2", "quick-xml", "roxmltree", "tiled"];
 
 /// A shell in a temporary folder, which holds a clone.
 struct Outside {
@@ -65,13 +69,38 @@ impl Outside {
         Ok(Self { shell, clone, url })
     }
 
-    /// What only the harness's features need: its optional dependencies, siblings aside.
+    /// What only the harness's features need: what its parts ask for with them, and is not built without them.
     fn dependencies_of_features(&self) -> Result<BTreeSet<String>> {
         let _inside = self.shell.push_dir(&self.clone);
-        let direct = |features: &[&str]| {
-            self.tree(&[&["--package", HARNESS, "--depth", "1"], features].concat())
+        let with = |feature| {
+            self.tree(&[
+                "--package",
+                HARNESS,
+                "--no-default-features",
+                "--features",
+                feature,
+            ])
         };
-        let mut optional = &direct(&[])? - &direct(&["--no-default-features"])?;
+        let toml = with("load-toml")?;
+        let heavy = Vec::from_iter(BEYOND_TOML.into_iter().filter(|&name| toml.contains(name)));
+        ensure!(
+            heavy.is_empty(),
+            "`load-toml` pulls in {}",
+            heavy.join(", ")
+        );
+        let mut optional = self.tree(&[
+            "--package",
+            "affect-tools",
+            "--package",
+            "affect-load",
+            "--depth",
+            "1",
+        ])?;
+        let libraries = CRATES
+            .iter()
+            .filter(|&&(name, _)| name != HARNESS)
+            .flat_map(|&(name, _)| ["--package", name]);
+        optional = &optional - &self.tree(&Vec::from_iter(libraries))?;
         optional.retain(|name| !is_sibling(name));
         ensure!(
             optional.contains("clap"),
@@ -119,7 +148,7 @@ impl Outside {
         // Nothing may lean on the sources from here on.
         shell.remove_path(&self.clone)?;
         let mut source = Vec::new();
-        for (name, _) in CRATES {
+        for name in siblings() {
             let unpacked = self.unpack(name)?.display().to_string();
             source.extend(match name {
                 HARNESS => ["--path".into(), unpacked],
@@ -186,8 +215,15 @@ impl Outside {
     }
 }
 
+fn siblings() -> impl Iterator<Item = &'static str> {
+    CRATES
+        .into_iter()
+        .map(|(name, _)| name)
+        .chain(HARNESS_PARTS)
+}
+
 fn is_sibling(name: &str) -> bool {
-    CRATES.iter().any(|&(sibling, _)| sibling == name)
+    siblings().any(|sibling| sibling == name)
 }
 
 /// Those of `pulled` that a user of `name` should not have to build.
@@ -196,9 +232,8 @@ fn strays<'a>(
     pulled: &'a BTreeSet<String>,
     unwanted: &BTreeSet<String>,
 ) -> Vec<&'a str> {
-    let is_stray = |other: &&str| {
-        unwanted.contains(*other) || is_sibling(other) && !crate::layering::may_depend(name, other)
-    };
+    let is_stray =
+        |other: &&str| unwanted.contains(*other) || is_sibling(other) && !may_depend(name, other);
     pulled.iter().map(String::as_str).filter(is_stray).collect()
 }
 

@@ -239,7 +239,10 @@ fn a_mood_without_a_goal_and_strategies_that_no_longer_fit_are_refused() {
         .refused();
     assert_holds(&stale, "`train` writes strategies that fit");
     assert_holds(&here.run("play skirmish").refused(), "this is a battle");
-    assert_holds(&here.run("train ambush").refused(), "this is not a battle");
+    assert_holds(
+        &here.run("train ambush").refused(),
+        "nothing learns in this kind of scenario",
+    );
     assert_holds(&here.run("train bounty").refused(), "no `learning` table");
 }
 

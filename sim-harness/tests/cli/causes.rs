@@ -1,5 +1,10 @@
 //! An explanation names the real cause, and `--why` and `--who` find what was meant.
 
+use std::io::Read;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::read::GzDecoder;
+
 use crate::{Folder, assert_holds};
 
 fn explain(question: &str) -> String {
@@ -116,4 +121,61 @@ fn a_resumed_trace_does_not_deny_what_came_before() {
         &here.run("explain t.jsonl --who archer --tick 38").ok(),
         "its gloating came before the trace began",
     );
+}
+
+/// All that a page holds as data, unpacked.
+fn data_of(page: &str) -> String {
+    let mut data = String::new();
+    for element in page.split("<script type=\"text/plain\"").skip(1) {
+        let packed = element.split(['>', '<']).nth(1).unwrap();
+        let packed = BASE64_STANDARD.decode(packed).unwrap();
+        GzDecoder::new(&packed[..])
+            .read_to_string(&mut data)
+            .unwrap();
+    }
+    data
+}
+
+#[test]
+fn the_story_the_explanation_and_the_page_give_a_mood_the_same_causes() {
+    // His fear came just before the pride, but pushed the other way.
+    let rally = "ticks = 30
+        map.rows = 'A'
+        events = { volley.action = 'fire', speech.action = 'speak' }
+        timeline = [{ at = 1, every = 1, until = 4, event = 'volley' }, { at = 6, every = 1, event = 'speech' }]
+        [characters.Recruit]
+        start.mark = 'A'
+        profile.rules.volley = { action = 'fire', feel.fear = 0.6 }
+        profile.rules.speech = { action = 'speak', feel = { pride = 0.8, relief = 0.7 } }
+        profile.moods = { calm = [[0, 0, 0]], afraid = [[-0.5, 0.45, -0.4]], bold = [[0.45, 0.45, 0.3]] }";
+    let here = Folder::with(&[("rally.toml", rally)]);
+    for (scenario, who, tick, mood, causes) in [
+        (
+            "rally.toml",
+            "Recruit",
+            18,
+            "BOLD",
+            &[("pride", 4), ("relief", 4)][..],
+        ),
+        ("ambush", "Archer", 34, "AFRAID", &[("pity", 7)]),
+    ] {
+        let story = here.run(&format!("run {scenario} --report page.html")).ok();
+        let told = causes
+            .iter()
+            .map(|(emotion, count)| format!("{emotion} ×{count}"));
+        let told = Vec::from_iter(told).join(" and ");
+        assert_holds(&story, &format!("{who} turns {mood}, from {told}."));
+
+        let explanation = here
+            .run(&format!("explain {scenario} --who {who} --tick {tick}"))
+            .ok();
+        let pushes = Vec::from_iter(explanation.lines().filter(|line| line.contains("%: ")));
+        assert_eq!(pushes.len(), causes.len(), "{explanation}");
+        let page = data_of(&here.read("page.html"));
+        for (push, (emotion, count)) in pushes.iter().zip(causes) {
+            assert_holds(push, &format!("%: {emotion} over"));
+            assert_holds(push, &format!("({count} times"));
+            assert_holds(&page, &serde_json::to_string(push.trim()).unwrap());
+        }
+    }
 }

@@ -1,0 +1,105 @@
+//! What a kind of brain must be able to do.
+
+use std::fmt::Debug;
+
+use affect_core::{KeyPath, Name, Problems, Vocabulary};
+use appraisal::Profile;
+use behavior_tree::{Blackboard, Status};
+use rand::Rng;
+use serde::{Deserialize, Serialize};
+
+use crate::body::Body;
+use crate::context::Context;
+use crate::leaf::Leaf;
+use crate::observer::Observer;
+
+/// A compiled brain of one kind, which the characters of an archetype share.
+pub(crate) trait BrainKind: Clone + Debug {
+    /// The brain as written.
+    type Spec;
+    /// What one character keeps between ticks. Its serde form is part of every save.
+    type State;
+    /// Working memory, which no result may depend on.
+    type Scratch: Default;
+
+    const FORM: BrainForm;
+
+    fn compile(
+        spec: &Self::Spec,
+        settings: NetworkSettings,
+        vocabulary: &Vocabulary,
+    ) -> Result<Self, Problems>;
+
+    /// The emotions that `spec` declares.
+    fn emotions(_spec: &Self::Spec) -> &[Name] {
+        &[]
+    }
+
+    /// Whether moods that have the two may share one state.
+    fn is_same(&self, other: &Self) -> bool;
+
+    /// What is wrong with this brain in a character of this `profile`.
+    fn check(&self, _profile: &Profile) -> Result<(), Problems> {
+        Ok(())
+    }
+
+    /// Adds all that it can ask of a body. The brain is written at `path`.
+    fn add_leaves(&self, path: &KeyPath, leaves: &mut Vec<Leaf>);
+
+    /// Also gives `blackboard` the initial values that it lacks.
+    fn new_state(&self, blackboard: &mut Blackboard) -> Self::State;
+
+    /// Whether it can go on from `state`, which may be from a save or from before an edit.
+    fn fits(&self, state: &Self::State) -> bool;
+
+    fn think(
+        &self,
+        state: &mut Self::State,
+        context: &mut Context<'_, impl Body, impl Rng, impl Observer>,
+        scratch: &mut Self::Scratch,
+    ) -> Status;
+
+    /// Halts each action that is running.
+    fn halt(
+        &self,
+        state: &mut Self::State,
+        context: &mut Context<'_, impl Body, impl Rng, impl Observer>,
+    );
+}
+
+/// How the files of one kind of brain are known.
+#[derive(Clone, Copy, Debug)]
+pub struct BrainForm {
+    /// That of its schema, too.
+    pub name: &'static str,
+    /// The name with its article.
+    pub phrase: &'static str,
+    /// Top-level keys that no other kind has.
+    pub keys: &'static [&'static str],
+    /// The name of its spec's type.
+    pub spec: &'static str,
+    /// For editors, one or two sentences.
+    pub about: &'static str,
+}
+
+/// How a character runs its network.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct NetworkSettings {
+    /// The most cycles in one tick: it stops at the first that selects something. With 1, the
+    /// default, a plan of several steps takes as many ticks to form.
+    pub cycles: u16,
+    /// Whether it times how long effects take, and goes by that instead of the written delays.
+    pub learns_delays: bool,
+}
+
+impl Default for NetworkSettings {
+    fn default() -> Self {
+        Self {
+            cycles: 1,
+            learns_delays: false,
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The kinds of brain. A new one is a file here, and its lines in the list, in `Brain` and in the two conversions.
+
+mod dilemma;
+mod dispatch;
+mod kind;
+mod network;
+mod tree;
+
+use std::fmt;
+use std::sync::Arc;
+
+use affect_core::{KeyPath, Name, Problems, Table, Vocabulary};
+use appraisal::{Dilemma, DilemmaSpec, Profile};
+use behavior_net::{Network, NetworkSpec};
+use behavior_tree::{Blackboard, Status, Tree, TreeSpec};
+use rand::Rng;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use self::dilemma::DilemmaBrain;
+use self::kind::BrainKind;
+use self::network::NetworkBrain;
+use self::tree::TreeBrain;
+use crate::body::Body;
+use crate::context::{Context, ProspectUpdate};
+use crate::leaf::Leaf;
+use crate::observer::Observer;
+
+pub use kind::{BrainForm, NetworkSettings};
+
+// Saves know a kind by its position, so a new one goes last.
+dispatch::brain_kinds! {
+    tree: Tree(TreeBrain, TreeSpec),
+    network: Network(NetworkBrain, NetworkSpec),
+    dilemma: Dilemma(DilemmaBrain, DilemmaSpec),
+}
+
+/// How a character decides what to do.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Brain {
+    /// It only feels.
+    #[default]
+    None,
+    /// A behavior tree.
+    Tree(Arc<Tree>),
+    /// A behavior network. It never finishes.
+    Network(Arc<Network>, NetworkSettings),
+    /// Options weighed by what they would be felt as. It finishes with each action that it chooses.
+    Dilemma(Arc<Dilemma>),
+    /// A brain for each mood. A mood with no entry takes that of a more general one, up to `any`.
+    ByMood(Table<Brain>),
+}
+
+impl From<Tree> for Brain {
+    fn from(tree: Tree) -> Self {
+        Self::Tree(Arc::new(tree))
+    }
+}
+
+impl From<Network> for Brain {
+    fn from(network: Network) -> Self {
+        Self::Network(Arc::new(network), NetworkSettings::default())
+    }
+}
+
+impl From<Dilemma> for Brain {
+    fn from(dilemma: Dilemma) -> Self {
+        Self::Dilemma(Arc::new(dilemma))
+    }
+}
+
+impl From<Table<Brain>> for Brain {
+    fn from(table: Table<Brain>) -> Self {
+        Self::ByMood(table)
+    }
+}
+
+impl AnyBrain {
+    /// `None` for no brain, and for a table of them.
+    pub(crate) fn of(brain: &Brain) -> Option<Self> {
+        Some(match brain {
+            Brain::None | Brain::ByMood(_) => return None,
+            Brain::Tree(tree) => Self::Tree(TreeBrain(tree.clone())),
+            Brain::Network(network, settings) => Self::Network(NetworkBrain {
+                network: network.clone(),
+                settings: *settings,
+            }),
+            Brain::Dilemma(dilemma) => Self::Dilemma(DilemmaBrain(dilemma.clone())),
+        })
+    }
+
+    fn into_brain(self) -> Brain {
+        match self {
+            Self::Tree(TreeBrain(tree)) => Brain::Tree(tree),
+            Self::Network(NetworkBrain { network, settings }) => Brain::Network(network, settings),
+            Self::Dilemma(DilemmaBrain(dilemma)) => Brain::Dilemma(dilemma),
+        }
+    }
+}
+
+fn compile_by_mood(
+    table: &Table<BrainSpec>,
+    settings: NetworkSettings,
+    vocabulary: &Vocabulary,
+    path: &KeyPath,
+    problems: &mut Problems,
+) -> Brain {
+    if table.is_empty() {
+        problems.add(
+            path,
+            "a brain needs a `root`, `goals` and `behaviors`, `stages`, or an entry for each mood",
+        );
+        return Brain::None;
+    }
+    let mut brains: Vec<(Name, Brain)> = Vec::new();
+    for (mood, spec) in table.iter() {
+        // Moods that name one brain share it, so that passing between them halts nothing.
+        let earlier = table
+            .iter()
+            .zip(&brains)
+            .find(|((_, earlier), _)| *earlier == spec);
+        let shared = earlier.map(|(_, (_, brain))| brain.clone());
+        let brain =
+            shared.unwrap_or_else(|| spec.compile(settings, vocabulary, &path.key(mood), problems));
+        brains.push((mood.clone(), brain));
+    }
+    Brain::ByMood(brains.into_iter().collect())
+}
+
+/// serde cannot look ahead at the keys, so the loader heads each brain with an entry that names its kind.
+impl<'de> Deserialize<'de> for BrainSpec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Labelled;
+
+        impl<'de> Visitor<'de> for Labelled {
+            type Value = BrainSpec;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(
+                    "a brain: a path, a tree, a network, a dilemma, or a table from mood to brain",
+                )
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<BrainSpec, A::Error> {
+                let (IgnoredAny, kind) = map
+                    .next_entry::<_, String>()?
+                    .ok_or_else(|| A::Error::invalid_length(0, &self))?;
+                BrainSpec::read(&kind, MapAccessDeserializer::new(map))
+            }
+        }
+
+        deserializer.deserialize_map(Labelled)
+    }
+}

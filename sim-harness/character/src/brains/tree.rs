@@ -1,0 +1,138 @@
+//! A behavior tree as a brain.
+
+use std::sync::Arc;
+
+use affect_core::{EmotionView, KeyPath, Name, Problems, Vocabulary};
+use behavior_tree::{Blackboard, Host, LeafKind, Record, Status, Tree, TreeSpec, TreeState};
+use rand::Rng;
+
+use super::kind::{BrainForm, BrainKind, NetworkSettings};
+use crate::body::{Body, Call};
+use crate::context::Context;
+use crate::leaf::Leaf;
+use crate::observer::Observer;
+use crate::outlook::Outlook;
+
+#[derive(Clone, Debug)]
+pub(crate) struct TreeBrain(pub(crate) Arc<Tree>);
+
+impl BrainKind for TreeBrain {
+    type Spec = TreeSpec;
+    type State = TreeState;
+    type Scratch = ();
+
+    const FORM: BrainForm = BrainForm {
+        name: "tree",
+        phrase: "a tree",
+        keys: &["root", "subtrees", "blackboard", "emotional"],
+        spec: "TreeSpec",
+        about: "A behavior tree.",
+    };
+
+    fn compile(
+        spec: &TreeSpec,
+        _: NetworkSettings,
+        vocabulary: &Vocabulary,
+    ) -> Result<Self, Problems> {
+        Ok(Self(Tree::compile(spec, vocabulary)?.into()))
+    }
+
+    fn emotions(spec: &TreeSpec) -> &[Name] {
+        &spec.emotions
+    }
+
+    fn is_same(&self, other: &Self) -> bool {
+        self.0.fits(&other.0.new_state()) && self.0.new_blackboard() == other.0.new_blackboard()
+    }
+
+    fn add_leaves(&self, path: &KeyPath, leaves: &mut Vec<Leaf>) {
+        for leaf in self.0.leaves() {
+            leaves.push(Leaf::of_tree(leaves.len(), leaf, path));
+        }
+    }
+
+    fn new_state(&self, blackboard: &mut Blackboard) -> TreeState {
+        self.0.prepare(blackboard);
+        self.0.new_state()
+    }
+
+    fn fits(&self, state: &TreeState) -> bool {
+        self.0.fits(state)
+    }
+
+    fn think(
+        &self,
+        state: &mut TreeState,
+        context: &mut Context<'_, impl Body, impl Rng, impl Observer>,
+        (): &mut (),
+    ) -> Status {
+        let mut host = TreeHost {
+            leaves: context.leaves,
+            outlook: &context.outlook,
+            body: context.body,
+        };
+        let (tree, blackboard, now) = (&self.0, &mut *context.blackboard, context.outlook.now());
+        if !context.observer.is_listening() {
+            return tree.tick(state, blackboard, now, &mut host, context.rng);
+        }
+        let mut record = Record::new();
+        let status =
+            tree.tick_observed(state, blackboard, now, &mut host, context.rng, &mut record);
+        context.observer.ticked(tree, &record);
+        status
+    }
+
+    fn halt(
+        &self,
+        state: &mut TreeState,
+        context: &mut Context<'_, impl Body, impl Rng, impl Observer>,
+    ) {
+        let mut host = TreeHost {
+            leaves: context.leaves,
+            outlook: &context.outlook,
+            body: context.body,
+        };
+        self.0.halt(
+            state,
+            context.blackboard,
+            context.outlook.now(),
+            &mut host,
+            context.rng,
+        );
+    }
+}
+
+struct TreeHost<'a, B> {
+    leaves: &'a [Leaf],
+    outlook: &'a Outlook<'a>,
+    body: &'a mut B,
+}
+
+impl<B: Body> Host for TreeHost<'_, B> {
+    fn tick(&mut self, mut call: behavior_tree::Call<'_>) -> Status {
+        let leaf = &self.leaves[call.index()];
+        if let Some(introspection) = &leaf.introspection {
+            return introspection
+                .check(self.outlook, call.blackboard_mut())
+                .into();
+        }
+        let call = Call::new(leaf, call.is_starting(), self.outlook, &mut call);
+        match call.leaf().kind() {
+            LeafKind::Condition => self.body.check(call).into(),
+            LeafKind::Action | LeafKind::Either => self.body.act(call),
+        }
+    }
+
+    fn halt(&mut self, mut call: behavior_tree::Call<'_>) {
+        self.body.halt(Call::new(
+            &self.leaves[call.index()],
+            false,
+            self.outlook,
+            &mut call,
+        ));
+    }
+
+    fn feelings(&self) -> &dyn EmotionView {
+        self.outlook.felt()
+    }
+}

@@ -1,0 +1,94 @@
+//! What a character knows of itself at one moment.
+
+use std::time::Duration;
+
+use affect_core::{Felt, Valence};
+use appraisal::{Actor, CopingMode, Mind, Performance, Profile, Response, Stimulus};
+use pathfind::{Blend, Grid, Impressions, Routing};
+
+/// How one character sees things at one moment.
+#[derive(Clone, Copy, Debug)]
+pub struct Outlook<'a> {
+    profile: &'a Profile,
+    routing: &'a Routing,
+    mind: &'a Mind,
+    impressions: &'a Impressions,
+    felt: Felt<'a>,
+    now: Duration,
+}
+
+impl<'a> Outlook<'a> {
+    pub(crate) fn new(
+        (profile, routing): (&'a Profile, &'a Routing),
+        mind: &'a Mind,
+        impressions: &'a Impressions,
+        now: Duration,
+    ) -> Self {
+        Self {
+            profile,
+            routing,
+            mind,
+            impressions,
+            felt: profile.read(mind, now),
+            now,
+        }
+    }
+
+    /// The game time.
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    /// Who the character is.
+    pub fn actor(&self) -> &'a Actor {
+        self.mind.actor()
+    }
+
+    /// What it values. With its [mind](Self::mind), this finds memories and relations.
+    pub fn profile(&self) -> &'a Profile {
+        self.profile
+    }
+
+    /// What it expects, remembers and thinks of others.
+    pub fn mind(&self) -> &'a Mind {
+        self.mind
+    }
+
+    /// Its mood and emotion levels.
+    pub fn felt(&self) -> &Felt<'a> {
+        &self.felt
+    }
+
+    /// What each cell of `grid` costs to it now, for a [`Search`](pathfind::Search). The game may add
+    /// [sightings](Blend::with_sightings) and [shared layers](Blend::with_shared).
+    pub fn costs<'b>(&'b self, grid: &'b Grid) -> Blend<'b> {
+        self.routing
+            .blend(grid, &self.felt, self.now)
+            .with_impressions(self.impressions)
+    }
+
+    /// How much of a friend `other` is to it: above 0 a friend, below 0 a foe.
+    pub fn relation(&self, other: &Actor) -> Valence {
+        self.profile.relation(self.mind, other, self.now)
+    }
+
+    /// Where it is in responding to a stressor.
+    pub fn response(&self) -> Response {
+        self.profile().response(self.mind(), self.now())
+    }
+
+    /// What it is responding to, unless it is calm.
+    pub fn stimulus(&self) -> Option<Stimulus> {
+        self.profile().stimulus(self.mind(), self.now())
+    }
+
+    /// How it copes.
+    pub fn coping(&self) -> CopingMode {
+        self.profile().coping(self.felt())
+    }
+
+    /// The factors that the game should put on the reaction time, error rate and duration of its actions.
+    pub fn performance(&self) -> Performance {
+        self.profile().performance(self.felt())
+    }
+}

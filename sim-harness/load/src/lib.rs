@@ -1,0 +1,31 @@
+//! Bytes to definitions, with every fault at its file and line. `sim-harness` re-exports what is promised of this.
+
+#![allow(missing_docs)]
+
+mod brain_form;
+#[cfg(feature = "editors")]
+mod costs;
+mod diagnostic;
+mod document;
+#[cfg(feature = "xml")]
+mod eep_xml;
+mod lint;
+mod loaders;
+mod maps;
+mod setting;
+mod source;
+mod splice;
+#[cfg(feature = "xml")]
+mod tree_xml;
+
+pub use brain_form::label_brain;
+#[cfg(feature = "editors")]
+pub use costs::costs;
+pub use diagnostic::{Diagnostic, Diagnostics};
+pub use document::{Node, Origin, Value};
+pub use lint::{KnownLeaves, lint_brain};
+pub use loaders::{brain, profile, routing, spec};
+pub use maps::{GroundSpec, Level, MapSettings, TileSpec, map, moving_ai, rows};
+pub use setting::Setting;
+pub use source::{Limit, OTHER_ENCODING, Resolver, Source, fetch, tidy, unreadable, utf8};
+pub use splice::{Content, Splicer};

@@ -1,0 +1,256 @@
+//! Following a route over a grid, cell by cell.
+
+use std::time::Duration;
+
+use hashbrown::HashSet;
+use pathfind::{Cell, Grid, Search};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::ids::{EntityId, ZoneId};
+use crate::search_budget::Allowance;
+
+/// What an action is directed at. Saves hold it as it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Aim {
+    #[serde(rename = "Piece")]
+    Entity(EntityId),
+    Zone(ZoneId),
+    Cell(Cell),
+}
+
+impl Aim {
+    pub fn entity(self) -> Option<EntityId> {
+        match self {
+            Self::Entity(entity) => Some(entity),
+            Self::Zone(_) | Self::Cell(_) => None,
+        }
+    }
+}
+
+/// Where one character is going.
+#[derive(Clone, Debug, Default)]
+pub struct PathFollower {
+    /// Where it stands, which others learn once all have decided.
+    pub cell: Cell,
+    /// The steps ahead, the next one last. Most routes fit in place, which spares every tick a cache miss.
+    route: SmallVec<[Step; 36]>,
+    plan: Option<PlannedRoute>,
+    /// Length already walked towards the next cell.
+    stride: f32,
+    /// A tick's walking is spent once, however many actions ask for it.
+    has_walked: bool,
+    pub is_crouching: bool,
+    /// The tick since which it has waited for its turn to search.
+    pub waiting: Option<u64>,
+    /// It has asked for a search in this tick.
+    has_asked: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct PlannedRoute {
+    pub aim: Aim,
+    /// Where the aim was.
+    pub towards: Cell,
+    pub made: Duration,
+}
+
+/// From a cell to one of the eight round it, which are counted row by row.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Step(u8);
+
+impl Step {
+    fn between(from: Cell, to: Cell) -> Self {
+        Self((3 * (to.y - from.y) + to.x - from.x + 4) as u8)
+    }
+
+    fn after(self, cell: Cell) -> Cell {
+        Cell::new(
+            cell.x + i32::from(self.0 % 3) - 1,
+            cell.y + i32::from(self.0 / 3) - 1,
+        )
+    }
+}
+
+/// Working memory for finding routes.
+#[derive(Debug, Default)]
+pub struct RouteScratch {
+    pub search: Search,
+    /// Each cell with the position of the one before it, and how many steps away it is.
+    flood: Vec<(Cell, usize, f32)>,
+    flooded: HashSet<Cell>,
+}
+
+/// There is no way to go on.
+#[derive(Debug)]
+pub struct Stuck;
+
+crate::stored! {
+    pub struct SavedPathFollower for PathFollower {
+        cell: Cell,
+        route: SmallVec<[Step; 36]>,
+        plan => Option<SavedRoute>,
+        stride: f32,
+        has_walked: bool,
+        is_crouching: bool,
+        waiting: Option<u64>,
+        has_asked: bool,
+    }
+
+    struct SavedRoute for PlannedRoute {
+        aim: Aim,
+        towards: Cell,
+        made: Duration,
+    }
+}
+
+impl PathFollower {
+    pub fn at(cell: Cell) -> Self {
+        Self {
+            cell,
+            ..Self::default()
+        }
+    }
+
+    /// `None` while it flees or stands.
+    #[inline]
+    pub fn plan(&self) -> Option<PlannedRoute> {
+        self.plan
+    }
+
+    /// The cells still to go through.
+    #[inline]
+    pub fn ahead(&self) -> impl ExactSizeIterator<Item = Cell> {
+        let mut cell = self.cell;
+        self.route.iter().rev().map(move |step| {
+            cell = step.after(cell);
+            cell
+        })
+    }
+
+    /// Takes the route through `cells`, of which the first is its own.
+    pub fn follow(&mut self, cells: &[Cell], plan: PlannedRoute) {
+        let steps = cells.windows(2).map(|pair| Step::between(pair[0], pair[1]));
+        self.route.clear();
+        self.route.extend(steps.rev());
+        self.plan = Some(plan);
+    }
+
+    /// Takes a short route away from `threat`, by choice to a cell that `is_safe`.
+    pub fn flee(
+        &mut self,
+        grid: &Grid,
+        threat: Cell,
+        is_safe: impl Fn(Cell) -> bool,
+        scratch: &mut RouteScratch,
+    ) {
+        const LOOKS_AT: usize = 400;
+        /// In cells of distance from the threat: what a step costs, and what safety is worth.
+        const STEP: f32 = 0.2;
+        const SAFETY: f32 = 4.0;
+        let here = self.cell;
+        let RouteScratch { flood, flooded, .. } = scratch;
+        // It will not brush past the threat, and so can be cornered.
+        let berth = grid.topology().range(here, threat).min(2.0);
+        flood.clear();
+        flooded.clear();
+        flood.push((here, 0, 0.0));
+        flooded.insert(here);
+        let (mut best, mut best_score, mut next) = (0, f32::NEG_INFINITY, 0);
+        while let Some(&(cell, _, steps)) = flood.get(next).filter(|_| next < LOOKS_AT) {
+            let score = grid.topology().range(cell, threat) - STEP * steps;
+            // Lines of sight are dear, so only a cell that safety would make the best is asked about.
+            let is_safe = score + SAFETY > best_score && is_safe(cell);
+            let score = score + if is_safe { SAFETY } else { 0.0 };
+            if score > best_score {
+                (best, best_score) = (next, score);
+            }
+            let onward = grid.neighbours(cell).filter(|&onward| {
+                grid.topology().range(onward, threat) >= berth && flooded.insert(onward)
+            });
+            flood.extend(onward.map(|onward| (onward, next, steps + 1.0)));
+            next += 1;
+        }
+        self.stop();
+        while best != 0 {
+            let (cell, before, _) = flood[best];
+            self.route.push(Step::between(flood[before].0, cell));
+            best = before;
+        }
+    }
+
+    #[inline]
+    pub fn stop(&mut self) {
+        self.route.clear();
+        self.plan = None;
+    }
+
+    /// Whether `who`, whose this is, may search now. If not, it waits its turn.
+    #[inline]
+    pub fn may_search(&mut self, who: EntityId, allowance: &mut Allowance<'_>) -> bool {
+        self.has_asked = true;
+        allowance.grants(who, &mut self.waiting)
+    }
+
+    /// Walks for this tick, or until it `is_done`. `pace` gives the length of a tick's walk from a cell, and whether it crouches.
+    pub fn advance(
+        &mut self,
+        grid: &Grid,
+        pace: impl FnOnce(Cell) -> (f32, bool),
+        is_done: impl Fn(Cell) -> bool,
+    ) -> Result<(), Stuck> {
+        if self.route.is_empty() {
+            return Err(Stuck);
+        }
+        if !std::mem::replace(&mut self.has_walked, true) {
+            let (stride, is_crouching) = pace(self.cell);
+            (self.stride, self.is_crouching) = (self.stride + stride, is_crouching);
+        }
+        while let Some(next) = self.route.last().map(|step| step.after(self.cell)) {
+            // A change to the map ends every route, so only a damaged save holds such a one.
+            if !grid.is_open(next) {
+                self.stop();
+                return Err(Stuck);
+            }
+            let slowness = grid
+                .ground(self.cell)
+                .multiplier()
+                .midpoint(grid.ground(next).multiplier());
+            let length = grid.topology().distance(self.cell, next) as f32 * slowness;
+            // Ten ticks of a tenth of a cell must make a cell.
+            if self.stride < length - 1e-4 {
+                return Ok(());
+            }
+            self.stride -= length;
+            self.cell = next;
+            self.route.pop();
+            if is_done(next) {
+                break;
+            }
+        }
+        // What is left of this tick is not saved up for a later dash.
+        self.stride = self.stride.min(0.5);
+        Ok(())
+    }
+
+    /// If it has stopped waiting for a search without getting one, says since when it had.
+    #[inline]
+    pub fn end_tick(&mut self) -> Option<u64> {
+        if !std::mem::take(&mut self.has_walked) {
+            (self.stride, self.is_crouching) = (0.0, false);
+        }
+        let has_asked = std::mem::take(&mut self.has_asked);
+        self.waiting.take_if(|_| !has_asked)
+    }
+
+    /// Whether a restored one is on `grid`, and aims at something that `exists`.
+    pub fn fits(&self, grid: &Grid, exists: impl Fn(Aim) -> bool) -> bool {
+        let plan_fits = |PlannedRoute { aim, towards, made }| {
+            exists(aim) && exists(Aim::Cell(towards)) && u64::try_from(made.as_nanos()).is_ok()
+        };
+        grid.contains(self.cell)
+            && self.route.iter().all(|step| step.0 < 9)
+            && self.plan.is_none_or(plan_fits)
+            && self.stride.is_finite()
+    }
+}

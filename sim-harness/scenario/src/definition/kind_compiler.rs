@@ -1,0 +1,159 @@
+//! Compiling a scenario's characters and things into kinds.
+
+use affect_character::Archetype;
+use affect_core::{KeyPath, Name, Problems, Table};
+use affect_runtime::{ById, ZoneId};
+
+use super::action::Action;
+use super::area::{Area, Site};
+use super::condition::Condition;
+use super::declared::{Entry, group};
+use super::forms::CellsSpec;
+use super::ids::{ActionId, ConditionId, StatId};
+use super::kind::{Kind, Stat};
+use super::scope::Scope;
+use super::script::Emitter;
+use super::spec::{CharacterSpec, ThingSpec};
+use super::stress::StressSettings;
+use super::tiling::{Layout, MOST_ENTITIES};
+use super::zone::{NOWHERE, Zone};
+
+/// Hands out entities to the kinds, in the order declared.
+pub(crate) struct KindCompiler<'a> {
+    pub(crate) scope: &'a Scope,
+    pub(crate) site: Option<&'a Site>,
+    pub(crate) zones: &'a ById<ZoneId, Zone>,
+    pub(crate) stats: &'a ById<StatId, Stat>,
+    pub(crate) conditions: &'a ById<ConditionId, Condition>,
+    pub(crate) actions: &'a ById<ActionId, Action>,
+    pub(crate) layout: &'a mut Layout,
+    pub(crate) entities: usize,
+    pub(crate) problems: &'a mut Problems,
+}
+
+impl KindCompiler<'_> {
+    pub(crate) fn character(
+        &mut self,
+        (name, spec, path): &Entry<'_, CharacterSpec>,
+        archetype: Result<Archetype, Option<Archetype>>,
+    ) -> Kind {
+        let groups = [&spec.profile.groups[..], &spec.groups].concat();
+        let counts = self.layout.characters(spec.count);
+        let plain = self.kind(
+            name,
+            &groups,
+            &spec.stats,
+            spec.start.as_ref(),
+            counts,
+            path,
+        );
+        let stress = StressSettings::compile(
+            spec,
+            archetype.as_ref().ok(),
+            self.scope,
+            self.conditions,
+            path,
+            self.problems,
+        );
+        let archetype = archetype.map_or_else(|stand_in| stand_in, Some);
+        Kind {
+            stress,
+            archetype,
+            ..plain
+        }
+        .character(spec, self.scope, self.actions, path, self.problems)
+    }
+
+    pub(crate) fn thing(&mut self, (name, spec, path): &Entry<'_, ThingSpec>) -> Kind {
+        let counts = self.layout.things(spec.count);
+        let plain = self.kind(
+            name,
+            &spec.groups,
+            &spec.stats,
+            spec.start.as_ref(),
+            counts,
+            path,
+        );
+        let emits = spec
+            .emits
+            .as_ref()
+            .map(|emits| Emitter::compile(emits, self.scope, &path.key("emits"), self.problems));
+        Kind { emits, ..plain }
+    }
+
+    /// What characters and things have in common.
+    fn kind(
+        &mut self,
+        name: &Name,
+        groups: &[Name],
+        stats: &Table<f64>,
+        start: Option<&CellsSpec>,
+        [in_a_block, count]: [usize; 2],
+        path: &KeyPath,
+    ) -> Kind {
+        let first = self.entities;
+        self.entities += count;
+        if first <= MOST_ENTITIES && self.entities > MOST_ENTITIES {
+            self.problems.add(
+                &path.key("count"),
+                "the limit is a million characters and things in all",
+            );
+        }
+        let start = self.problems.check(
+            path,
+            start.ok_or_else(|| format!("`{name}` needs a `start`")),
+        );
+        Kind {
+            name: name.clone(),
+            groups: groups.iter().map(group).collect(),
+            stats: Stat::starting(
+                self.stats,
+                stats,
+                self.scope,
+                &path.key("stats"),
+                self.problems,
+            ),
+            start: start
+                .and_then(|start| self.start(start, &path.key("start")))
+                .unwrap_or(NOWHERE),
+            members: first..self.entities,
+            in_a_block,
+            sight: 0.0,
+            speed: 0.0,
+            has_routes: false,
+            replan: None,
+            watches: None,
+            team: None,
+            sneaks: false,
+            archetype: None,
+            bindings: Vec::new(),
+            emits: None,
+            can: None,
+            stress: StressSettings::default(),
+        }
+    }
+
+    fn start(&mut self, spec: &CellsSpec, path: &KeyPath) -> Option<Area> {
+        let area = match spec {
+            CellsSpec::Zone(name) => self.zones
+                [self.scope.zones.resolve(name, path, self.problems)?]
+            .area
+            .clone(),
+            CellsSpec::One(cell) => self
+                .site?
+                .cell(*cell, path, self.problems)?
+                .repeated(self.layout.tiling),
+            CellsSpec::Shape(shape) => self
+                .site?
+                .shape(shape, path, self.problems)?
+                .repeated(self.layout.tiling),
+        };
+        // A faulty zone has been reported where it is declared.
+        let is_stand_in = matches!(spec, CellsSpec::Zone(_)) && !self.problems.is_empty();
+        if !is_stand_in && !area.has_open_cell(&self.site?.grid) {
+            self.problems
+                .add(path, "there is no open cell to start in here");
+        }
+        Some(area)
+    }
+}

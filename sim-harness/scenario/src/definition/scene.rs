@@ -1,0 +1,259 @@
+//! A whole scenario, checked and compiled.
+
+use std::time::Duration;
+
+use affect_character::Archetype;
+use affect_core::{KeyPath, Name, OutOfRange, Problems, Table, seconds};
+use affect_runtime::{ById, EntityId, KindId, ZoneId, searches_a_tick};
+use appraisal::EventBuilder;
+use pathfind::{Grid, Layer};
+
+use super::action::{Action, VERBS};
+use super::area::Site;
+use super::condition::{Asker, Condition};
+use super::declared::Declared;
+use super::ids::{ActionId, ConditionId, StatId};
+use super::kind::{Kind, Stat};
+use super::kind_compiler::KindCompiler;
+use super::layers;
+use super::outcome::{Effect, Outcome};
+use super::scope::{Scope, Target};
+use super::script::{Ending, Expectation, ScriptCompiler, TimelineEntry};
+use super::spec::{ActionSpec, ScenarioSpec};
+use super::tiling::Layout;
+use super::zone::Zone;
+
+#[derive(Debug)]
+pub struct Scene {
+    pub tick: Duration,
+    pub ticks: u64,
+    pub seed: u64,
+    pub player: Option<KindId>,
+    /// Whom the story follows, if not everyone.
+    pub spotlight: Option<EntityId>,
+    /// How many there are at the start.
+    pub characters: usize,
+    /// How many route searches a tick may hold.
+    pub(crate) searches: usize,
+    pub scope: Scope,
+    pub grid: Grid,
+    pub zones: ById<ZoneId, Zone>,
+    pub(crate) layers: Table<Layer>,
+    pub(crate) longest_sight: f32,
+    pub stats: ById<StatId, Stat>,
+    pub kinds: ById<KindId, Kind>,
+    pub(crate) conditions: ById<ConditionId, Condition>,
+    pub actions: ById<ActionId, Action>,
+    pub events: EventBuilder,
+    pub(crate) timeline: Vec<TimelineEntry>,
+    pub(crate) endings: Vec<Ending>,
+    pub(crate) expectations: Vec<Expectation>,
+}
+
+impl Scene {
+    /// What each ending is called; by default its number, from 1.
+    pub fn ending_names(&self) -> impl Iterator<Item = String> {
+        (1..).zip(&self.endings).map(|(number, ending)| {
+            ending
+                .name
+                .as_ref()
+                .map_or_else(|| format!("ending {number}"), Name::to_string)
+        })
+    }
+
+    /// Checks `spec`. Without a `site`, because the map is faulty, all but the cells is still checked.
+    pub fn compile(spec: &ScenarioSpec, site: Option<Site>) -> Result<Self, Problems> {
+        let root = KeyPath::root();
+        let mut found = Problems::new();
+        let problems = &mut found;
+        let verbs: Table<ActionSpec> = VERBS
+            .into_iter()
+            .map(|(name, verb)| (name, ActionSpec::bare(verb)))
+            .collect();
+        let Declared {
+            zones,
+            stats,
+            characters,
+            things,
+            conditions,
+            actions,
+            archetypes,
+            events,
+            scope,
+        } = Declared::new(spec, &verbs, problems);
+
+        let named: ById<ConditionId, _> = conditions
+            .iter()
+            .map(|(_, spec, path)| Condition::compile(spec, &scope, path, problems))
+            .collect();
+        named
+            .iter()
+            .zip(&conditions)
+            .for_each(|((_, condition), (.., path))| {
+                condition.vet(Asker::Own, &named, path, problems)
+            });
+        let action = |(_, spec, path): &(_, &ActionSpec, KeyPath)| {
+            let action = Action::compile(spec, &scope, path, problems);
+            action
+                .needs
+                .vet(Asker::Own, &named, &path.key("needs"), problems);
+            action
+        };
+        let actions = actions.iter().map(action).collect();
+        let stats = stats
+            .iter()
+            .map(|(_, spec, path)| Stat::compile(spec, &scope, path, problems))
+            .collect();
+        let mut layout = Layout::plan(spec, site.as_ref().map(|site| &site.grid), problems);
+        let tiling = layout.tiling;
+        let zones = zones
+            .iter()
+            .map(|(_, spec, path)| {
+                Zone::compile(spec, site.as_ref(), tiling, &scope, path, problems)
+            })
+            .collect();
+
+        let mut compiler = KindCompiler {
+            scope: &scope,
+            site: site.as_ref(),
+            zones: &zones,
+            stats: &stats,
+            conditions: &named,
+            actions: &actions,
+            layout: &mut layout,
+            entities: 0,
+            problems,
+        };
+        let mut kinds = Vec::new();
+        for (entry, archetype) in characters.iter().zip(archetypes) {
+            kinds.push(compiler.character(entry, archetype));
+        }
+        kinds.extend(things.iter().map(|entry| compiler.thing(entry)));
+        let kinds: ById<KindId, Kind> = kinds.into_iter().collect();
+
+        let locate = |name: &Name, path: &KeyPath, problems: &mut Problems| match scope
+            .target(name, path, problems)?
+        {
+            Target::Zone(zone) => Some(&zones[zone].area),
+            Target::Kind(kind) => Some(&kinds[kind].start),
+            _ => problems.check(
+                path,
+                Err(format!(
+                    "`{name}` cannot stand here; name a zone or a thing"
+                )),
+            ),
+        };
+        let grid = site.and_then(|site| layout.build(site.grid, problems));
+        let layers = layers::compile(&spec.layers, grid.as_ref(), &locate, problems);
+
+        let mut script = ScriptCompiler {
+            scope: &scope,
+            conditions: &named,
+            problems,
+        };
+        let timeline = each(&spec.timeline, "timeline", |spec, path| {
+            script.entry(spec, path)
+        });
+        let endings = each(&spec.endings, "endings", |spec, path| {
+            script.ending(spec, path)
+        });
+        let expectations = each(&spec.expect, "expect", |spec, path| {
+            script.expectation(spec, path)
+        });
+        let player = spec
+            .player
+            .as_ref()
+            .and_then(|player| scope.kinds.resolve(player, &root.key("player"), problems));
+        let tick = problems.check(
+            &root.key("tick"),
+            OutOfRange::check(spec.tick.unwrap_or(0.5), 0.001..=1e6).and_then(seconds),
+        );
+
+        let spotlight = spec.spotlight.as_ref().and_then(|name| {
+            let path = root.key("spotlight");
+            let kind = &kinds[scope.kinds.resolve(name, &path, problems)?];
+            let refusal = || format!("`{name}` is a thing, and a character is needed here");
+            problems.check(&path, spec.characters.get(name).ok_or_else(refusal))?;
+            kind.entities().next()
+        });
+        let searches = problems.check(
+            &root.key("searches"),
+            OutOfRange::check(spec.searches.unwrap_or(0.125), 0.0..=100.0),
+        );
+        let characters = kinds.iter().filter(|(_, kind)| kind.archetype.is_some());
+        let characters = characters.map(|(_, kind)| kind.members.len()).sum();
+
+        let (Some(grid), Some(tick)) = (grid, tick) else {
+            return Err(found);
+        };
+        let (ticks, seed) = (spec.ticks.unwrap_or(100), spec.seed.unwrap_or(1));
+        let longest_sight = kinds
+            .iter()
+            .fold(0.0, |longest, (_, kind)| kind.sight.max(longest));
+        found.finish(Self {
+            tick,
+            ticks,
+            seed,
+            player,
+            spotlight,
+            characters,
+            searches: searches_a_tick(characters, searches.unwrap_or(0.0)),
+            scope,
+            grid,
+            zones,
+            layers,
+            longest_sight,
+            stats,
+            kinds,
+            conditions: named,
+            actions,
+            events,
+            timeline,
+            endings,
+            expectations,
+        })
+    }
+}
+
+fn each<S, T>(specs: &[S], key: &str, mut compile: impl FnMut(&S, &KeyPath) -> T) -> Vec<T> {
+    specs
+        .iter()
+        .enumerate()
+        .map(|(index, spec)| compile(spec, &KeyPath::root().key(key).index(index)))
+        .collect()
+}
+
+impl Scene {
+    pub(crate) fn archetypes(&self) -> impl Iterator<Item = &Archetype> {
+        self.kinds
+            .iter()
+            .filter_map(|(_, kind)| kind.archetype.as_ref())
+    }
+
+    /// Every outcome that is written anywhere, whether or not it can come about.
+    pub(crate) fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        let kinds = || self.kinds.iter().map(|(_, kind)| kind);
+        let emitters =
+            (self.zones.iter().map(|(_, zone)| &zone.emits)).chain(kinds().map(|kind| &kind.emits));
+        (self
+            .actions
+            .iter()
+            .flat_map(|(_, action)| [&action.onset, &action.success, &action.miss]))
+        .chain(emitters.flatten().map(|emitter| &emitter.outcome))
+        .chain(self.timeline.iter().map(|entry| &entry.outcome))
+        .chain(
+            self.stats
+                .iter()
+                .filter_map(|(_, stat)| stat.when_empty.as_ref()),
+        )
+        .chain(
+            kinds()
+                .flat_map(|kind| &kind.stress.instincts)
+                .map(|(_, outcome)| outcome),
+        )
+    }
+
+    pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {
+        self.outcomes().flat_map(|outcome| &outcome.effects)
+    }
+}

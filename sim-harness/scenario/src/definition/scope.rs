@@ -1,0 +1,264 @@
+//! Every name that a scenario declares, and the targets that they make.
+
+use affect_character::Archetype;
+use affect_core::{KeyPath, Name, OutOfRange, Problems, Stress, Tag, Vocabulary};
+use affect_runtime::{KindId, Names, ZoneId};
+use appraisal::{Dictionaries, Dictionary, Query};
+
+use super::ids::{ActionId, ConditionId, EventKindId, StatId};
+
+#[derive(Debug)]
+pub struct Scope {
+    pub vocabulary: Vocabulary,
+    pub kinds: Names<KindId>,
+    pub zones: Names<ZoneId>,
+    pub stats: Names<StatId>,
+    pub conditions: Names<ConditionId>,
+    pub actions: Names<ActionId>,
+    pub events: Names<EventKindId>,
+    /// Each with its `@`.
+    pub(crate) groups: Vec<(Name, Tag)>,
+    /// Every mood of every profile, and the more general names for them. `None` if a profile is faulty.
+    pub(crate) moods: Option<Vec<Name>>,
+    pub(crate) stress: StressNames,
+    /// What the events and all profiles name.
+    pub(crate) tags: Dictionaries,
+}
+
+/// Who or where a name points to, for whoever is looking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Me,
+    Foe,
+    Friend,
+    Anyone,
+    Attacker,
+    /// Whoever caused the stressor that it is responding to.
+    Startler,
+    /// The target of the action whose needs are being checked.
+    Aimed,
+    Group(Tag),
+    Kind(KindId),
+    Zone(ZoneId),
+}
+
+pub(crate) const KEYWORDS: [(&str, Target); 7] = [
+    ("self", Target::Me),
+    ("foe", Target::Foe),
+    ("friend", Target::Friend),
+    ("anyone", Target::Anyone),
+    ("attacker", Target::Attacker),
+    ("startler", Target::Startler),
+    ("target", Target::Aimed),
+];
+
+impl Scope {
+    pub(crate) fn find_target(&self, name: &Name) -> Option<Target> {
+        let declared = self
+            .kinds
+            .find(name)
+            .map(Target::Kind)
+            .or_else(|| self.zones.find(name).map(Target::Zone));
+        declared
+            .or_else(|| {
+                self.groups
+                    .iter()
+                    .find(|(written, _)| written == name)
+                    .map(|&(_, group)| Target::Group(group))
+            })
+            .or_else(|| {
+                KEYWORDS
+                    .into_iter()
+                    .find(|(keyword, _)| name == *keyword)
+                    .map(|(_, target)| target)
+            })
+    }
+
+    pub(crate) fn target(
+        &self,
+        name: &Name,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Option<Target> {
+        let found = self.find_target(name);
+        if found.is_none() {
+            let groups = self.groups.iter().map(|(written, _)| written.as_str());
+            let known = self
+                .kinds
+                .spellings()
+                .chain(self.zones.spellings())
+                .chain(groups);
+            problems.unknown(
+                path,
+                "target",
+                name.as_str(),
+                known.chain(KEYWORDS.map(|(keyword, _)| keyword)),
+            );
+        }
+        found
+    }
+
+    /// A target that is characters or things, not a zone.
+    pub(crate) fn someone(
+        &self,
+        name: &Name,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Option<Target> {
+        let target = self.target(name, path, problems)?;
+        let refusal = || format!("`{name}` is a zone, and a character or thing is needed here");
+        problems.check(
+            path,
+            if matches!(target, Target::Zone(_)) {
+                Err(refusal())
+            } else {
+                Ok(target)
+            },
+        )
+    }
+
+    /// A target that means the same whoever is looking.
+    pub(crate) fn members(
+        &self,
+        name: &Name,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Option<Target> {
+        let target = self.target(name, path, problems)?;
+        let is_plain = matches!(target, Target::Kind(_) | Target::Group(_) | Target::Anyone);
+        let refusal = || {
+            format!("`{name}` cannot stand here; name a character, a thing, a `@group` or `anyone`")
+        };
+        problems.check(path, if is_plain { Ok(target) } else { Err(refusal()) })
+    }
+
+    /// Memories with this action, consequence or object, or of `anything`.
+    pub(crate) fn memories(&self, kind: &Name, path: &KeyPath, problems: &mut Problems) -> Query {
+        if kind == "anything" {
+            return Query::default();
+        }
+        let tags = [
+            Dictionary::Actions,
+            Dictionary::Consequences,
+            Dictionary::Objects,
+        ]
+        .into_iter()
+        .flat_map(|dictionary| self.tags.names(dictionary));
+        let known: Vec<&str> = tags
+            .map(Name::as_str)
+            .chain(self.kinds.spellings())
+            .chain(["anything"])
+            .collect();
+        if !known.iter().any(|&known| kind == known) {
+            problems.unknown(path, "action, consequence or object", kind.as_str(), known);
+        }
+        Query::default().of_kind(kind)
+    }
+
+    pub(crate) fn goal(&self, name: &Name, path: &KeyPath, problems: &mut Problems) -> Tag {
+        if self.moods.is_some() && self.tags.name(Dictionary::Concerns, name.tag()).is_none() {
+            problems.unknown(
+                path,
+                "goal",
+                name.as_str(),
+                self.tags.names(Dictionary::Concerns).map(Name::as_str),
+            );
+        }
+        name.tag()
+    }
+
+    pub(crate) fn mood(&self, name: &Name, path: &KeyPath, problems: &mut Problems) -> Tag {
+        if let Some(moods) = self.moods.as_ref().filter(|moods| !moods.contains(name)) {
+            problems.unknown(path, "mood", name.as_str(), moods.iter().map(Name::as_str));
+        }
+        name.tag()
+    }
+}
+
+/// A distance in cells.
+pub(crate) fn distance(written: f32) -> Result<f32, OutOfRange> {
+    OutOfRange::check(written, 0.0..=100_000.0)
+}
+
+/// A stat's value, or a change to one.
+pub(crate) fn amount(written: f64) -> Result<f64, OutOfRange> {
+    OutOfRange::check(written, -AMOUNT_LIMIT..=AMOUNT_LIMIT)
+}
+
+pub(crate) const AMOUNT_LIMIT: f64 = 1e12;
+
+/// The stressors and the reservoirs of all profiles, unless one of those is faulty.
+#[derive(Debug, Default)]
+pub(crate) struct StressNames(Option<[Vec<Name>; 2]>);
+
+impl StressNames {
+    pub(crate) fn of<'a>(archetypes: impl Iterator<Item = Option<&'a Archetype>>) -> Self {
+        Self(archetypes.collect::<Option<Vec<_>>>().map(|all| {
+            let stresses = || {
+                all.iter()
+                    .filter_map(|archetype| archetype.profile().temperament().stress())
+            };
+            [
+                stresses().flat_map(Stress::stressors).cloned().collect(),
+                stresses().flat_map(Stress::reservoirs).cloned().collect(),
+            ]
+        }))
+    }
+
+    pub(crate) fn stressor(&self, name: &Name, path: &KeyPath, problems: &mut Problems) -> Tag {
+        declared(
+            name,
+            "stressor",
+            self.0.as_ref().map(|[known, _]| known.iter()),
+            path,
+            problems,
+        )
+    }
+
+    pub(crate) fn reservoir(&self, name: &Name, path: &KeyPath, problems: &mut Problems) -> Tag {
+        declared(
+            name,
+            "reservoir",
+            self.0.as_ref().map(|[_, known]| known.iter()),
+            path,
+            problems,
+        )
+    }
+}
+
+pub(crate) fn declared<'a>(
+    name: &Name,
+    noun: &str,
+    known: Option<impl Iterator<Item = &'a Name> + Clone>,
+    path: &KeyPath,
+    problems: &mut Problems,
+) -> Tag {
+    if let Some(known) = known.filter(|known| !known.clone().any(|known| known == name)) {
+        problems.unknown(path, noun, name.as_str(), known.map(Name::as_str));
+    }
+    name.tag()
+}
+
+/// The one of `all` that is spelt `name`.
+pub(crate) fn one_of<T: Copy>(
+    all: &[T],
+    spelling: fn(T) -> &'static str,
+    noun: &str,
+    name: &Name,
+    path: &KeyPath,
+    problems: &mut Problems,
+) -> Option<T> {
+    let found = all.iter().copied().find(|&each| name == spelling(each));
+    if found.is_none() {
+        problems.unknown(
+            path,
+            noun,
+            name.as_str(),
+            all.iter().map(|&each| spelling(each)),
+        );
+    }
+    found
+}
+
+/// Diagonal neighbours are this close, and nobody else is.
+pub(crate) const NEXT_TO: f32 = 1.5;

@@ -1,0 +1,40 @@
+//! Noting how an action ended, and why it failed or could not start.
+
+use affect_runtime::EntityId;
+use affect_trace::{Fact, Log};
+use behavior_tree::Status;
+
+use crate::definition::ids::ActionId;
+use crate::definition::scene::Scene;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FailureReason {
+    NoTarget,
+    Needs,
+    NoWay,
+    Chance,
+}
+
+impl FailureReason {
+    /// Only a trace holds this.
+    pub(crate) fn note(self, who: EntityId, action: ActionId, scene: &Scene, log: &mut Log) {
+        if log.traces(who) {
+            let why = match self {
+                Self::NoTarget => "had no target",
+                Self::Needs => "lacked what it needs",
+                Self::NoWay => "found no way to get in place",
+                Self::Chance => "failed by chance",
+            };
+            let action = scene.scope.actions[action].clone();
+            log.note(who, || Fact::Failed { action, why });
+        }
+    }
+}
+
+/// An action that ends while it runs was halted.
+pub(crate) fn ended(action: ActionId, status: Status, scene: &Scene) -> Fact {
+    Fact::Ended {
+        action: scene.scope.actions[action].clone(),
+        result: status.into(),
+    }
+}

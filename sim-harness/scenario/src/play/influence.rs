@@ -1,0 +1,100 @@
+//! The effects that reach into minds: telling, blaming, forgetting, setting a relation and easing stress.
+
+use affect_core::Intensity;
+use affect_runtime::EntityId;
+use affect_trace::Fact;
+
+use super::resolve::OutcomeResolver;
+use crate::definition::outcome::Influence;
+
+impl OutcomeResolver<'_, '_> {
+    /// `None` if nothing comes of it.
+    pub(crate) fn influence(
+        &mut self,
+        influence: &Influence,
+        who: EntityId,
+        other: Option<EntityId>,
+    ) -> Option<()> {
+        let now = self.state.now;
+        other
+            .into_iter()
+            .chain([who])
+            .for_each(|party| self.deliver(party));
+        let other = other
+            .filter(|&other| other != who)
+            .map(|other| (other, &self.state.entities[other].actor));
+        match influence {
+            Influence::Hear(query) => {
+                let (teller, actor) = other?;
+                let [telling, hearing] = [teller, who].map(|entity| {
+                    self.agents[entity]
+                        .as_ref()
+                        .map(|agent| agent.character.outlook(now))
+                });
+                let (telling, hearing) = (telling?, hearing?);
+                let is_news = |memory: &_| {
+                    query.matches(memory) && !hearing.profile().knows(hearing.mind(), memory)
+                };
+                let story = telling
+                    .profile()
+                    .first_to_mind(telling.mind(), now, is_news)?
+                    .clone();
+                let (profile, mind) = self.agents[who].as_mut()?.character.inner_life();
+                let position = self.log.position();
+                let is_believed = self
+                    .log
+                    .observe(who, |notes| profile.hear(mind, actor, &story, now, notes));
+                if self.log.is_listening() {
+                    let gossip = Fact::Gossiped {
+                        hearer: who.into(),
+                        event: Box::new(story.event().clone()),
+                        is_believed,
+                    };
+                    self.log.insert(position, teller, [gossip]);
+                }
+            }
+            Influence::Blame(query) => {
+                let (profile, mind) = self.agents[who].as_mut()?.character.inner_life();
+                let unsolved = profile
+                    .first_to_mind(mind, now, |memory| {
+                        query.matches(memory) && memory.event().source().is_none()
+                    })?
+                    .event()
+                    .id();
+                let (_, doer) = other?;
+                self.log
+                    .observe(who, |notes| profile.blame(mind, unsolved, doer, now, notes));
+            }
+            Influence::Forget(query) => drop(
+                self.agents[who]
+                    .as_mut()?
+                    .character
+                    .mind_mut()
+                    .forget(|memory| query.matches(memory)),
+            ),
+            Influence::Refill(reservoir) => self.agents[who]
+                .as_mut()?
+                .character
+                .strain(now)
+                .refill(*reservoir, Intensity::FULL),
+            Influence::Relieve(stressor) => self.agents[who]
+                .as_mut()?
+                .character
+                .strain(now)
+                .relieve(*stressor),
+            Influence::Relate(to) => {
+                let (actor, (profile, mind)) =
+                    (other?.1, self.agents[who].as_mut()?.character.inner_life());
+                let from = profile.relation(mind, actor, now);
+                mind.set_relation(actor.id(), *to);
+                self.log.note(who, || Fact::Related {
+                    other: actor.id(),
+                    from,
+                    to: *to,
+                });
+            }
+        }
+        self.show_mood(who);
+        Some(())
+    }
+}

@@ -1,0 +1,22 @@
+//! Loaders for profiles, brains, routings and maps, with every fault at its file and line.
+//!
+//! They touch no disk. Each takes a file's bytes, and a [`Resolver`] for the files that it names.
+//!
+//! The feature `load-toml` reads TOML, JSON and maps in plain text. `load` adds XML, Tiled, LDtk and CSV.
+//!
+//! ```
+//! use std::path::Path;
+//! use sim_harness::affect_core::Vocabulary;
+//!
+//! let assets = |_: &Path| Ok(b"consequences = { be_hit = -0.6 }".to_vec());
+//! let archer = b"extends = 'soldier.toml'\npersonality.opennes = 0.4";
+//! let faults = sim_harness::load::profile(Path::new("archer.toml"), archer, &assets, &Vocabulary::default()).unwrap_err();
+//! assert_eq!(faults.to_string(), "archer.toml:2: unknown key `opennes`; did you mean `openness`?");
+//! ```
+
+#[cfg(feature = "load")]
+pub use affect_load::costs;
+pub use affect_load::{
+    Diagnostic, Diagnostics, GroundSpec, Level, MapSettings, Resolver, TileSpec, brain, map,
+    profile, routing,
+};

@@ -1,0 +1,9 @@
+//! Numbers in arguments.
+
+/// clap's own ranges would name the type's greatest value.
+pub(crate) fn at_least_one<N: std::str::FromStr + PartialOrd + From<u8>>(
+    written: &str,
+) -> Result<N, &'static str> {
+    let number = written.parse().ok().filter(|number| *number >= N::from(1));
+    number.ok_or("use a whole number of at least 1")
+}

@@ -1,0 +1,123 @@
+//! Everything that the command line prints.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+
+use affect_load::Diagnostics;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
+
+use super::failure::Failure;
+
+/// Stdout, for people or for programs.
+#[derive(Debug)]
+pub(crate) struct Output {
+    stdout: BufWriter<Stdout>,
+    is_json: bool,
+    is_terminal: bool,
+}
+
+impl Output {
+    pub(crate) fn new(is_json: bool) -> Self {
+        Self {
+            stdout: BufWriter::new(io::stdout()),
+            is_json,
+            is_terminal: io::stdout().is_terminal(),
+        }
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        self.is_json
+    }
+
+    /// A line for people. Under `--json` it is dropped.
+    pub(crate) fn say(&mut self, line: impl Display) -> Result<(), Failure> {
+        if self.is_json {
+            Ok(())
+        } else {
+            self.write(&printable(&line.to_string()))
+        }
+    }
+
+    /// Several lines for people.
+    pub(crate) fn say_all(&mut self, text: &str) -> Result<(), Failure> {
+        text.lines().try_for_each(|line| self.say(line))
+    }
+
+    /// Text of our own, exactly as it is. Under `--json` it is dropped.
+    pub(crate) fn say_verbatim(&mut self, text: &str) -> Result<(), Failure> {
+        if self.is_json {
+            Ok(())
+        } else {
+            self.write(text.trim_end())
+        }
+    }
+
+    /// A line for programs. Without `--json` it is not even made.
+    pub(crate) fn emit(&mut self, line: impl FnOnce() -> Value) -> Result<(), Failure> {
+        if self.is_json {
+            self.write(&line().to_string())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A bar on stderr, if that is a terminal on which no story is being told.
+    pub(crate) fn progress(&self, total: u64, is_quiet: bool) -> ProgressBar {
+        if self.is_terminal && !is_quiet {
+            return ProgressBar::hidden();
+        }
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len}, {eta} to go");
+        ProgressBar::new(total).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+    }
+
+    pub(crate) fn flush(&mut self) -> Result<(), Failure> {
+        self.stdout.flush().map_err(write_failure)
+    }
+
+    fn write(&mut self, line: &str) -> Result<(), Failure> {
+        writeln!(self.stdout, "{line}").map_err(write_failure)?;
+        if self.is_terminal {
+            self.flush()
+        } else {
+            Ok(())
+        }
+    }
+}
+
+pub(crate) fn warn(warnings: &Diagnostics) {
+    warnings
+        .iter()
+        .for_each(|warning| complain("warning", warning));
+}
+
+/// Prints an error or a warning on stderr. If that fails there is nobody left to tell.
+pub(crate) fn complain(severity: &str, message: impl Display) {
+    let _ = writeln!(
+        io::stderr(),
+        "{severity}: {}",
+        printable(&message.to_string())
+    );
+}
+
+fn write_failure(error: io::Error) -> Failure {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
+        _ => Failure::new(format_args!("cannot write the output: {error}")),
+    }
+}
+
+/// Users' text must not steer the terminal, forge a line or reverse one.
+fn printable(text: &str) -> String {
+    let mut printable = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control()
+            || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+        {
+            printable.extend(letter.escape_default());
+        } else {
+            printable.push(letter);
+        }
+    }
+    printable
+}

@@ -1,0 +1,266 @@
+//! A trace as one page that replays it. The page's own source is in `viewer/`.
+
+use self::track::json;
+
+mod character;
+mod page;
+mod track;
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use affect_core::Name;
+use affect_trace::explain::Moment;
+use affect_trace::line::{Entry, Header, Line, Outline};
+use affect_trace::prose::counted;
+use hashbrown::HashMap;
+use serde_json::json;
+
+use self::character::{Card, CharacterTracks};
+use self::track::{Stamp, Tracks};
+
+pub(crate) use page::OPENING;
+
+/// Takes a trace line by line, in bounded memory.
+#[derive(Debug)]
+pub(crate) struct Replay {
+    header: Header,
+    stamp: Stamp,
+    first_tick: Option<u64>,
+    world: Tracks,
+    trees: Vec<Arc<Outline>>,
+    characters: Vec<CharacterTracks>,
+    positions: HashMap<Name, usize>,
+    /// The reels that this tick has touched, and what it told of nobody.
+    touched: Vec<usize>,
+    told: Vec<String>,
+    /// Characters for whom there was no room.
+    unseen: usize,
+    lines_since_weighing: usize,
+}
+
+/// A finished page.
+#[derive(Debug)]
+pub(crate) struct Page {
+    pub(crate) html: String,
+    /// What was left out to make it fit.
+    pub(crate) thinning: Option<String>,
+}
+
+impl Replay {
+    /// More cannot be told apart on a map.
+    pub(crate) const MOST_CHARACTERS: usize = 300;
+    /// With those who are alone of their kind, and things.
+    const MOST_TRACKED: usize = 2 * Self::MOST_CHARACTERS;
+    const MOST_HELD: usize = 400 << 20;
+    const LARGEST_PAGE: usize = 19_000_000;
+
+    pub(crate) fn new(header: Header) -> Self {
+        Self {
+            header,
+            stamp: Stamp { tick: 0, stride: 1 },
+            first_tick: None,
+            world: Tracks::default(),
+            trees: Vec::new(),
+            characters: Vec::new(),
+            positions: HashMap::new(),
+            touched: Vec::new(),
+            told: Vec::new(),
+            unseen: 0,
+            lines_since_weighing: 0,
+        }
+    }
+
+    pub(crate) fn add(&mut self, line: &Line) {
+        if line.tick > self.stamp.tick || self.first_tick.is_none() {
+            self.close_tick();
+            self.stamp.tick = line.tick;
+            self.first_tick.get_or_insert(line.tick);
+            self.world.set("single", "time", self.stamp, &line.at);
+        }
+        self.lines_since_weighing += 1;
+        match (&line.entry, &line.who) {
+            (Entry::Map(map), _) => self.world.set("single", "map", self.stamp, map),
+            (Entry::Tree(outline), _) => {
+                let outline = Arc::new(outline.clone());
+                self.characters
+                    .iter_mut()
+                    .for_each(|character| character.moment.learn(outline.clone()));
+                self.trees.push(outline);
+            }
+            (Entry::Told { text }, None) => self.told.push(text.clone()),
+            (Entry::End { ending }, _) => self
+                .told
+                .extend(ending.as_ref().map(|ending| format!("The end: {ending}"))),
+            (
+                Entry::Cast {
+                    side,
+                    is_thing,
+                    moods,
+                },
+                Some(who),
+            ) => {
+                let card = Card {
+                    name: who.clone(),
+                    side: side.clone(),
+                    thing: *is_thing,
+                    moods: moods.clone(),
+                };
+                self.introduce(card);
+            }
+            _ => {}
+        }
+        if let Some(&position) = line.who.as_ref().and_then(|who| self.positions.get(who)) {
+            self.characters[position].add(line, self.stamp);
+            if self.touched.last() != Some(&position) {
+                self.touched.push(position);
+            }
+        }
+    }
+
+    pub(crate) fn finish(self) -> io::Result<Page> {
+        self.finish_within(Self::LARGEST_PAGE)
+    }
+
+    fn finish_within(mut self, bytes: usize) -> io::Result<Page> {
+        self.close_tick();
+        loop {
+            let page = self.page()?;
+            if page.html.len() <= bytes || self.stamp.stride > self.stamp.tick {
+                return Ok(page);
+            }
+            self.thin(page.html.len().div_ceil(bytes).next_power_of_two() as u64);
+        }
+    }
+
+    fn introduce(&mut self, card: Card) {
+        if self.characters.len() == Self::MOST_TRACKED {
+            self.unseen += usize::from(!card.thing);
+            return;
+        }
+        let mut moment = Moment::new(card.name.clone(), &self.header);
+        self.trees
+            .iter()
+            .for_each(|outline| moment.learn(outline.clone()));
+        self.positions
+            .insert(card.name.clone(), self.characters.len());
+        self.characters.push(CharacterTracks::new(card, moment));
+    }
+
+    fn close_tick(&mut self) {
+        for position in self.touched.drain(..) {
+            self.characters[position].close(self.stamp);
+        }
+        if !self.told.is_empty() {
+            self.world
+                .add("news", "told", self.stamp, &std::mem::take(&mut self.told));
+        }
+        if self.lines_since_weighing > 100_000 {
+            self.lines_since_weighing = 0;
+            if self.tracks().map(|tracks| tracks.bytes()).sum::<usize>() > Self::MOST_HELD {
+                self.thin(2);
+            }
+        }
+    }
+
+    fn tracks(&mut self) -> impl Iterator<Item = &mut Tracks> {
+        let characters = self
+            .characters
+            .iter_mut()
+            .flat_map(|character| [&mut character.overview, &mut character.detail]);
+        characters.chain([&mut self.world])
+    }
+
+    fn thin(&mut self, factor: u64) {
+        let stride = self.stamp.stride.saturating_mul(factor);
+        self.stamp.stride = stride;
+        self.tracks().for_each(|tracks| tracks.thin(stride));
+    }
+
+    fn thinning(&self) -> Option<String> {
+        let shown = self
+            .characters
+            .iter()
+            .filter(|character| !character.card.thing)
+            .count();
+        let all = self.header.characters.unwrap_or(0).max(shown + self.unseen);
+        let fewer =
+            (shown < all).then(|| format!("it shows {shown} of {}", counted(all, "character")));
+        let sparser = (self.stamp.stride > 1).then(|| {
+            format!(
+                "of all that changes within {} ticks it keeps only the last",
+                self.stamp.stride
+            )
+        });
+        let cuts: Vec<_> = fewer.into_iter().chain(sparser).collect();
+        (!cuts.is_empty()).then(|| format!("This replay is thinned: {}.", cuts.join(", and ")))
+    }
+
+    fn page(&self) -> io::Result<Page> {
+        let thinning = self.thinning();
+        let title = self.header.title.as_deref().unwrap_or("Replay");
+        let facts = json!({
+            "title": title, "seed": self.header.seed, "unit": self.header.unit.as_deref().unwrap_or("s"),
+            "first": self.first_tick.unwrap_or(0), "last": self.stamp.tick, "thinning": thinning,
+            "trees": self.trees, "cast": self.characters.iter().map(|character| &character.card).collect::<Vec<_>>(),
+        });
+        let overview = page::pack(|out| {
+            write!(out, r#"{{"facts":{},"tracks":["#, json(&facts))?;
+            for character in &self.characters {
+                character.overview.write(out)?;
+                out.write_all(b",")?;
+            }
+            self.world.write(out)?;
+            out.write_all(b"]}")
+        })?;
+        let details = self
+            .characters
+            .iter()
+            .map(|character| page::pack(|out| character.detail.write(out)));
+        let details: Vec<_> = details.collect::<io::Result<_>>()?;
+        Ok(Page {
+            html: page::assemble(title, &overview, &details),
+            thinning,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn a_replay_that_would_not_fit_is_thinned_until_it_does_and_says_so() {
+        let replay = || {
+            let (mut replay, mut rng) = (
+                Replay::new(Header::default()),
+                Xoshiro256PlusPlus::seed_from_u64(1),
+            );
+            let line = |tick: u64, entry| Line {
+                tick,
+                at: tick as f64,
+                who: Some("Flea".into()),
+                entry,
+            };
+            replay.add(&line(
+                0,
+                Entry::Cast {
+                    side: None,
+                    is_thing: false,
+                    moods: Vec::new(),
+                },
+            ));
+            (0..4000).for_each(|tick| replay.add(&line(tick, Entry::Moved { to: rng.random() })));
+            replay
+        };
+        let whole = replay().finish().unwrap();
+        assert_eq!(whole.thinning, None);
+        let limit = whole.html.len() - 80_000;
+        let thinned = replay().finish_within(limit).unwrap();
+        assert!(thinned.html.len() <= limit);
+        assert!(thinned.thinning.unwrap().contains("within 4 ticks"));
+    }
+}

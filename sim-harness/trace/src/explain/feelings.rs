@@ -1,0 +1,375 @@
+//! Why a character feels as it does: its emotions, its mood and its stress.
+
+use affect_core::Name;
+use appraisal::{CopingMode, Response};
+
+use super::moment::Moment;
+use super::sentence::Sentence;
+use crate::line::{Channel, Coping, Entry, Feeling, Ground, Line, MoodCause, MoodChange, Push};
+use crate::prose::{hyphenated, listed, quoted};
+
+const NOTICEABLE: f64 = 0.05;
+const MOST_EMOTIONS: usize = 3;
+
+/// Such as `pity 0.95 and fear 0.40`.
+pub(crate) fn levels(moment: &Moment) -> Option<String> {
+    let levels = strongest(moment).into_iter();
+    let levels: Vec<_> = levels
+        .map(|(name, level)| format!("{} {level:.2}", hyphenated(name)))
+        .collect();
+    (!levels.is_empty()).then(|| listed(&levels))
+}
+
+fn strongest(moment: &Moment) -> Vec<(&Name, f64)> {
+    let state = moment.latest.find(|entry| match entry {
+        Entry::State(state) => Some(state),
+        _ => None,
+    });
+    let levels = state
+        .into_iter()
+        .flat_map(|(_, state)| state.emotions.iter());
+    let mut levels: Vec<_> = levels.map(|(name, &level)| (name, level)).collect();
+    levels.retain(|&(_, level)| level >= NOTICEABLE);
+    levels.sort_by(|a, b| b.1.total_cmp(&a.1));
+    levels.truncate(MOST_EMOTIONS);
+    levels
+}
+
+/// What last raised each of its strongest emotions, and any that has only now begun to rise.
+pub(crate) fn emotions(moment: &Moment) -> Vec<Sentence> {
+    let strongest = strongest(moment);
+    let is_strong = |emotion: &Name| strongest.iter().any(|&(name, _)| name == emotion);
+    let raised = moment.latest.lines().filter_map(|line| match &line.entry {
+        Entry::Felt(feeling) => Some((line, &feeling.emotion, feeling.intensity)),
+        Entry::Stirred {
+            emotion, amount, ..
+        } => Some((line, emotion, *amount)),
+        _ => None,
+    });
+    let newest = (raised
+        .clone()
+        .filter(|&(.., intensity)| intensity >= NOTICEABLE))
+    .max_by(|a, b| (a.0.tick.cmp(&b.0.tick)).then(a.2.total_cmp(&b.2)));
+    let mut sentences = Vec::new();
+    let mut by_strength: Vec<_> = raised.clone().collect();
+    by_strength.sort_by(|a, b| b.2.total_cmp(&a.2));
+    for (line, emotion, intensity) in by_strength {
+        if intensity <= 0.0
+            || !is_strong(emotion) && newest.is_none_or(|(_, name, _)| name != emotion)
+        {
+            continue;
+        }
+        let when = moment.when(line);
+        let Entry::Felt(feeling) = &line.entry else {
+            let text = format!(
+                "At {when} the game stirred {} by {intensity:.2}.",
+                hyphenated(emotion)
+            );
+            sentences.push(Sentence::about(line, text));
+            if let Entry::Stirred { text, .. } = &line.entry {
+                sentences.extend(text.clone().map(Sentence::detail));
+            }
+            continue;
+        };
+        let occasion = occasion(feeling);
+        let it = if occasion.starts_with("it ") {
+            ""
+        } else {
+            "it "
+        };
+        let text = format!(
+            "At {when} {occasion}, and {it}felt {} {intensity:.2}.",
+            hyphenated(emotion)
+        );
+        sentences.extend([
+            Sentence::about(line, text),
+            Sentence::detail(appraisal(feeling, &moment.who)),
+        ]);
+    }
+    let mut unraised: Vec<_> = strongest.iter().map(|&(name, _)| name).collect();
+    unraised.retain(|&name| *name != *"stress" && *name != *"fatigue");
+    unraised.sort_by_key(|name| name.as_str());
+    let turn = moment.turn().map(|(_, turn)| turn);
+    let has_a_past = moment
+        .latest
+        .lines()
+        .any(|line| matches!(line.entry, Entry::Cast { .. }) && line.tick > 0);
+    for name in unraised {
+        let is_raised = raised
+            .clone()
+            .any(|(_, emotion, intensity)| emotion == name && intensity > 0.0);
+        let text = match turn.and_then(|turn| Some((&turn.mood, turn.sustains.get(name)?))) {
+            Some((mood, level)) => format!(
+                "Being {mood} keeps its {} at {level:.2} or more.",
+                hyphenated(name)
+            ),
+            None if is_raised => continue,
+            None if has_a_past => format!(
+                "What raised its {} came before the trace began, unless a stat or the game holds it there.",
+                hyphenated(name)
+            ),
+            None => format!(
+                "No event lies behind its {}: a stat or the game holds it there.",
+                hyphenated(name)
+            ),
+        };
+        sentences.push(Sentence::plain(text));
+    }
+    sentences
+}
+
+/// Such as `it perceived "attack" by Orc on Knight`.
+fn occasion(feeling: &Feeling) -> String {
+    let tag = quoted(&feeling.cause.tag);
+    let event = feeling
+        .event
+        .as_ref()
+        .map_or_else(|| tag.clone(), ToString::to_string);
+    match (feeling.cause.via, &feeling.teller) {
+        (_, Some(teller)) => format!("it heard from {teller} of {event}"),
+        (Channel::Recall, _) => format!("the place brought back {event}"),
+        (Channel::Blame, _) => format!("it learned of {event}"),
+        (Channel::Timeout, _) => format!("the time for {tag} ran out"),
+        _ if feeling.event.is_none() && feeling.cause.kind == Ground::Prospect => {
+            format!("it thought of what becomes of {tag}")
+        }
+        _ => format!("it perceived {event}"),
+    }
+}
+
+/// The value that was touched, and the sum that gives the intensity.
+fn appraisal(feeling: &Feeling, me: &Name) -> String {
+    let cause = &feeling.cause;
+    let (tag, value, size) = (quoted(&cause.tag), cause.value, cause.value.abs());
+    let by_sign = |good, bad| if value > 0.0 { good } else { bad };
+    let rating = match cause.kind {
+        Ground::Action => format!("It rates the deed {tag} {value:+.2}"),
+        Ground::Harm => {
+            format!("It blames the doer for the outcome {tag}, which it rates {value:+.2}")
+        }
+        Ground::Consequence => format!("It rates the outcome {tag} {value:+.2}"),
+        Ground::Object => format!("It rates the appeal of {tag} {value:+.2}"),
+        Ground::Prospect => format!("It rates the prospect {tag} {value:+.2}"),
+        Ground::Goal => format!(
+            "Its goal {tag}, of weight {size:.2}, was {}",
+            by_sign("met", "thwarted")
+        ),
+        Ground::Standard => format!(
+            "Its standard {tag}, of weight {size:.2}, was {}",
+            by_sign("kept", "broken")
+        ),
+        Ground::Preference => format!(
+            "Its preference {tag}, of weight {size:.2}, was {}",
+            by_sign("pleased", "offended")
+        ),
+        Ground::Compound => {
+            format!("Its verdict on the deed ({size:.2}) joins its feeling over {tag}")
+        }
+        Ground::Rule => format!("Its rule {tag} gives {size:.2}"),
+        Ground::Other => format!("It rates {tag} {value:+.2}"),
+    };
+    let weight = match (cause.kind, feeling.other(me)) {
+        (Ground::Compound, _) => format!(" ({:.2})", cause.weight),
+        (Ground::Prospect, _) => format!(
+            ", and its likelihood and whom it concerns count {:.2}",
+            cause.weight
+        ),
+        (Ground::Consequence | Ground::Goal, Some(other)) => {
+            format!(
+                ", and {other}, a {}, counts {:.2}",
+                feeling.side(),
+                cause.weight
+            )
+        }
+        (_, Some(other)) => format!(", and {other} counts {:.2}", cause.weight),
+        (_, None) => String::new(),
+    };
+    let factors = [
+        ("", cause.weight),
+        (" for strength, distance and belief", cause.scale),
+        (" for habit", cause.habituation),
+        (" for mood and temper", cause.bias),
+    ];
+    let factors = factors
+        .into_iter()
+        .filter(|(_, factor)| (factor - 1.0).abs() >= 0.005);
+    let factors: String = factors
+        .map(|(what, factor)| format!(" × {factor:.2}{what}"))
+        .collect();
+    if factors.is_empty() {
+        format!("{rating}{weight}.")
+    } else {
+        format!(
+            "{rating}{weight}: {size:.2}{factors} gives {:.2}.",
+            feeling.intensity
+        )
+    }
+}
+
+pub(crate) fn mood(moment: &Moment) -> Option<Vec<Sentence>> {
+    let (line, turn) = moment.turn()?;
+    let MoodChange {
+        mood,
+        was,
+        pad: [pleasure, arousal, dominance],
+        distances,
+        ..
+    } = turn;
+    let when = moment.when(line);
+    let was = was
+        .as_ref()
+        .map(|was| format!(" from {was}"))
+        .unwrap_or_default();
+    let opening = match turn.by {
+        MoodCause::Temperament => {
+            format!("It is {mood} by temperament, and nothing has turned it.")
+        }
+        MoodCause::Feelings => format!("At {when} it turned{was} to {mood}, pushed by:"),
+        MoodCause::Fading => {
+            format!("At {when} it went{was} to {mood}, as its mood faded towards rest.")
+        }
+        MoodCause::Decree => {
+            return Some(vec![Sentence::about(
+                line,
+                format!("At {when} the game made it {mood}, whatever it feels."),
+            )]);
+        }
+        MoodCause::Unknown => {
+            format!("At {when} it was already {mood}, from before the trace began.")
+        }
+    };
+    let mut sentences = vec![Sentence::about(line, opening)];
+    for (rank, push) in turn.causes().enumerate() {
+        sentences.push(Sentence::detail(pushed(push, &moment.who)));
+        if let Some(feeling) = push.strongest.as_ref().filter(|_| rank == 0) {
+            let most = match push.at.filter(|_| push.count > 1) {
+                Some(at) => format!("Most of all at {},", moment.time(at)),
+                None if push.count > 1 => "Most of all".to_owned(),
+                None => "That was".to_owned(),
+            };
+            let text = format!(
+                "{most} when {}. {}",
+                occasion(feeling),
+                appraisal(feeling, &moment.who)
+            );
+            sentences.push(Sentence::detail(text));
+        }
+    }
+    let then = if turn.by == MoodCause::Temperament {
+        "To begin with"
+    } else {
+        "Then"
+    };
+    // By name, since tools may reorder the keys of a trace.
+    let [own, other] =
+        [true, false].map(|is_own| distances.iter().find(|(name, _)| (*name == mood) == is_own));
+    if let (Some((_, near)), Some((runner_up, far))) = (own, other) {
+        sentences.push(Sentence::plain(format!(
+            "{then}, at pleasure {pleasure:+.2}, arousal {arousal:+.2} and dominance {dominance:+.2}, it was {near:.2} from {mood}. \
+             The runner-up, {runner_up}, was {far:.2} away."
+        )));
+    }
+    Some(sentences)
+}
+
+fn pushed(push: &Push, me: &Name) -> String {
+    let Push {
+        emotion,
+        count,
+        total,
+        share,
+        has_others,
+        strongest,
+        ..
+    } = push;
+    let occasion = strongest.as_ref().map_or_else(
+        || "that the game stirred".to_owned(),
+        |feeling| feeling.occasion(me),
+    );
+    let others = if *has_others { ", and others" } else { "" };
+    let amount = match count {
+        1 => format!("{total:.2}"),
+        _ => format!("{count} times, {total:.2} in all"),
+    };
+    format!(
+        "{:.0}%: {} {occasion}{others} ({amount}).",
+        share * 100.0,
+        hyphenated(emotion)
+    )
+}
+
+pub(crate) fn stress(moment: &Moment) -> Vec<Sentence> {
+    let sentence = |line: &Line| {
+        let text = match &line.entry {
+            Entry::Coping(coping) => coped(coping),
+            Entry::Response {
+                response,
+                stressor,
+                source,
+            } => format!(
+                "it {}",
+                response_words(*response, stressor.as_ref(), source.as_ref())
+            ),
+            _ => return None,
+        };
+        Some(Sentence::about(
+            line,
+            format!("From {} {text}.", moment.when(line)),
+        ))
+    };
+    moment.latest.lines().filter_map(sentence).collect()
+}
+
+fn coped(coping: &Coping) -> String {
+    let Coping {
+        stress,
+        events,
+        time,
+        fatigue,
+        ..
+    } = coping;
+    let mode = coping_words(coping.mode);
+    let factors = coping.factors();
+    let toll = factors.into_iter().filter(|&(_, factor)| factor != 1.0);
+    let toll: Vec<_> = toll
+        .map(|(what, factor)| format!("{what} × {factor}"))
+        .collect();
+    let toll = if toll.is_empty() {
+        String::new()
+    } else {
+        format!(". That makes its {}", listed(&toll))
+    };
+    format!(
+        "it is {mode}, for its stress came to {stress:.2} (events {events:.2}, time pressure {time:.2}, fatigue {fatigue:.2}){toll}"
+    )
+}
+
+pub fn coping_words(mode: CopingMode) -> &'static str {
+    [
+        "complacent",
+        "restless",
+        "vigilant",
+        "near panic",
+        "in a panic",
+    ][mode as usize]
+}
+
+/// Such as `takes flight from "roar"`.
+pub fn response_words(
+    response: Response,
+    stressor: Option<&Name>,
+    source: Option<&Name>,
+) -> String {
+    let source = source
+        .map(|source| format!(" ({source})"))
+        .unwrap_or_default();
+    let stressor = stressor.map_or_else(|| "a stressor".to_owned(), quoted) + &source;
+    match response {
+        Response::Instinct => format!("starts at {stressor}"),
+        Response::Annoyed => format!("finds {stressor} no threat, and is annoyed"),
+        Response::Freeze => format!("finds {stressor} a threat, and freezes"),
+        Response::Flight => format!("takes flight from {stressor}"),
+        Response::Fight => format!("is cornered, and turns to fight {stressor}"),
+        _ => "is calm again".to_owned(),
+    }
+}

@@ -1,0 +1,64 @@
+//! What holds of one character at one point of a trace.
+
+use std::sync::Arc;
+
+use affect_core::Name;
+use hashbrown::HashMap;
+
+use crate::latest::Latest;
+use crate::line::{Entry, Header, Line, MoodChange, Outline};
+use crate::prose::rounded;
+
+/// What holds of one character after the lines that it has been given.
+#[derive(Clone, Debug)]
+pub struct Moment {
+    pub(crate) who: Name,
+    unit: String,
+    pub(crate) latest: Latest,
+    pub(crate) trees: HashMap<usize, Arc<Outline>>,
+    /// The last tick of which anything is known, and its time.
+    pub(crate) clock: (u64, f64),
+}
+
+impl Moment {
+    pub fn new(who: Name, header: &Header) -> Self {
+        Self {
+            who,
+            unit: header.unit.clone().unwrap_or_else(|| "s".to_owned()),
+            latest: Latest::default(),
+            trees: HashMap::new(),
+            clock: (0, 0.0),
+        }
+    }
+
+    /// Takes the next line of a trace, whomever it is about.
+    pub fn add(&mut self, line: &Line) {
+        self.clock = (line.tick, line.at);
+        match (&line.entry, &line.who) {
+            (Entry::Tree(outline), _) => self.learn(Arc::new(outline.clone())),
+            (Entry::Heat(_) | Entry::Relation { .. } | Entry::Moved { .. }, _) => {}
+            (_, Some(who)) if *who == self.who => self.latest.add(line.clone()),
+            _ => {}
+        }
+    }
+
+    pub fn learn(&mut self, outline: Arc<Outline>) {
+        self.trees.insert(outline.id, outline);
+    }
+
+    pub(crate) fn turn(&self) -> Option<(&Line, &MoodChange)> {
+        self.latest.find(|entry| match entry {
+            Entry::Mood(turn) => Some(&**turn),
+            _ => None,
+        })
+    }
+
+    /// Such as `17.5 s (tick 35)`.
+    pub(crate) fn when(&self, line: &Line) -> String {
+        format!("{} (tick {})", self.time(line.at), line.tick)
+    }
+
+    pub fn time(&self, at: f64) -> String {
+        format!("{} {}", rounded((at * 100.0).round() / 100.0), self.unit)
+    }
+}

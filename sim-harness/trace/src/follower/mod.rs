@@ -1,0 +1,224 @@
+//! What a trace has last written of one character, so that it writes only what changes.
+
+mod brains;
+mod feelings;
+
+use affect_character::{Observer, Outlook};
+use affect_core::{Name, Place, Table};
+use appraisal::Event;
+use brains::Brains;
+use feelings::FeelingsFollower;
+use pathfind::Cell;
+
+use crate::fact::Fact;
+use crate::line::{Entry, Heat, State};
+use crate::moods::MoodFollower;
+use crate::names::Names;
+use crate::notes::Notes;
+use crate::prose::{roughly, rounded};
+
+pub(crate) use feelings::Subject;
+
+#[derive(Debug, Default)]
+pub(crate) struct Follower {
+    moods: MoodFollower,
+    feelings: FeelingsFollower,
+    brains: Brains,
+    /// Why each action last failed.
+    failures: Table<&'static str>,
+    place: Option<[f64; 2]>,
+    state: State,
+    route: Vec<Cell>,
+    heat: Table<Heat>,
+}
+
+impl Follower {
+    /// Empties `notes` into `entries`. Things, and fighters with no feelings, are no `subject`.
+    pub(crate) fn catch_up(
+        &mut self,
+        subject: Option<Subject<'_>>,
+        place: Option<Place>,
+        notes: &mut Notes,
+        names: &mut Names,
+        entries: &mut Vec<Entry>,
+    ) {
+        if let Some(Subject { outlook, .. }) = subject {
+            notes.thinking(outlook);
+            if self.moods.mood().is_none() {
+                self.meet(outlook, &notes.facts, names, entries);
+            }
+        }
+        // A tree's tick is noted before the failures that it met.
+        for fact in &notes.facts {
+            if let Fact::Failed { action, why } = fact {
+                self.failures.insert(action.clone(), why);
+            }
+        }
+        let mut noticed = None;
+        for fact in notes.facts.drain(..) {
+            if let Fact::Noticed(event) = fact {
+                noticed = Some(event);
+                continue;
+            }
+            if let Some(subject) = subject {
+                self.read_feelings(&fact, noticed.as_deref(), subject, names, entries);
+            }
+            self.read_deeds(fact, names, entries);
+        }
+        let mut state = State {
+            stats: notes
+                .stats
+                .iter()
+                .map(|(name, &value)| (name.clone(), roughly(value)))
+                .collect(),
+            ..State::default()
+        };
+        if let Some(subject) = subject {
+            self.feelings.catch_up(subject, names, &mut state, entries);
+        }
+        let place = place.or_else(|| subject?.outlook.mind().place());
+        let place = place.map(|place| [place.x(), place.y()].map(roughly));
+        if let Some(to) = place.filter(|_| place != self.place) {
+            self.place = place;
+            entries.push(Entry::Moved { to });
+        }
+        if state != self.state {
+            self.state = state.clone();
+            entries.push(Entry::State(Box::new(state)));
+        }
+    }
+
+    fn meet(
+        &mut self,
+        outlook: &Outlook<'_>,
+        facts: &[Fact],
+        names: &mut Names,
+        entries: &mut Vec<Entry>,
+    ) {
+        names.words.merge(outlook.profile().dictionaries());
+        let mut before_found = facts
+            .iter()
+            .take_while(|fact| !matches!(fact, Fact::InMood { .. }));
+        if before_found.any(|fact| matches!(fact, Fact::Felt(_) | Fact::Stirred { .. })) {
+            entries.extend(
+                self.moods
+                    .assume_rest(outlook)
+                    .map(Box::new)
+                    .map(Entry::Mood),
+            );
+        }
+    }
+
+    fn read_feelings(
+        &mut self,
+        fact: &Fact,
+        noticed: Option<&Event>,
+        subject: Subject<'_>,
+        names: &Names,
+        entries: &mut Vec<Entry>,
+    ) {
+        let mut feeling = None;
+        match *fact {
+            Fact::Felt(felt) => {
+                feeling = Some(self.feelings.describe(&felt, noticed, subject, names))
+            }
+            Fact::Stirred {
+                emotion,
+                amount,
+                ref cause,
+            } => {
+                let vocabulary = subject.outlook.profile().temperament().vocabulary();
+                entries.push(Entry::Stirred {
+                    emotion: vocabulary.name(emotion).unwrap_or("?").into(),
+                    amount: rounded(amount.get()),
+                    text: cause.clone(),
+                });
+            }
+            Fact::Coped(ref coping) => self.feelings.coped(**coping, entries),
+            Fact::Responded {
+                response, stimulus, ..
+            } => self.feelings.responded(response, stimulus, names, entries),
+            _ => {}
+        }
+        let change = self.moods.read(fact, feeling.as_ref(), subject.outlook);
+        entries.extend(feeling.map(Box::new).map(Entry::Felt));
+        entries.extend(change.map(Box::new).map(Entry::Mood));
+    }
+
+    fn read_deeds(&mut self, fact: Fact, names: &mut Names, entries: &mut Vec<Entry>) {
+        let mood = self.moods.mood();
+        let entry = match fact {
+            Fact::Ticked {
+                level,
+                tree,
+                record,
+            } => {
+                let decision =
+                    self.brains
+                        .ticked(level, &tree, &record, &self.failures, names, entries);
+                return self.brains.chose(decision, mood, entries);
+            }
+            Fact::Cycled(cycle) => return self.brains.chose(cycle.decision(), mood, entries),
+            Fact::Chose(decision) => return self.brains.chose(*decision, mood, entries),
+            Fact::Began {
+                action,
+                target,
+                words,
+            } => Entry::Began {
+                action,
+                target,
+                words,
+            },
+            Fact::Ended { action, result } => Entry::Ended { action, result },
+            Fact::Routed(route) => Entry::Route(route),
+            Fact::Surveyed(heat) => Entry::Heat(heat),
+            Fact::Told(told) => Entry::Told { text: told.text },
+            _ => return,
+        };
+        entries.extend(self.is_news(&entry).then_some(entry));
+    }
+
+    fn is_news(&mut self, entry: &Entry) -> bool {
+        match entry {
+            // One who flees plans again at every tick, mostly to go on as before.
+            Entry::Route(route) if route.detour.is_none() && self.route.ends_with(&route.cells) => {
+                false
+            }
+            Entry::Route(route) => {
+                self.route.clone_from(&route.cells);
+                true
+            }
+            Entry::Began { .. } => {
+                self.route.clear();
+                true
+            }
+            Entry::Heat(heat) => {
+                let is_news = self
+                    .heat
+                    .get(&heat.layer)
+                    .map_or(heat.most > 0.0, |old| old != heat);
+                if is_news {
+                    self.heat.insert(heat.layer.clone(), heat.clone());
+                }
+                is_news
+            }
+            _ => true,
+        }
+    }
+}
+
+pub(crate) fn introduction(
+    subject: Option<Subject<'_>>,
+    side: Option<Name>,
+    is_thing: bool,
+) -> Entry {
+    let profile = subject.map(|subject| subject.outlook.profile());
+    let moods = profile
+        .iter()
+        .flat_map(|profile| profile.temperament().moods());
+    Entry::Cast {
+        side: side.or_else(|| profile?.groups().first().cloned()),
+        is_thing,
+        moods: moods.map(|mood| mood.name().clone()).collect(),
+    }
+}

@@ -1,0 +1,119 @@
+//! Why a mood changed. Stories and traces both ask here, so they cannot disagree.
+
+use affect_character::Outlook;
+use affect_core::{Emotion, Intensity, Mood, Name, Pad, Table, Vocabulary};
+
+use crate::fact::Fact;
+use crate::line::{Feeling, MoodCause, MoodChange};
+use crate::prose::roughly;
+use crate::pushes::Pushes;
+
+/// Follows one character's mood through what is noted of it.
+#[derive(Debug, Default)]
+pub struct MoodFollower {
+    /// With the point at which it turned so.
+    mood: Option<(Name, Pad)>,
+    is_rest_assumed: bool,
+    pushes: Pushes,
+}
+
+impl MoodFollower {
+    /// Takes the next fact about the character whose `outlook` this is, and gives the change of mood if it is one.
+    /// `feeling` is the description of a [`Fact::Felt`].
+    pub fn read(
+        &mut self,
+        fact: &Fact,
+        feeling: Option<&Feeling>,
+        outlook: &Outlook<'_>,
+    ) -> Option<MoodChange> {
+        let (emotion, intensity) = match *fact {
+            Fact::InMood { mood, pad } | Fact::Turned { to: mood, pad, .. } => {
+                return self.finds(mood, pad, outlook);
+            }
+            Fact::Felt(felt) => (felt.emotion, felt.intensity.get()),
+            Fact::Stirred {
+                emotion, amount, ..
+            } if amount.get() > 0.0 => (emotion, amount.get()),
+            _ => return None,
+        };
+        self.pushes.add(
+            emotion,
+            intensity,
+            feeling,
+            outlook.profile().temperament(),
+            outlook.now(),
+        );
+        None
+    }
+
+    pub(crate) fn mood(&self) -> Option<&Name> {
+        self.mood.as_ref().map(|(name, _)| name)
+    }
+
+    /// One who feels something before its mood is first known is taken to have been at rest, so that this can account for the mood.
+    pub(crate) fn assume_rest(&mut self, outlook: &Outlook<'_>) -> Option<MoodChange> {
+        let temperament = outlook.profile().temperament();
+        let rest = temperament.resting_mood();
+        let found = self.finds(temperament.nearest_mood(rest).index(), Some(rest), outlook);
+        self.is_rest_assumed = true;
+        found
+    }
+
+    /// It is found in the mood at this position, at the point `pad` unless that is imposed.
+    fn finds(
+        &mut self,
+        mood: usize,
+        pad: Option<Pad>,
+        outlook: &Outlook<'_>,
+    ) -> Option<MoodChange> {
+        let temperament = outlook.profile().temperament();
+        let was_assumed = std::mem::take(&mut self.is_rest_assumed);
+        let mood = temperament
+            .moods()
+            .get(mood)
+            .filter(|mood| Some(mood.name()) != self.mood())?;
+        let (is_imposed, pad) = (pad.is_none(), pad.unwrap_or(outlook.felt().pad()));
+        let others = temperament
+            .moods()
+            .iter()
+            .filter(|other| other.index() != mood.index());
+        let runner_up = others.min_by(|a, b| a.distance(pad).total_cmp(&b.distance(pad)));
+        let distance = |mood: &Mood| (mood.name().clone(), roughly(mood.distance(pad)));
+        let before = self.mood.replace((mood.name().clone(), pad));
+        let from = before.as_ref().map_or(pad, |&(_, from)| from);
+        let pushes = self.pushes.take([from, pad], temperament, outlook.now());
+        let is_resting =
+            temperament.nearest_mood(temperament.resting_mood()).index() == mood.index();
+        let by = match before {
+            _ if is_imposed => MoodCause::Decree,
+            None if is_resting => MoodCause::Temperament,
+            Some(_) if !pushes.is_empty() => MoodCause::Feelings,
+            Some(_) if !was_assumed => MoodCause::Fading,
+            _ => MoodCause::Unknown,
+        };
+        Some(MoodChange {
+            by,
+            mood: mood.name().clone(),
+            was: before.map(|(name, _)| name),
+            pad: <[f32; 3]>::from(pad).map(roughly),
+            distances: [mood].into_iter().chain(runner_up).map(distance).collect(),
+            sustains: levels(temperament.vocabulary(), |emotion| mood.sustained(emotion)),
+            pushes: if by == MoodCause::Feelings {
+                pushes
+            } else {
+                Vec::new()
+            },
+        })
+    }
+}
+
+/// The emotions that are above 0, by name.
+pub(crate) fn levels(vocabulary: &Vocabulary, level: impl Fn(Emotion) -> Intensity) -> Table<f64> {
+    let levels = vocabulary
+        .iter()
+        .map(|(name, emotion)| (name, emotion, roughly(level(emotion).get())));
+    // Some emotions have two names.
+    let levels = levels
+        .filter(|&(name, emotion, level)| level > 0.0 && vocabulary.name(emotion) == Some(name));
+    levels.map(|(name, _, level)| (name, level)).collect()
+}

@@ -1,0 +1,121 @@
+//! Which feelings moved a mood.
+
+use std::time::Duration;
+
+use affect_core::{Emotion, GameTime, Pad, Temperament};
+
+use crate::line::{Feeling, Push};
+use crate::prose::roughly;
+
+/// What one character has felt since its mood last changed, with like feelings together.
+#[derive(Debug, Default)]
+pub(crate) struct Pushes(Vec<Group>);
+
+#[derive(Debug)]
+struct Group {
+    emotion: Emotion,
+    push: Push,
+    /// The intensities, each faded to the time `at` as its push on the mood has.
+    left: f32,
+    at: GameTime,
+}
+
+const MOST_GROUPS: usize = 64;
+const MOST_TOLD: usize = 4;
+
+impl Pushes {
+    /// `feeling` is `None` for an emotion with no event behind it.
+    pub(crate) fn add(
+        &mut self,
+        emotion: Emotion,
+        intensity: f32,
+        feeling: Option<&Feeling>,
+        temperament: &Temperament,
+        now: Duration,
+    ) {
+        let tag = |feeling: Option<&Feeling>| feeling.map(|feeling| feeling.cause.tag.tag());
+        let is_like = |group: &Group| {
+            group.emotion == emotion && tag(group.push.strongest.as_ref()) == tag(feeling)
+        };
+        let position = self.0.iter().position(is_like).unwrap_or_else(|| {
+            if self.0.len() == MOST_GROUPS {
+                self.0.sort_by(|a, b| {
+                    b.left_at(temperament, now)
+                        .total_cmp(&a.left_at(temperament, now))
+                });
+                self.0.pop();
+            }
+            let push = Push {
+                emotion: temperament.vocabulary().name(emotion).unwrap_or("?").into(),
+                count: 0,
+                total: 0.0,
+                share: 0.0,
+                has_others: false,
+                at: Some(roughly(now.as_secs_f64())),
+                strongest: feeling.cloned(),
+            };
+            self.0.push(Group {
+                emotion,
+                push,
+                left: 0.0,
+                at: now.into(),
+            });
+            self.0.len() - 1
+        });
+        let group = &mut self.0[position];
+        (group.left, group.at) = (group.left_at(temperament, now) + intensity, now.into());
+        group.push.count = group.push.count.saturating_add(1);
+        group.push.total += f64::from(intensity);
+        if let (Some(strongest), Some(feeling)) = (&mut group.push.strongest, feeling) {
+            group.push.has_others |= strongest.cause.about != feeling.cause.about;
+            if feeling.intensity > strongest.intensity {
+                *strongest = feeling.clone();
+                group.push.at = Some(roughly(now.as_secs_f64()));
+            }
+        }
+    }
+
+    /// Those that pushed the way that the mood went, most first. It then starts afresh.
+    pub(crate) fn take(
+        &mut self,
+        [from, to]: [Pad; 2],
+        temperament: &Temperament,
+        now: Duration,
+    ) -> Vec<Push> {
+        let [from, to] = [from, to].map(<[f32; 3]>::from);
+        let pull = |group: &Group| {
+            let push = <[f32; 3]>::from(temperament.push_of(group.emotion));
+            let along: f32 = (0..3)
+                .map(|axis| push[axis] * (to[axis] - from[axis]))
+                .sum();
+            along * group.left_at(temperament, now)
+        };
+        let mut pulls: Vec<_> = self
+            .0
+            .drain(..)
+            .map(|group| (pull(&group), group))
+            .collect();
+        pulls.retain(|&(pull, _)| pull > 0.0);
+        let all: f32 = pulls.iter().map(|(pull, _)| pull).sum();
+        // Pushes that account for little of the way were not what moved it.
+        let way: f32 = (0..3)
+            .map(|axis| (to[axis] - from[axis]) * (to[axis] - from[axis]))
+            .sum();
+        if all < way / 10.0 {
+            return Vec::new();
+        }
+        pulls.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let told = |(pull, group): (f32, Group)| Push {
+            total: roughly(group.push.total),
+            share: roughly(pull / all),
+            ..group.push
+        };
+        pulls.into_iter().take(MOST_TOLD).map(told).collect()
+    }
+}
+
+impl Group {
+    fn left_at(&self, temperament: &Temperament, now: Duration) -> f32 {
+        self.left * temperament.mood_half_life().left(self.at, now.into())
+    }
+}

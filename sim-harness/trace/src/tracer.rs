@@ -1,0 +1,186 @@
+//! From a world's records to the lines of a trace.
+
+use affect_core::{ActorId, Name};
+use hashbrown::HashMap;
+
+use crate::audience::{Audience, UnknownCharacter};
+use crate::fact::{Fact, Record};
+use crate::line::{Entry, Line};
+use crate::log::Log;
+use crate::notes::{Detail, Notes};
+use crate::recorder::Trace;
+use crate::world::{Being, World};
+
+#[derive(Debug)]
+pub struct Tracer {
+    trace: Trace,
+    /// Those who are still there, characters first.
+    order: Vec<ActorId>,
+    followed: HashMap<ActorId, Followed>,
+    /// The ticks between surveys of a character's costs, if its routes give no other cause.
+    survey_period: u64,
+    /// That of the map which was last written.
+    map_version: Option<u64>,
+}
+
+#[derive(Debug)]
+struct Followed {
+    notes: Notes,
+    /// The tick from which its costs are next due to be surveyed.
+    survey_due: u64,
+    departure: Option<String>,
+}
+
+const MOST_THINGS: usize = 200;
+const SURVEYS_IN_A_RUN: u64 = 40;
+
+impl Tracer {
+    /// The world must write to the log that comes with it.
+    pub fn new(world: &dyn World, audience: Audience<'_>) -> Result<(Self, Log), UnknownCharacter> {
+        let mut trace = Trace::new();
+        world
+            .words()
+            .into_iter()
+            .for_each(|words| trace.learn_words(words));
+        let (mut characters, mut things) = (Vec::new(), Vec::new());
+        for who in world.actors() {
+            trace.name(who, &world.name(who));
+            match world.being(who) {
+                Being::Thing => things.push(who),
+                _ => characters.push((who, [trace.name_of(who), world.kind(who)])),
+            }
+        }
+        let mut order = audience.among(&characters)?;
+        if !matches!(audience, Audience::Named(_)) {
+            order.extend(things.into_iter().take(MOST_THINGS));
+        }
+        order.retain(|&who| world.is_present(who));
+        let follow = |&who: &ActorId| {
+            let mut notes = Notes::with_detail(Detail::Trace);
+            notes
+                .facts
+                .extend(world.first_mood(who).into_iter().chain(world.opening(who)));
+            (
+                who,
+                Followed {
+                    notes,
+                    survey_due: 0,
+                    departure: None,
+                },
+            )
+        };
+        let log = Log::tracing(order.iter().copied().collect());
+        let tracer = Self {
+            trace,
+            followed: order.iter().map(follow).collect(),
+            order,
+            survey_period: (world.length() / SURVEYS_IN_A_RUN).max(4),
+            map_version: None,
+        };
+        Ok((tracer, log))
+    }
+
+    /// The lines for the tick that was just played, of which these are the `records`.
+    pub fn lines(&mut self, world: &dyn World, records: Vec<Record>) -> Vec<Line> {
+        let (tick, began) = world.last_tick();
+        self.trace.begin(tick, began);
+        if self.map_version.replace(world.map_version()) != Some(world.map_version())
+            && let Some(map) = world.map()
+        {
+            self.trace.add(None, Entry::Map(Box::new(map)));
+        }
+        let story: Vec<_> = records
+            .into_iter()
+            .filter_map(|record| self.take(record, world))
+            .collect();
+        for who in &self.order {
+            let Some(Followed {
+                notes, survey_due, ..
+            }) = self.followed.get_mut(who)
+            else {
+                continue;
+            };
+            let being = world.being(*who);
+            if !matches!(being, Being::Thing) {
+                world
+                    .stats(*who)
+                    .into_iter()
+                    .for_each(|(stat, value)| notes.stat(stat, value));
+            }
+            if tick >= *survey_due {
+                *survey_due = tick + self.survey_period;
+                notes
+                    .facts
+                    .extend(world.survey(*who).into_iter().map(Fact::Surveyed));
+            }
+            self.trace
+                .follow(*who, being, world.place(*who), world.now(), notes);
+        }
+        story
+            .into_iter()
+            .for_each(|(who, entry)| self.trace.add(who, entry));
+        for who in self.order.extract_if(.., |who| !world.is_present(*who)) {
+            self.trace.leave(
+                who,
+                self.followed.remove(&who).and_then(|gone| gone.departure),
+            );
+        }
+        self.trace.drain().collect()
+    }
+
+    /// The last line.
+    pub fn end(&mut self, world: &dyn World, ending: Option<String>) -> Vec<Line> {
+        let (tick, began) = world.last_tick();
+        self.trace.begin(tick, began);
+        self.trace.add(None, Entry::End { ending });
+        self.trace.drain().collect()
+    }
+
+    /// Adds `record` to the notes of whom it is about. A sentence of the story is returned instead, since it may be about anyone.
+    fn take(
+        &mut self,
+        Record { who, fact, .. }: Record,
+        world: &dyn World,
+    ) -> Option<(Option<Name>, Entry)> {
+        let (other, entry) = match fact {
+            Fact::Told(told) if told.is_spoken => (None, Entry::Said { text: told.text }),
+            Fact::Told(told) => (told.target, Entry::Told { text: told.text }),
+            Fact::Gossiped {
+                hearer,
+                event,
+                is_believed,
+            } => (
+                Some(hearer),
+                Entry::Told {
+                    text: world.gossip(who?, hearer, &event, is_believed),
+                },
+            ),
+            fact => {
+                self.followed.get_mut(&who?)?.take(fact, self.survey_period);
+                return None;
+            }
+        };
+        let mut parties = who.into_iter().chain(other);
+        let owner = parties.find(|party| self.followed.contains_key(party));
+        (owner.is_some() || who.or(other).is_none())
+            .then(|| (owner.map(|owner| self.trace.name_of(owner)), entry))
+    }
+}
+
+impl Followed {
+    fn take(&mut self, fact: Fact, survey_period: u64) {
+        match &fact {
+            Fact::Left { how } => self.departure = how.as_deref().map(str::to_owned),
+            Fact::Routed(route)
+                if route
+                    .detour
+                    .as_ref()
+                    .is_some_and(|detour| detour.is_notable()) =>
+            {
+                self.survey_due = self.survey_due.saturating_sub(survey_period * 3 / 4);
+            }
+            _ => {}
+        }
+        self.notes.facts.push(fact);
+    }
+}
