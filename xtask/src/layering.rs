@@ -7,10 +7,11 @@ use serde::Deserialize;
 use xshell::{Shell, cmd};
 
 /// The packages behind `sim-harness`.
-pub(crate) const HARNESS_PARTS: [&str; 7] = [
+pub(crate) const HARNESS_PARTS: [&str; 8] = [
     "affect-character",
     "affect-games",
     "affect-load",
+    "affect-report",
     "affect-runtime",
     "affect-scenario",
     "affect-tools",

@@ -1,7 +1,5 @@
 //! The definition that characters of one kind share.
 
-use crate::brains::AnyBrain;
-
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,6 +8,7 @@ use affect_core::{KeyPath, Mood, Name, Problems, Table};
 use appraisal::{Dilemma, Mind, Profile};
 use pathfind::{Impressions, Routing};
 
+use crate::brains::AnyBrain;
 use crate::brains::Brain;
 use crate::leaf::Leaf;
 use crate::outlook::Outlook;

@@ -1,7 +1,5 @@
 //! Saving a character, and restoring it against a definition that may have been edited since.
 
-use crate::brains::BrainState;
-
 use std::fmt;
 use std::time::Duration;
 
@@ -12,10 +10,10 @@ use pathfind::Impressions;
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::body::Body;
-use crate::character::Character;
-
 use crate::archetype::Archetype;
+use crate::body::Body;
+use crate::brains::BrainState;
+use crate::character::Character;
 
 /// A [`Character`]'s state without its definition, for any serde format, binary ones included.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

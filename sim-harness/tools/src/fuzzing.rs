@@ -1,12 +1,12 @@
 //! The door for `cargo xtask fuzz`. Only its builds have it.
 
-use crate::commands::{Arguments, execute};
-use crate::io::built_in::BuiltIn;
-
 use std::cell::RefCell;
 
 use clap::{ArgMatches, CommandFactory, FromArgMatches};
 use hashbrown::HashMap;
+
+use crate::commands::{Arguments, execute};
+use crate::io::built_in::BuiltIn;
 
 /// Runs a command line whose arguments hold no spaces, and tells whether it accepted its input.
 pub fn run_for_fuzzer(built_in: BuiltIn, line: &'static str) -> bool {

@@ -1,13 +1,13 @@
-//! The command line: its commands, stories, reports and viewer, with one adapter for each kind of world.
+//! The command line: its commands, and one adapter for each kind of world.
 //!
-//! Each module uses only those after it: `commands`, `recognise`, `worlds`, `world`, `report`, `io`.
+//! Each module uses only those after it: `commands`, `recognise`, `worlds`, `world`, `io`.
 
 mod commands;
 #[cfg(fuzzing)]
 mod fuzzing;
 mod io;
 mod recognise;
-mod report;
+
 mod world;
 mod worlds;
 

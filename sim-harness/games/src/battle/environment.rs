@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::fmt;
 
 use affect_runtime::Id;
-use learn_werewolf::{Action, Agent, Environment, Seat, Space, Strategy};
+use learn_werewolf::{Action, Agent, Environment, Error, Seat, Space, Strategy, Trial};
 use rand::Rng;
 
 use super::choice::Level;
@@ -41,6 +41,13 @@ struct Rewards<'a, A> {
     agent: &'a mut A,
     /// For each fighter who has chosen, his seat and his tally at that time.
     accounts: Vec<Option<(Seat, Tally)>>,
+}
+
+impl BattleEnvironment<'_> {
+    /// Not generic, so that learning is built in this package, with optimisation.
+    pub fn run(mut self, trial: Trial<'_>) -> Result<(), Error> {
+        trial.run(&mut self)
+    }
 }
 
 impl Environment for BattleEnvironment<'_> {

@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use affect_character::{Character, SavedCharacter};
 use affect_runtime::{ById, Misfit, Stored, ensure};
+use affect_scenario::Verdict;
 use behavior_tree::{Blackboard, TreeState};
 use hashbrown::HashSet;
 use pathfind::Cell;
@@ -25,7 +26,6 @@ use super::state::{
 use super::tally::Tally;
 use super::time::Steps;
 use crate::choosing::Progress;
-use affect_scenario::Verdict;
 
 /// All that can change in a battle. Two of one plan with equal saves go on alike.
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use affect_runtime::ById;
+use affect_scenario::Verdict;
 use pathfind::Cell;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -15,7 +16,6 @@ use super::order::Order;
 use super::tally::{Measure, Tally};
 use super::time::Steps;
 use crate::choosing::Progress;
-use affect_scenario::Verdict;
 
 /// A battle's state but for its fighters' feelings.
 #[derive(Clone, Debug)]

@@ -5,9 +5,12 @@ use affect_runtime::Id;
 use affect_scenario::AmountSpec;
 use serde::Deserialize;
 
-use super::ids::MindId;
+use super::definition::BattleDefinition;
+use super::ids::{FactionId, MindId};
+use super::play::battle::Battle;
+use super::play::context::Side;
 use super::scope::Imposed;
-use super::{Battle, BattleDefinition, FactionId, Measure, Side, Tally};
+use super::tally::{Measure, Tally};
 use crate::limits::MOST_OF_A_KIND;
 
 /// Battles in which each contender meets each opponent on each map.

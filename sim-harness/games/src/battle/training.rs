@@ -3,8 +3,11 @@
 use learn_werewolf::{LearnerSpec, Problems, Strategy, Trainer};
 use serde::{Deserialize, Serialize};
 
+use super::choice::Level;
+use super::definition::BattleDefinition;
 use super::environment::BattleEnvironment;
-use super::{BattleDefinition, Learning, Level, Mind, TrainingGoal};
+use super::learning::{Learning, TrainingGoal};
+use super::mind::Mind;
 use crate::chance::stream;
 
 /// Blows come first, since they decide where it is worth standing.

@@ -1,6 +1,6 @@
 //! The duel as an environment to learn in.
 
-use learn_werewolf::{Actions, Agent, Environment, Payoff, Seat, Space};
+use learn_werewolf::{Actions, Agent, Environment, Error, Payoff, Seat, Space, Trial};
 use rand::Rng;
 
 use super::mind::{Mind, Player};
@@ -34,6 +34,11 @@ impl<'a> Sparring<'a> {
                 .map(|mind| mind.map(Player::new))
                 .collect(),
         }
+    }
+
+    /// Not generic, so that learning is built in this package, with optimisation.
+    pub fn run(&mut self, trial: Trial<'_>) -> Result<(), Error> {
+        trial.run(self)
     }
 }
 

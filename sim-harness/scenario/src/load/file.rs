@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use affect_load::{Content, Diagnostic, Diagnostics, Node, Setting, Splicer, unreadable};
-
 use affect_load::Resolver;
+use affect_load::{Content, Diagnostic, Diagnostics, Node, Setting, Splicer, unreadable};
 
 /// What the command line changes in a scenario, and where its files come from.
 #[derive(Clone, Copy)]

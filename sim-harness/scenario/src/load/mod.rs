@@ -34,6 +34,8 @@ const DECLARATIONS: &[&str] = &[
 
 impl GridScenario {
     /// The key `world` must have been taken out of `file`.
+    // Inline, so that serde's code for the spec is built in the tools, without optimisation.
+    #[inline]
     pub fn load(
         ScenarioFile {
             document,

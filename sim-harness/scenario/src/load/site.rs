@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use affect_core::{KeyPath, OneOrMany, Problems};
+use affect_load::Resolver;
 use affect_load::{Diagnostic, Diagnostics, Level, MapSettings, Node, Origin, fetch, rows};
 
 use super::file::Changes;
 use crate::definition::area::Site;
 use crate::definition::spec::MapSpec;
-use affect_load::Resolver;
 
 pub fn site(
     spec: &MapSpec,

@@ -88,14 +88,14 @@ impl Duel {
                 if let (Some(tracer), Ok(())) = (&mut tracer, &recorded) {
                     let world = ObservedDuel::new(duel, &commentator);
                     let records = records.into_iter().map(|record| world.for_trace(record));
-                    recorded = recording.add(tracer.lines(&world, records.collect()));
+                    recorded = recording.add(&tracer.lines(&world, records.collect()));
                 }
             },
         );
         recorded?;
         if let Some(tracer) = &mut tracer {
             let ending = commentator.verdict(&duel, verdict);
-            recording.add(tracer.end(&ObservedDuel::new(&duel, &commentator), Some(ending)))?;
+            recording.add(&tracer.end(&ObservedDuel::new(&duel, &commentator), Some(ending)))?;
         }
         let page = recording.finish()?;
         told?;

@@ -1,6 +1,7 @@
 //! The `explain` command.
 
 use affect_core::Name;
+use affect_report::inquiry::{Answer, Inquiry, Lead, NoAnswer, Question};
 use affect_trace::Audience;
 use clap::Args;
 use serde_json::{Map, json};
@@ -8,7 +9,6 @@ use serde_json::{Map, json};
 use super::trace_source::TraceSource;
 use crate::io::failure::{Exit, Failure};
 use crate::io::output::{self, Output};
-use crate::report::inquiry::{Answer, Inquiry, Lead, NoAnswer, Question};
 
 #[derive(Debug, Args)]
 #[command(after_help = "Try `sim-harness explain ambush --who archer --why run`.")]

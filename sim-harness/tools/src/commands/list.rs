@@ -1,8 +1,8 @@
 //! The `list` command.
 
-use serde_json::json;
-
 use std::path::Path;
+
+use serde_json::json;
 
 use crate::io::built_in::{self, MAIN_FILE};
 use crate::io::failure::{Exit, Failure};

@@ -1,11 +1,11 @@
 //! The `path` command.
 
-use affect_load::moving_ai::Trial;
-
 use std::path::{Path, PathBuf};
 
 use affect_core::Name;
+use affect_load::moving_ai::Trial;
 use affect_load::{Diagnostics, Limit, MapSettings, Setting, Source, TileSpec, moving_ai};
+use affect_report::picture::{Panel, Picture};
 use affect_scenario::{Changes, GridScenario, GridWorld};
 use affect_trace::Log;
 use affect_trace::line::Cost;
@@ -19,7 +19,6 @@ use crate::io::failure::{Exit, Failure};
 use crate::io::files::{self, Disk};
 use crate::io::output::{self, Output};
 use crate::recognise;
-use crate::report::picture::{Panel, Picture};
 
 #[derive(Debug, Args)]
 pub(crate) struct FindPath {

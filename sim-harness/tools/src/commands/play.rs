@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use affect_core::{Name, nearest_spelling};
 use affect_load::{Diagnostic, Limit, Setting, Source};
+use affect_report::length::Length;
 use affect_runtime::EntityId;
 use affect_scenario::{ActionId, Changes, GridWorld, Order, Refusal};
 use affect_trace::Log;
@@ -17,9 +18,8 @@ use crate::io::failure::{Exit, Failure};
 use crate::io::files;
 use crate::io::output::{self, Output};
 use crate::recognise;
-use crate::report::narrator::Narrator;
-use crate::report::story::Length;
-use crate::report::summary;
+use crate::world::narrator::Narrator;
+use crate::world::summary;
 use crate::worlds::grid::{self, surroundings};
 
 #[derive(Debug, Args)]

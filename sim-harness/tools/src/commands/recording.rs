@@ -5,6 +5,8 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use affect_core::Name;
+use affect_report::replay::{self, Replay};
+use affect_report::trace_text;
 use affect_trace::Audience;
 use affect_trace::line::{self, Header, Line};
 use clap::{ArgGroup, Args};
@@ -12,7 +14,6 @@ use clap::{ArgGroup, Args};
 use crate::io::failure::Failure;
 use crate::io::trace_reader::is_trace;
 use crate::io::{files, output};
-use crate::report::replay::{self, Replay};
 
 /// The records that are asked of a run.
 #[derive(Debug, Args)]
@@ -81,14 +82,13 @@ impl RecordOptions {
 }
 
 impl Recording<'_> {
-    pub(crate) fn add(&mut self, lines: impl IntoIterator<Item = Line>) -> Result<(), Failure> {
-        for line in lines {
-            if let Some((path, file)) = &mut self.trace {
-                line::write(&line, file).map_err(|error| files::unwritable(path, &error))?;
-            }
-            if let Some((_, replay)) = &mut self.report {
-                replay.add(&line);
-            }
+    pub(crate) fn add(&mut self, lines: &[Line]) -> Result<(), Failure> {
+        if let Some((path, file)) = &mut self.trace {
+            let written = trace_text::written(lines).and_then(|text| file.write_all(&text));
+            written.map_err(|error| files::unwritable(path, &error))?;
+        }
+        if let Some((_, replay)) = &mut self.report {
+            lines.iter().for_each(|line| replay.add(line));
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
+use affect_report::replay::Replay;
 use affect_trace::Audience;
 use clap::Args;
 
@@ -10,7 +11,6 @@ use super::recording;
 use super::trace_source::TraceSource;
 use crate::io::failure::{Exit, Failure};
 use crate::io::output::Output;
-use crate::report::replay::Replay;
 
 #[derive(Debug, Args)]
 pub(crate) struct Report {

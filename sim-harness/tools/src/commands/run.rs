@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use affect_load::Setting;
+use affect_report::length::Length;
 use affect_scenario::Changes;
 use affect_trace::{Log, Tracer};
 use clap::Args;
@@ -15,9 +16,8 @@ use crate::io::files;
 use crate::io::output::{self, Output};
 use crate::io::saves::{self, Recipe, RecordingResolver, SavedState};
 use crate::recognise;
-use crate::report::story::Length;
-use crate::report::summary;
 use crate::world::kind::{RunOptions, Scenario};
+use crate::world::summary;
 
 #[derive(Debug, Args)]
 pub(crate) struct RunScenario {
@@ -100,7 +100,7 @@ impl RunScenario {
             let records = log.take();
             told = told.and(run.tell(&records, output));
             if let Some(tracer) = &mut tracer {
-                recording.add(run.trace(records, tracer))?;
+                recording.add(&run.trace(records, tracer))?;
             }
             progress.inc(1);
         }
@@ -112,7 +112,7 @@ impl RunScenario {
             .map(|path| run.save(path, &recipe))
             .transpose()?;
         if let Some(tracer) = &mut tracer {
-            recording.add(tracer.end(run.world(), run.ending_name()))?;
+            recording.add(&tracer.end(run.world(), run.ending_name()))?;
         }
         let report = recording.finish()?;
         told?;

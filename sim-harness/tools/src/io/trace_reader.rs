@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use affect_load::{Diagnostic, Limit};
+use affect_report::trace_text;
 use affect_trace::line::{Header, Line};
 use serde::Deserialize;
 
@@ -48,7 +49,7 @@ impl TraceReader {
         let Some(text) = self.lines.next_line()? else {
             return Ok(None);
         };
-        match serde_json::from_str::<Line>(text.trim()) {
+        match trace_text::parsed(text.trim()) {
             Ok(line) if line.tick < self.tick => Err(self
                 .lines
                 .fault(format_args!("time runs backwards, from tick {}", self.tick))),

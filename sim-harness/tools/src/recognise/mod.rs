@@ -7,12 +7,12 @@ use std::path::Path;
 
 use affect_core::nearest_spelling;
 use affect_load::{Content, Diagnostic, Diagnostics, Limit, Node, Source, Splicer};
+use affect_report::replay;
 use affect_scenario::{Changes, GridScenario, ScenarioFile};
 
 use crate::io::built_in::{self, Everywhere};
 use crate::io::trace_reader::is_trace;
 use crate::io::{files, saves};
-use crate::report::replay;
 use crate::world::checkpoint;
 use crate::world::file_kind::FileKind;
 use crate::world::kind::{Scenario, WorldKind};

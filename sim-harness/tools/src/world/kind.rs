@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use affect_core::ActorId;
 use affect_load::{Diagnostic, Diagnostics, Node};
+use affect_report::length::Length;
 use affect_runtime::Workload;
 use affect_scenario::{ScenarioFile, ScenarioInfo, Verdict};
 use affect_trace::line::{Header, Line};
@@ -16,7 +17,6 @@ use super::training::TrainOptions;
 use crate::io::failure::{Exit, Failure};
 use crate::io::output::Output;
 use crate::io::saves::{Recipe, SavedState};
-use crate::report::story::Length;
 
 /// One kind of world. Its adapter is a folder in `worlds`.
 pub(crate) trait WorldKind: Sync {

@@ -6,5 +6,7 @@ pub(crate) mod file_kind;
 pub(crate) mod kind;
 pub(crate) mod learners;
 pub(crate) mod mention;
+pub(crate) mod narrator;
+pub(crate) mod summary;
 pub(crate) mod tally;
 pub(crate) mod training;

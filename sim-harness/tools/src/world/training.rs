@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use affect_load::Setting;
 use clap::Args;
 use indicatif::ProgressStyle;
-use learn_werewolf::{Environment, Trainer};
+use learn_werewolf::{Error, Trainer, Trial};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -159,17 +159,12 @@ fn resumed<T: Training>(
     Ok(training)
 }
 
-/// Each trial gets a `game` of its own.
-pub(crate) fn play_round<Game: Environment>(
+/// Plays a round's trials side by side, each through `run`.
+pub(crate) fn play_round(
     trainer: &mut Trainer,
-    game: impl Fn() -> Game + Sync,
+    run: impl Fn(Trial<'_>) -> Result<(), Error> + Sync,
 ) -> Result<(), Failure> {
-    let round = trainer.round(|trials| {
-        trials
-            .into_par_iter()
-            .with_max_len(1)
-            .try_for_each(|trial| trial.run(&mut game()))
-    });
+    let round = trainer.round(|trials| trials.into_par_iter().with_max_len(1).try_for_each(&run));
     round.map_err(Failure::new)
 }
 

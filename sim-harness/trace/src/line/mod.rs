@@ -6,13 +6,13 @@ mod place;
 
 use std::io::{self, Write};
 
+use affect_character::Outlook;
 use affect_core::{Emotion, EmotionView, Format, Name, Table};
 use appraisal::{CopingMode, Response};
 use behavior_tree::Status;
 use serde::{Deserialize, Serialize};
 
 use crate::prose::rounded;
-use affect_character::Outlook;
 
 pub use choice::{
     Brain, Case, Choice, Contender, Displaced, Mark, Odds, Outline, OutlineNode, Payoffs, Row,

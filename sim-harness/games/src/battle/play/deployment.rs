@@ -6,6 +6,7 @@ use std::time::Duration;
 use affect_character::Character;
 use affect_core::{ActorId, Tag};
 use affect_runtime::{ById, Id};
+use affect_scenario::Verdict;
 use appraisal::{Actor, Whom};
 use pathfind::Cell;
 use rand::{Rng, SeedableRng};
@@ -22,7 +23,6 @@ use crate::battle::state::{
 };
 use crate::battle::time::Steps;
 use crate::battle::victory::Victory;
-use affect_scenario::Verdict;
 
 /// The state before anything has happened, and each fighter's feelings.
 pub(crate) fn deploy(

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use affect_load::Node;
+use affect_report::tables::{aligned, finished, inert};
 use affect_trace::prose::{counted, rounded};
 use hashbrown::HashMap;
 use serde_json::{Map, Value, json};
 
 use super::axes::{Axis, Combination};
 use crate::io::text_lines::first_line;
-use crate::report::tables::{aligned, finished, inert};
 use crate::world::tally::{Figure, Measure, Tally};
 
 /// Those of the CSV, after the keys that are varied.

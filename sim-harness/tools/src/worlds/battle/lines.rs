@@ -1,11 +1,10 @@
 //! A battle as JSON Lines.
 
 use affect_games::battle::{Battle, BattleEvent, Blow, FighterId, Level, Steps, Tally, Task, Why};
+use affect_report::json_lines::{self, joined};
 use affect_trace::prose::rounded;
 use affect_trace::{Fact, Record};
 use serde_json::{Map, Value, json};
-
-use crate::report::json_lines::{self, joined};
 
 /// `None` for what only a trace holds.
 pub(crate) fn line(record: &Record, battle: &Battle<'_>) -> Option<Value> {

@@ -5,6 +5,8 @@ use std::path::Path;
 use affect_core::ActorId;
 use affect_games::battle::{Battle, BattleEvent, Level};
 use affect_load::Diagnostic;
+use affect_report::length::Length;
+use affect_report::moods::Moods;
 use affect_runtime::Id;
 use affect_scenario::{ScenarioInfo, Verdict};
 use affect_trace::{Log, Record, World};
@@ -16,10 +18,8 @@ use super::{lines, trace};
 use crate::io::failure::Failure;
 use crate::io::output::Output;
 use crate::io::saves::{self, Recipe};
-use crate::report::moods::Moods;
-use crate::report::story::Length;
-use crate::report::summary;
 use crate::world::kind::{Run, RunOptions, Scenario};
+use crate::world::summary;
 use crate::world::tally::{Count, KindTally, Tally};
 
 struct BattleRun<'a> {

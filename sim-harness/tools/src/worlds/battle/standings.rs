@@ -1,11 +1,11 @@
 //! A tournament's results, as tables and as data.
 
 use affect_games::battle::{Measure, Meeting, Results, Tournament};
+use affect_report::tables::{aligned, finished, inert};
 use affect_trace::prose::{counted, rounded};
 use serde_json::{Value, json};
 
 use super::lines::measures;
-use crate::report::tables::{aligned, finished, inert};
 
 type Figure = fn(&Results) -> Option<f64>;
 

@@ -4,13 +4,12 @@ use affect_games::battle::{
     Battle, BattleEvent, BattleResult, Blow, Defence, FactionId, FighterId, Hit, Intent, Order,
     Reason, Steps,
 };
+use affect_report::length::Length;
+use affect_report::moods::{Moods, causes, emotions};
 use affect_trace::line::MoodCause;
 use affect_trace::prose::{counted, listed, spaced};
 use affect_trace::{Fact, Record, World};
 use hashbrown::HashSet;
-
-use crate::report::moods::{Moods, causes, emotions};
-use crate::report::story::Length;
 
 /// In the short story of a great battle.
 const LINES_A_TICK: usize = 12;
@@ -329,7 +328,8 @@ impl Line {
         for (_, earlier) in lines
             .iter_mut()
             .rev()
-            .take_while(|(then, _)| *then == at)
+            // Not back past a deed, which may be the cause.
+            .take_while(|(then, line)| *then == at && matches!(line, Self::Shared { .. }))
             .take(LINES_A_TICK)
         {
             if let (

@@ -111,7 +111,7 @@ pub(crate) fn train(
             let all = plans.par_iter().zip(trainings).with_max_len(1);
             all.try_for_each(|(definition, training)| {
                 definition.advance(training, |trainer, environment| {
-                    play_round(trainer, || environment)
+                    play_round(trainer, |trial| environment.run(trial))
                 })
             })
         },

@@ -2,10 +2,9 @@
 
 use affect_core::Name;
 use affect_games::duel::experiment::{Design, Estimate, Results, Stage, Summary, WinRatios};
+use affect_report::tables::{aligned, finished, inert};
 use affect_trace::prose::{counted, rounded};
 use serde_json::{Value, json};
-
-use crate::report::tables::{aligned, finished, inert};
 
 pub(crate) fn text(design: &Design, summary: &Summary) -> Vec<String> {
     let mut lines = vec![

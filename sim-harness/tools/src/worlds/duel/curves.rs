@@ -3,8 +3,7 @@
 use std::fmt;
 
 use affect_games::duel::experiment::{Design, Estimate, Summary, WinRatios};
-
-use crate::report::picture::escaped;
+use affect_report::picture::escaped;
 
 const WIDTH: f64 = 960.0;
 const COLUMNS: usize = 4;

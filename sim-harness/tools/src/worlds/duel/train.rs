@@ -50,7 +50,7 @@ pub(crate) fn train(options: &TrainOptions, output: &mut Output) -> Result<Exit,
     };
     let sparring = || Sparring::new(rules, partners.iter().map(|partner| partner.value.as_ref()));
     let trainer = options.train(&checkpoint, episodes, begin, output, |trainer| {
-        play_round(trainer, sparring)
+        play_round(trainer, |trial| sparring().run(trial))
     })?;
     let strategy = trainer.strategy();
     checkpoint.conclude(&out, &strategy)?;

@@ -1,11 +1,10 @@
 //! How everyone stands at the end of a run.
 
-use serde_json::{Value, json};
-
 use affect_runtime::EntityId;
 use affect_scenario::GridWorld;
 use affect_trace::prose::rounded;
 use serde_json::Map;
+use serde_json::{Value, json};
 
 pub(crate) fn epilogue(world: &GridWorld<'_>) -> Vec<String> {
     const NAMED_ONE_BY_ONE: usize = 8;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use affect_core::ActorId;
 use affect_load::Diagnostic;
+use affect_report::length::Length;
 use affect_runtime::{EntityId, Workload};
 use affect_scenario::{GridScenario, GridWorld, ScenarioInfo, Verdict};
 use affect_trace::prose::rounded;
@@ -13,10 +14,9 @@ use super::epilogue::{epilogue, standing};
 use crate::io::failure::Failure;
 use crate::io::output::Output;
 use crate::io::saves::{self, Recipe};
-use crate::report::narrator::Narrator;
-use crate::report::story::Length;
-use crate::report::summary;
 use crate::world::kind::{Run, RunOptions, Scenario};
+use crate::world::narrator::Narrator;
+use crate::world::summary;
 use crate::world::tally::{Count, KindTally, Tally};
 
 struct GridRun<'a> {

@@ -8,12 +8,12 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use include_dir::{Dir, include_dir};
 
-use crate::report::picture::escaped;
+use crate::picture::escaped;
 
 static VIEWER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/viewer");
 
 /// What every page starts with.
-pub(crate) const OPENING: &str = "<!doctype html>\n<html lang=\"en\" class=\"affect-replay\">";
+pub const OPENING: &str = "<!doctype html>\n<html lang=\"en\" class=\"affect-replay\">";
 
 type Packer = BufWriter<GzEncoder<Vec<u8>>>;
 

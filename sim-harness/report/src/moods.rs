@@ -8,11 +8,11 @@ use hashbrown::HashMap;
 
 /// Follows the moods of those whom a story is about, as a trace does.
 #[derive(Debug)]
-pub(crate) struct Moods(HashMap<ActorId, MoodFollower>);
+pub struct Moods(HashMap<ActorId, MoodFollower>);
 
 impl Moods {
     /// Of the `star` if there is one, and otherwise of everyone.
-    pub(crate) fn new(world: &dyn World, star: Option<ActorId>) -> Self {
+    pub fn new(world: &dyn World, star: Option<ActorId>) -> Self {
         let follow = |who| {
             let (mut follower, outlook) = (
                 MoodFollower::default(),
@@ -28,7 +28,7 @@ impl Moods {
     }
 
     /// Call it with every record, in order. It gives the change of mood that this is, if it is one.
-    pub(crate) fn read(&mut self, record: &Record, world: &dyn World) -> Option<MoodChange> {
+    pub fn read(&mut self, record: &Record, world: &dyn World) -> Option<MoodChange> {
         let who = record.who?;
         let feeling = match &record.fact {
             Fact::Felt(felt) => Some(world.describer(who)?.feeling(felt)),
@@ -43,7 +43,7 @@ impl Moods {
 }
 
 /// Such as `pity ×7 and fear`. An emotion that has several causes is told with each.
-pub(crate) fn causes(change: &MoodChange) -> String {
+pub fn causes(change: &MoodChange) -> String {
     let words = |push: &Push| {
         let count = (push.count > 1).then(|| format!(" ×{}", push.count));
         let is_repeated = change
@@ -67,7 +67,7 @@ pub(crate) fn causes(change: &MoodChange) -> String {
 }
 
 /// Such as `pity and fear`: the same causes without their counts, which several characters are likely to share.
-pub(crate) fn emotions(change: &MoodChange) -> String {
+pub fn emotions(change: &MoodChange) -> String {
     let mut emotions = Vec::from_iter(change.causes().map(|push| hyphenated(&push.emotion)));
     emotions.sort();
     emotions.dedup();

@@ -1,12 +1,11 @@
 //! The first and last lines of a run, in any world.
 
-use serde_json::json;
-
 use std::io::BufWriter;
 
 use affect_load::Node;
 use affect_scenario::{ScenarioInfo, Verdict};
 use affect_trace::prose::counted;
+use serde_json::json;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::io::failure::{Exit, Failure};

@@ -3,7 +3,7 @@
 use affect_core::Name;
 
 /// The first column to the left, and the others to the right.
-pub(crate) fn aligned(rows: &[Vec<String>]) -> Vec<String> {
+pub fn aligned(rows: &[Vec<String>]) -> Vec<String> {
     let width = |column: usize| {
         rows.iter()
             .filter_map(|row| Some(row.get(column)?.chars().count()))
@@ -20,14 +20,14 @@ pub(crate) fn aligned(rows: &[Vec<String>]) -> Vec<String> {
         .collect()
 }
 
-pub(crate) fn finished(table: csv::Writer<Vec<u8>>) -> csv::Result<Vec<u8>> {
+pub fn finished(table: csv::Writer<Vec<u8>>) -> csv::Result<Vec<u8>> {
     table
         .into_inner()
         .map_err(|error| error.into_error().into())
 }
 
 /// A name that no spreadsheet takes for a formula.
-pub(crate) fn inert(name: &Name) -> String {
+pub fn inert(name: &Name) -> String {
     let is_live = name.as_str().trim_start().starts_with(['=', '+', '-', '@']);
     format!("{}{name}", if is_live { "'" } else { "" })
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::track::{Stamp, Tracks};
-use crate::report::gist::gist;
+use crate::gist::gist;
 
 #[derive(Debug)]
 pub(crate) struct CharacterTracks {

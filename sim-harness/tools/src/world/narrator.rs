@@ -1,11 +1,12 @@
 //! Telling of each tick, as a story or as JSON Lines, in any world that notes only common facts.
 
 use affect_core::ActorId;
+use affect_report::json_lines;
+use affect_report::length::Length;
+use affect_report::spotlight::Spotlight;
+use affect_report::story::Story;
 use affect_trace::{Record, World};
 
-use super::json_lines;
-use super::spotlight::Spotlight;
-use super::story::{Length, Story};
 use crate::io::failure::Failure;
 use crate::io::output::Output;
 

@@ -8,7 +8,7 @@ use affect_trace::prose::{listed, spaced};
 use appraisal::{CopingMode, Criterion, Dictionary, Response, Stimulus};
 use hashbrown::HashMap;
 
-use super::story::Length;
+use crate::length::Length;
 
 /// What a story has last told of each character's stress, so that it tells only changes.
 #[derive(Debug, Default)]

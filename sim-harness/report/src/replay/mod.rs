@@ -1,7 +1,5 @@
 //! A trace as one page that replays it. The page's own source is in `viewer/`.
 
-use self::track::json;
-
 mod character;
 mod page;
 mod track;
@@ -17,13 +15,13 @@ use hashbrown::HashMap;
 use serde_json::json;
 
 use self::character::{Card, CharacterTracks};
-use self::track::{Stamp, Tracks};
+use self::track::{Stamp, Tracks, json};
 
-pub(crate) use page::OPENING;
+pub use page::OPENING;
 
 /// Takes a trace line by line, in bounded memory.
 #[derive(Debug)]
-pub(crate) struct Replay {
+pub struct Replay {
     header: Header,
     stamp: Stamp,
     first_tick: Option<u64>,
@@ -31,7 +29,7 @@ pub(crate) struct Replay {
     trees: Vec<Arc<Outline>>,
     characters: Vec<CharacterTracks>,
     positions: HashMap<Name, usize>,
-    /// The reels that this tick has touched, and what it told of nobody.
+    /// The characters that this tick has touched, and what it told of nobody.
     touched: Vec<usize>,
     told: Vec<String>,
     /// Characters for whom there was no room.
@@ -41,21 +39,21 @@ pub(crate) struct Replay {
 
 /// A finished page.
 #[derive(Debug)]
-pub(crate) struct Page {
-    pub(crate) html: String,
+pub struct Page {
+    pub html: String,
     /// What was left out to make it fit.
-    pub(crate) thinning: Option<String>,
+    pub thinning: Option<String>,
 }
 
 impl Replay {
     /// More cannot be told apart on a map.
-    pub(crate) const MOST_CHARACTERS: usize = 300;
+    pub const MOST_CHARACTERS: usize = 300;
     /// With those who are alone of their kind, and things.
     const MOST_TRACKED: usize = 2 * Self::MOST_CHARACTERS;
     const MOST_HELD: usize = 400 << 20;
     const LARGEST_PAGE: usize = 19_000_000;
 
-    pub(crate) fn new(header: Header) -> Self {
+    pub fn new(header: Header) -> Self {
         Self {
             header,
             stamp: Stamp { tick: 0, stride: 1 },
@@ -71,7 +69,7 @@ impl Replay {
         }
     }
 
-    pub(crate) fn add(&mut self, line: &Line) {
+    pub fn add(&mut self, line: &Line) {
         if line.tick > self.stamp.tick || self.first_tick.is_none() {
             self.close_tick();
             self.stamp.tick = line.tick;
@@ -118,7 +116,7 @@ impl Replay {
         }
     }
 
-    pub(crate) fn finish(self) -> io::Result<Page> {
+    pub fn finish(self) -> io::Result<Page> {
         self.finish_within(Self::LARGEST_PAGE)
     }
 

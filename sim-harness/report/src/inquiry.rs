@@ -10,10 +10,10 @@ use affect_trace::line::{Entry, Header, Line, MoodCause};
 use affect_trace::prose::spaced;
 use appraisal::Response;
 
-use super::gist::gist;
+use crate::gist::gist;
 
 #[derive(Clone, Debug)]
-pub(crate) enum Question {
+pub enum Question {
     At(u64),
     /// The last tick that began no later than this time.
     When(f64),
@@ -24,7 +24,7 @@ pub(crate) enum Question {
 }
 
 #[derive(Debug)]
-pub(crate) struct Inquiry {
+pub struct Inquiry {
     who: Name,
     question: Question,
     moment: Moment,
@@ -55,14 +55,14 @@ enum Fit {
 
 /// Another moment that is worth asking about.
 #[derive(Clone, Debug)]
-pub(crate) struct Lead {
-    pub(crate) tick: u64,
-    pub(crate) time: String,
-    pub(crate) gist: String,
+pub struct Lead {
+    pub tick: u64,
+    pub time: String,
+    pub gist: String,
 }
 
 #[derive(Debug)]
-pub(crate) enum NoAnswer {
+pub enum NoAnswer {
     UnknownCharacter(UnknownCharacter),
     /// The run ended at this tick.
     Over(u64),
@@ -73,16 +73,16 @@ pub(crate) enum NoAnswer {
 }
 
 #[derive(Debug)]
-pub(crate) struct Answer {
-    pub(crate) explanation: Reasons,
-    pub(crate) leads: Vec<Lead>,
+pub struct Answer {
+    pub explanation: Reasons,
+    pub leads: Vec<Lead>,
 }
 
 const MOST_LEADS: usize = 12;
 const MOST_WORDS: usize = 40;
 
 impl Inquiry {
-    pub(crate) fn new(who: Name, question: Question, header: &Header) -> Self {
+    pub fn new(who: Name, question: Question, header: &Header) -> Self {
         Self {
             moment: Moment::new(who.clone(), header),
             who,
@@ -99,7 +99,7 @@ impl Inquiry {
     }
 
     /// Breaks when no later line can matter.
-    pub(crate) fn add(&mut self, line: &Line) -> ControlFlow<()> {
+    pub fn add(&mut self, line: &Line) -> ControlFlow<()> {
         let is_own = line.who.as_ref() == Some(&self.who);
         if let (
             Entry::Cast {
@@ -132,7 +132,7 @@ impl Inquiry {
         ControlFlow::Continue(())
     }
 
-    pub(crate) fn answer(mut self) -> Result<Answer, NoAnswer> {
+    pub fn answer(mut self) -> Result<Answer, NoAnswer> {
         self.settle();
         if !self.cast.contains(&self.who) {
             return Err(NoAnswer::UnknownCharacter(UnknownCharacter {

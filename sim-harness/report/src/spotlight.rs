@@ -9,13 +9,13 @@ use affect_trace::{Fact, Record, World};
 use hashbrown::HashSet;
 use serde_json::{Map, Value, json};
 
-use super::json_lines;
+use crate::json_lines;
 
 const TICKS_BETWEEN_COUNTS: u64 = 10;
 
 #[derive(Debug)]
-pub(crate) struct Spotlight {
-    pub(crate) star: ActorId,
+pub struct Spotlight {
+    pub star: ActorId,
     /// The lines of the scenario that have been told of anyone.
     told: HashSet<Arc<str>>,
     /// Since the last census, in the order declared.
@@ -24,13 +24,13 @@ pub(crate) struct Spotlight {
 
 /// How many characters are in each mood, and how often each kind of event has happened since the last count.
 #[derive(Debug)]
-pub(crate) struct Census {
+pub struct Census {
     moods: Vec<(Name, u64)>,
     events: Vec<(Name, u64)>,
 }
 
 impl Spotlight {
-    pub(crate) fn on(star: ActorId) -> Self {
+    pub fn on(star: ActorId) -> Self {
         Self {
             star,
             told: HashSet::new(),
@@ -39,10 +39,7 @@ impl Spotlight {
     }
 
     /// Those of a tick's records that are to be told.
-    pub(crate) fn pick<'a>(
-        &mut self,
-        records: impl Iterator<Item = &'a Record>,
-    ) -> Vec<&'a Record> {
+    pub fn pick<'a>(&mut self, records: impl Iterator<Item = &'a Record>) -> Vec<&'a Record> {
         let (star, mut picked) = (Some(self.star), Vec::new());
         // The latest deed of another, which is told after all if the star feels something about it.
         let mut untold: Vec<&Record> = Vec::new();
@@ -97,7 +94,7 @@ impl Spotlight {
     }
 
     /// The count, if one is due after the tick that was just played.
-    pub(crate) fn census(&mut self, world: &dyn World) -> Option<Census> {
+    pub fn census(&mut self, world: &dyn World) -> Option<Census> {
         let (tick, _) = world.last_tick();
         if tick == 0 || !tick.is_multiple_of(TICKS_BETWEEN_COUNTS) {
             return None;
@@ -125,7 +122,7 @@ impl Spotlight {
 }
 
 impl Census {
-    pub(crate) fn words(&self) -> String {
+    pub fn words(&self) -> String {
         let moods = self
             .moods
             .iter()
@@ -141,7 +138,7 @@ impl Census {
         format!("[{}]", parts.join("; "))
     }
 
-    pub(crate) fn line(&self, world: &dyn World) -> Value {
+    pub fn line(&self, world: &dyn World) -> Value {
         let [moods, events] = [&self.moods, &self.events].map(|counts| {
             let each = counts
                 .iter()

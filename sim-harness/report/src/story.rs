@@ -11,17 +11,10 @@ use appraisal::{Appraised, Via};
 use behavior_net::{Explanation, Weighing};
 use hashbrown::HashMap;
 
-use super::moods::{Moods, causes};
-use super::recent::RecentlyTold;
-use super::stress::{self, StressStory};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Length {
-    Short,
-    /// For a player, who must see every deed and what it stirs.
-    Live,
-    Whole,
-}
+use crate::length::Length;
+use crate::moods::{Moods, causes};
+use crate::recent::RecentlyTold;
+use crate::stress::{self, StressStory};
 
 const WORTH_TELLING: f32 = 0.3;
 /// The same for a feeling with no deed to account for it, and for a player.
@@ -34,7 +27,7 @@ const FEELINGS_A_DEED: usize = 2;
 const LINES_A_TICK: usize = 24;
 
 #[derive(Debug)]
-pub(crate) struct Story {
+pub struct Story {
     length: Length,
     /// Under a spotlight, a deed is the same news whoever else does it, and to whom.
     star: Option<ActorId>,
@@ -70,7 +63,7 @@ struct Passage {
 }
 
 impl Story {
-    pub(crate) fn new(length: Length, star: Option<ActorId>, world: &dyn World) -> Self {
+    pub fn new(length: Length, star: Option<ActorId>, world: &dyn World) -> Self {
         Self {
             length,
             star,
@@ -86,7 +79,7 @@ impl Story {
     }
 
     /// The lines for the tick that was just played, and then its `postscript`.
-    pub(crate) fn tell(
+    pub fn tell(
         &mut self,
         records: &[&Record],
         postscript: Option<String>,

@@ -5,18 +5,20 @@ use std::fmt::Write;
 use pathfind::{Cell, Grid};
 
 /// What one layer adds to the cost of each cell. Below 0 it attracts.
-pub(crate) struct Panel<'a> {
-    pub(crate) title: String,
-    pub(crate) added: Box<dyn Fn(Cell) -> f32 + 'a>,
+#[allow(missing_debug_implementations)]
+pub struct Panel<'a> {
+    pub title: String,
+    pub added: Box<dyn Fn(Cell) -> f32 + 'a>,
 }
 
-pub(crate) struct Picture<'a> {
-    pub(crate) grid: &'a Grid,
-    pub(crate) caption: String,
-    pub(crate) panels: Vec<Panel<'a>>,
-    pub(crate) routes: Vec<Vec<Cell>>,
+#[allow(missing_debug_implementations)]
+pub struct Picture<'a> {
+    pub grid: &'a Grid,
+    pub caption: String,
+    pub panels: Vec<Panel<'a>>,
+    pub routes: Vec<Vec<Cell>>,
     /// Drawn dashed, for comparison.
-    pub(crate) shortest: Option<Vec<Cell>>,
+    pub shortest: Option<Vec<Cell>>,
 }
 
 /// Orange against blue, which colour-blind readers can tell apart.
@@ -29,7 +31,7 @@ const MARGIN: f32 = 16.0;
 const HEADING: f32 = 30.0;
 
 impl Picture<'_> {
-    pub(crate) fn to_svg(&self) -> String {
+    pub fn to_svg(&self) -> String {
         let (columns, rows) = (self.grid.width() as f32, self.grid.height() as f32);
         let (_, row_height) = self.grid.topology().centre(Cell::new(0, 1));
         let scale = (WIDTH / (columns + 0.5))
@@ -192,7 +194,7 @@ impl Picture<'_> {
 }
 
 /// `text` as XML character data.
-pub(crate) fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let is_forbidden =
         |letter: char| letter.is_control() || matches!(letter, '\u{FFFE}' | '\u{FFFF}');
     text.replace(is_forbidden, " ")

@@ -8,10 +8,10 @@ use behavior_net::Weighing;
 use serde_json::Value;
 use serde_json::json;
 
-use super::stress::stressor;
+use crate::stress::stressor;
 
 /// What `record` comes to: mostly one line, and none for what only a trace holds.
-pub(crate) fn lines(record: &Record, world: &dyn World) -> Vec<Value> {
+pub fn lines(record: &Record, world: &dyn World) -> Vec<Value> {
     let who = record.who.map(|who| world.name(who));
     let Fact::Cycled(cycle) = &record.fact else {
         return Vec::from_iter(line(record, who, world));
@@ -111,12 +111,12 @@ fn line(record: &Record, who: Option<String>, world: &dyn World) -> Option<Value
 }
 
 /// `line`, headed by the tick that was just played and its time.
-pub(crate) fn stamped(world: &dyn World, line: Value) -> Value {
+pub fn stamped(world: &dyn World, line: Value) -> Value {
     let (tick, at) = world.last_tick();
     joined(json!({ "tick": tick, "at": at.as_secs_f64() }), line)
 }
 
-pub(crate) fn joined(mut line: Value, rest: Value) -> Value {
+pub fn joined(mut line: Value, rest: Value) -> Value {
     if let (Value::Object(line), Value::Object(rest)) = (&mut line, rest) {
         line.extend(rest);
     }
