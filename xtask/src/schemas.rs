@@ -3,14 +3,17 @@
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-/// The spec types are private to the harness, so a test of its own makes the schemas. Unless told to write, it fails on stale ones.
+use crate::harness::{self, Build};
+
+/// The spec types are private to the harness, so a test of its own makes their catalogue, from which it writes the schemas.
 pub(crate) fn rewrite(shell: &Shell) -> Result<()> {
-    shell.create_dir("docs/schemas")?;
     let test = cmd!(
         shell,
-        "cargo test --workspace --all-features --lib the_committed_schemas"
+        "cargo test --workspace --all-features --lib the_catalogue_is"
     );
-    Ok(test.env("UPDATE_SCHEMAS", "1").run()?)
+    test.env("UPDATE_SCHEMAS", "1").run()?;
+    let harness = harness::build(shell, Build::Test)?;
+    Ok(cmd!(shell, "{harness} schemas docs/schemas").run()?)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! Makes the catalogue from the spec types, and holds the committed schemas to it.
+//! Makes the catalogue from the spec types, and holds the committed one to them.
 //!
 //! The types say what serde reads. The loaders first see to paths, `world` and `extends`, which are added here.
 
@@ -15,7 +15,6 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Map, Value, json};
 
-use super::{Catalogue, all};
 use crate::io::events::EventLine;
 
 /// What may start from another file, and what to call it: the doc comments of these types speak of Rust.
@@ -66,32 +65,19 @@ const PATHS: [&str; 13] = [
 ];
 
 #[test]
-fn the_committed_schemas_are_those_of_the_spec_types() {
-    let (harness, catalogue) = (Path::new(env!("CARGO_MANIFEST_DIR")), catalogue());
-    let schemas = all().map(|schema| {
-        (
-            harness.join("../../docs/schemas").join(schema.file_name()),
-            catalogue.text(schema),
-        )
-    });
-    let embedded = (
-        harness.join("src/commands/schemas/catalogue.json"),
-        format!("{:#}\n", Value::from(catalogue.0.clone())),
-    );
-    for (path, text) in schemas.chain([embedded]) {
-        let is_current = fs::read_to_string(&path).is_ok_and(|old| old.replace('\r', "") == text);
-        if !is_current {
-            assert!(
-                env::var_os("UPDATE_SCHEMAS").is_some(),
-                "{} is stale; run `cargo xtask schemas`",
-                path.display()
-            );
-            fs::write(path, text).unwrap();
-        }
+fn the_catalogue_is_that_of_the_spec_types() {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/commands/schemas/catalogue.json");
+    let text = format!("{:#}\n", catalogue());
+    if fs::read_to_string(&path).unwrap().replace('\r', "") != text {
+        assert!(
+            env::var_os("UPDATE_SCHEMAS").is_some(),
+            "catalogue.json is stale; run `cargo xtask schemas`"
+        );
+        fs::write(path, text).unwrap();
     }
 }
 
-fn catalogue() -> Catalogue {
+fn catalogue() -> Value {
     let mut settings = SchemaSettings::draft07();
     settings
         .transforms
@@ -130,9 +116,8 @@ fn catalogue() -> Catalogue {
         *slot = Map::from_iter([("anyOf".to_owned(), json!([{ "type": "string" }, slot]))]);
         slot.extend(description.map(|text| ("description".to_owned(), text)));
     }
-    let mut all: Map<String, Value> = serde_json::from_value(all).unwrap();
-    all.sort_keys();
-    Catalogue(all)
+    all.as_object_mut().unwrap().sort_keys();
+    all
 }
 
 /// The loader tells brains apart by their keys, so a table of moods may have none of those.
