@@ -8,17 +8,19 @@ pub(crate) const BEVY: &str = "xtask/bevy/Cargo.toml";
 const TUTORIAL: &str = "docs/tutorial.md";
 const ITS_EXAMPLE: &str = "night_watch";
 
-/// Takes the build that the tests use: `cargo run --package` would choose other features, and compile again.
+/// Takes the build that the tests use: any other command would choose other features, and compile again.
 pub(crate) fn run(shell: &Shell) -> Result<()> {
     let messages = cmd!(
         shell,
-        "cargo build --workspace --all-features --examples --message-format json-render-diagnostics"
+        "cargo test --workspace --all-features --no-run --message-format json-render-diagnostics"
     )
     .read()?;
     let mut of_tutorial = None;
     for line in messages.lines() {
         let message: Value = serde_json::from_str(line)?;
-        if let Some(example) = message["executable"].as_str() {
+        if let Some(example) = message["executable"].as_str()
+            && message["target"]["kind"][0] == "example"
+        {
             let printed = cmd!(shell, "{example}").read()?;
             ensure!(!printed.is_empty(), "{example} printed nothing");
             if message["target"]["name"] == ITS_EXAMPLE {

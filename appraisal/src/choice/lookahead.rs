@@ -80,19 +80,6 @@ impl Deliberation {
         self.style.denies
     }
 
-    /// A copy of the decision and its reasons, without the working memory.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn explanation(&self) -> Self {
-        Self {
-            table: self.table.clone(),
-            stage: self.stage.clone(),
-            style: self.style,
-            chosen: self.chosen,
-            ..Self::default()
-        }
-    }
-
     /// Fills the table for `stage`, and chooses.
     pub(crate) fn solve(
         &mut self,

@@ -76,35 +76,23 @@ impl FighterCondition {
                 .map(|(index, part)| Self::optional(Some(part), scope, &at.index(index), problems))
                 .collect()
         };
-        Some(match spec {
-            ConditionSpec {
-                is: Some(standing), ..
-            } => Self::Is(*standing),
-            ConditionSpec {
-                mood: Some(mood), ..
-            } => Self::Mood(scope.mood(mood, at, problems)),
-            ConditionSpec {
-                was: Some(mood), ..
-            } => Self::Was(scope.mood(mood, at, problems)),
-            ConditionSpec {
-                at: Some(place), ..
-            } => Self::At(scope.field.place_names.resolve(place, at, problems)?),
-            ConditionSpec {
-                reading: Some(name),
-                ..
-            } => Self::Reading(Gauge::named(name, at, problems)?, passing(limits)),
-            ConditionSpec {
-                all: Some(parts), ..
-            } => Self::All(each(parts)),
-            ConditionSpec {
-                any: Some(parts), ..
-            } => Self::Any(each(parts)),
-            ConditionSpec { not, .. } => Self::Not(Box::new(Self::optional(
-                not.as_deref(),
-                scope,
-                at,
-                problems,
-            ))),
+        Some(if let Some(standing) = spec.is {
+            Self::Is(standing)
+        } else if let Some(mood) = &spec.mood {
+            Self::Mood(scope.mood(mood, at, problems))
+        } else if let Some(mood) = &spec.was {
+            Self::Was(scope.mood(mood, at, problems))
+        } else if let Some(place) = &spec.at {
+            Self::At(scope.field.place_names.resolve(place, at, problems)?)
+        } else if let Some(name) = &spec.reading {
+            Self::Reading(Gauge::named(name, at, problems)?, passing(limits))
+        } else if let Some(parts) = &spec.all {
+            Self::All(each(parts))
+        } else if let Some(parts) = &spec.any {
+            Self::Any(each(parts))
+        } else {
+            let part = Self::optional(spec.not.as_deref(), scope, at, problems);
+            Self::Not(Box::new(part))
         })
     }
 

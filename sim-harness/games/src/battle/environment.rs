@@ -125,6 +125,6 @@ impl<A: Agent> Rewards<'_, A> {
 
 impl<A> fmt::Debug for LearningMind<'_, A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Pupil").finish_non_exhaustive()
+        f.debug_struct("LearningMind").finish_non_exhaustive()
     }
 }

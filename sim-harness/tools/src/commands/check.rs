@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use affect_load::Diagnostics;
-use affect_scenario::Changes;
 use affect_trace::prose::counted;
 use clap::Args;
 use serde_json::json;
 
-use crate::io::built_in::{Everywhere, locate};
+use crate::io::built_in::{self, locate};
 use crate::io::failure::{Exit, Failure};
 use crate::io::output::{self, Output};
 use crate::world::file_kind::{Candidate, Findings};
@@ -72,7 +71,7 @@ fn check(file: Candidate<'_>) -> (Option<&'static str>, Findings) {
         Err(faults) => return (None, Err(faults)),
     };
     let findings = || match kind == SCENARIO {
-        true => worlds::open(file.path, Changes::none(&Everywhere))
+        true => worlds::open(file.path, built_in::changes(&[], None))
             .and_then(|(world, _)| (world.files()[0].check)(file)),
         false => (kind.check)(file),
     };

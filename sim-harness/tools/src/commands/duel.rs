@@ -70,10 +70,7 @@ impl Duel {
             ..Header::default()
         })?;
         // Whoever pipes the story into `head` still wants the files.
-        let mut told = commentator
-            .heading()
-            .into_iter()
-            .try_for_each(|line| output.say(line));
+        let mut told = output.say_all(commentator.heading());
         let mut recorded = Ok(());
         let (verdict, duel) = meeting.fight_logged(
             &mut rng,
@@ -102,7 +99,7 @@ impl Duel {
         output.say("")?;
         output.say(commentator.verdict(&duel, verdict))?;
         output.emit(|| commentary::end_line(&duel, verdict))?;
-        page.map(|page| output.say(page)).transpose()?;
+        output.say_all(page)?;
 
         Ok(Exit::Success)
     }

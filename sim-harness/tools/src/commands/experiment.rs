@@ -1,10 +1,10 @@
 //! The `experiment` command.
 
 use affect_core::Name;
-use affect_scenario::{Changes, ScenarioFile};
+use affect_scenario::ScenarioFile;
 use clap::Args;
 
-use crate::io::built_in::{self, Everywhere};
+use crate::io::built_in;
 use crate::io::failure::{Exit, Failure};
 use crate::io::files;
 use crate::io::output::Output;
@@ -33,7 +33,7 @@ impl Experiment {
             None => Mention::argument(&self.experiment)
                 .file("experiment", names.iter().map(Name::as_str))?,
         };
-        let file = ScenarioFile::parse(&path, &bytes, Changes::none(&Everywhere))?;
+        let file = ScenarioFile::parse(&path, &bytes, built_in::changes(&[], None))?;
         let world = worlds::named_in(&file.document)?.unwrap_or(worlds::WITHOUT_SCENARIO);
         world.experiment(&path, &bytes, &self.options, output)
     }

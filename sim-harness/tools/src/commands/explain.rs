@@ -44,7 +44,7 @@ impl Explain {
                 format_args!("the trace goes no further than tick {}", explanation.tick),
             );
         }
-        output.say_all(&explanation.to_string())?;
+        output.say_all(explanation.to_string().lines())?;
         if leads.iter().any(|lead| lead.tick != explanation.tick) {
             output.say("")?;
             output.say("Moments to ask about with --tick")?;

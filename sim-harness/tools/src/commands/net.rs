@@ -167,7 +167,7 @@ impl TryNetwork {
                 .map(|why| why.to_string()),
         ) {
             output.say("")?;
-            output.say_all(&text)?;
+            output.say_all(text.lines())?;
         }
         if let Some(path) = &self.dot {
             files::write_drawing(path, "digraph", &network.to_dot(&record))?;

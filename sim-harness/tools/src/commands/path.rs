@@ -6,7 +6,7 @@ use affect_core::Name;
 use affect_load::moving_ai::Trial;
 use affect_load::{Diagnostics, Limit, MapSettings, Setting, Source, TileSpec, moving_ai};
 use affect_report::picture::{Panel, Picture};
-use affect_scenario::{Changes, GridScenario, GridWorld};
+use affect_scenario::{GridScenario, GridWorld};
 use affect_trace::Log;
 use affect_trace::line::Cost;
 use affect_trace::prose::{counted, rounded};
@@ -14,7 +14,7 @@ use clap::Args;
 use pathfind::{Blend, Cell, Costs, Expansions, Grid, Query, Route, Search, Terrain, Topology};
 use serde_json::{Value, json};
 
-use crate::io::built_in::{Everywhere, locate};
+use crate::io::built_in::{self, locate};
 use crate::io::failure::{Exit, Failure};
 use crate::io::files::{self, Disk};
 use crate::io::output::{self, Output};
@@ -155,13 +155,8 @@ impl FindPath {
             settings,
             ..
         } = &self.in_scenario;
-        let GridScenario { scene, info, .. } = recognise::load_grid(
-            &locate(&self.map)?,
-            Changes {
-                settings,
-                ..Changes::none(&Everywhere)
-            },
-        )?;
+        let GridScenario { scene, info, .. } =
+            recognise::load_grid(&locate(&self.map)?, built_in::changes(settings, None))?;
         output::warn(&info.warnings);
         let mut world = GridWorld::new(&scene, seed.unwrap_or(scene.seed));
         let entity = world.character_named(who).map_err(|known| {

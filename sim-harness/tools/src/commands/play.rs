@@ -8,12 +8,12 @@ use affect_core::{Name, nearest_spelling};
 use affect_load::{Diagnostic, Limit, Setting, Source};
 use affect_report::length::Length;
 use affect_runtime::EntityId;
-use affect_scenario::{ActionId, Changes, GridWorld, Order, Refusal};
+use affect_scenario::{ActionId, GridWorld, Order, Refusal};
 use affect_trace::Log;
 use clap::Args;
 use serde_json::json;
 
-use crate::io::built_in::{Everywhere, locate};
+use crate::io::built_in::{self, locate};
 use crate::io::failure::{Exit, Failure};
 use crate::io::files;
 use crate::io::output::{self, Output};
@@ -61,10 +61,7 @@ impl Play {
     pub(crate) fn run(self, output: &mut Output) -> Result<Exit, Failure> {
         let scenario = recognise::load_grid(
             &locate(&self.scenario)?,
-            Changes {
-                settings: &self.settings,
-                ..Changes::none(&Everywhere)
-            },
+            built_in::changes(&self.settings, None),
         )?;
         output::warn(&scenario.info.warnings);
         let seed = self.seed.unwrap_or(scenario.scene.seed);
@@ -190,15 +187,15 @@ impl Game<'_, '_> {
             }
             (_, Some((action, target))) => return self.order(command, action, &target),
             (Some("quit" | "exit"), _) => return Ok(Reply::Quit),
-            (Some("look"), _) => surroundings::look(&self.world, self.player)
-                .iter()
-                .try_for_each(|line| self.output.say(line))?,
-            (Some("map"), _) => surroundings::map(&self.world, self.player)
-                .iter()
-                .try_for_each(|line| self.output.say(line))?,
-            (Some("help" | "?"), _) => surroundings::help(&self.world, self.player)
-                .iter()
-                .try_for_each(|line| self.output.say(line))?,
+            (Some("look"), _) => self
+                .output
+                .say_all(surroundings::look(&self.world, self.player))?,
+            (Some("map"), _) => self
+                .output
+                .say_all(surroundings::map(&self.world, self.player))?,
+            (Some("help" | "?"), _) => self
+                .output
+                .say_all(surroundings::help(&self.world, self.player))?,
             (Some(first), None) => {
                 let (scope, repertoire) = (
                     &self.world.state.scene.scope,

@@ -122,7 +122,7 @@ impl RunScenario {
         run.close(output)?;
         let exit = summary::verdicts(&info.document, run.verdicts(), output)?;
         meter.tell(&*run, output)?;
-        report.map(|report| output.say(report)).transpose()?;
+        output.say_all(report)?;
         let [ticks, _] = run.progress();
         summary::sign(run.digest()?, recipe.seed, ticks, run.ending_name(), output)?;
         if run.can_use_threads() {

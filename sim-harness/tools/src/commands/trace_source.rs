@@ -4,12 +4,11 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use affect_load::Setting;
-use affect_scenario::Changes;
 use affect_trace::line::{Header, Line};
 use affect_trace::{Audience, Tracer};
 use clap::Args;
 
-use crate::io::built_in::{Everywhere, locate};
+use crate::io::built_in::{self, locate};
 use crate::io::failure::Failure;
 use crate::io::output;
 use crate::io::trace_reader::{TraceReader, is_trace};
@@ -83,11 +82,7 @@ impl TraceSource {
         viewer: impl FnOnce(Header) -> V,
         mut see: impl FnMut(&mut V, &Line) -> ControlFlow<()>,
     ) -> Result<V, Failure> {
-        let changes = Changes {
-            settings: &self.settings,
-            map: self.map.as_deref(),
-            files: &Everywhere,
-        };
+        let changes = built_in::changes(&self.settings, self.map.as_deref());
         let scenario = recognise::load_scenario(&locate(&self.trace)?, changes)?;
         output::warn(&scenario.info().warnings);
         let seed = self.seed.unwrap_or(scenario.info().seed);

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use affect_scenario::Changes;
 use clap::Args;
 
-use crate::io::built_in::{Everywhere, locate};
+use crate::io::built_in::{self, locate};
 use crate::io::failure::{Exit, Failure};
 use crate::io::output::Output;
 use crate::world::learners::presets;
@@ -36,7 +35,7 @@ impl Train {
             return worlds::WITHOUT_SCENARIO.train(None, &options, output);
         };
         let path = locate(written)?;
-        let (world, _) = worlds::open(&path, Changes::none(&Everywhere))?;
+        let (world, _) = worlds::open(&path, built_in::changes(&[], None))?;
         world.train(Some(&path), &options, output)
     }
 }

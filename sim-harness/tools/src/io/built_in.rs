@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use affect_core::Name;
-use affect_load::{Diagnostic, Resolver, unreadable};
+use affect_load::{Diagnostic, Resolver, Setting, unreadable};
+use affect_scenario::Changes;
 use include_dir::Dir;
 
 use super::failure::Failure;
@@ -74,6 +75,15 @@ impl Resolver for Everywhere {
                 .ok_or_else(|| io::ErrorKind::NotFound.into()),
             Err(_) => Disk.read(path),
         }
+    }
+}
+
+/// Changes to a scenario whose files may be built in or on disk.
+pub(crate) fn changes<'a>(settings: &'a [Setting], map: Option<&'a Path>) -> Changes<'a> {
+    Changes {
+        settings,
+        map,
+        files: &Everywhere,
     }
 }
 

@@ -40,8 +40,11 @@ impl Output {
     }
 
     /// Several lines for people.
-    pub(crate) fn say_all(&mut self, text: &str) -> Result<(), Failure> {
-        text.lines().try_for_each(|line| self.say(line))
+    pub(crate) fn say_all(
+        &mut self,
+        lines: impl IntoIterator<Item: Display>,
+    ) -> Result<(), Failure> {
+        lines.into_iter().try_for_each(|line| self.say(line))
     }
 
     /// Text of our own, exactly as it is. Under `--json` it is dropped.
@@ -60,6 +63,14 @@ impl Output {
         } else {
             Ok(())
         }
+    }
+
+    /// Several lines for programs.
+    pub(crate) fn emit_all(
+        &mut self,
+        lines: impl IntoIterator<Item = Value>,
+    ) -> Result<(), Failure> {
+        lines.into_iter().try_for_each(|line| self.emit(|| line))
     }
 
     /// A bar on stderr, if that is a terminal on which no story is being told.

@@ -96,13 +96,7 @@ fn profile(file: Candidate<'_>) -> Findings {
     let compile = |spec: ProfileSpec| {
         Profile::compile(&spec, &Vocabulary::default()).map(|_| spec.warnings())
     };
-    let (warnings, document) = affect_load::spec(
-        file.path,
-        &file.bytes()?,
-        &Everywhere,
-        Content::Profile,
-        compile,
-    )?;
+    let (warnings, document) = file.spec(Content::Profile, compile)?;
     Ok(document.located(&warnings))
 }
 
@@ -121,13 +115,7 @@ fn brain(file: Candidate<'_>) -> Findings {
         lint_brain(&spec, None, &vocabulary, &root, &mut warnings);
         problems.finish(warnings)
     };
-    let (warnings, document) = affect_load::spec(
-        file.path,
-        &file.bytes()?,
-        &Everywhere,
-        Content::Brain,
-        compile,
-    )?;
+    let (warnings, document) = file.spec(Content::Brain, compile)?;
     Ok(document.located(&warnings))
 }
 
@@ -160,13 +148,7 @@ fn events(file: Candidate<'_>) -> Findings {
 /// Its keys may all be misspelt, and then it would be taken for a table of moods.
 fn network(file: Candidate<'_>) -> Findings {
     let compile = |spec: NetworkSpec| Network::compile(&spec, &Vocabulary::default());
-    affect_load::spec(
-        file.path,
-        &file.bytes()?,
-        &Everywhere,
-        Content::Settings,
-        compile,
-    )?;
+    file.spec(Content::Settings, compile)?;
     brain(file)
 }
 

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use affect_load::{Diagnostic, Diagnostics, Limit, Source};
+use affect_core::Problems;
+use affect_load::{Content, Diagnostic, Diagnostics, Limit, Node, Source};
+use serde::de::DeserializeOwned;
 
-use crate::io::built_in;
+use crate::io::built_in::{self, Everywhere};
 
 /// What `check` finds: the warnings, or else the errors.
 pub(crate) type Findings = Result<Diagnostics, Diagnostics>;
@@ -95,6 +97,15 @@ impl Schema {
 impl Candidate<'_> {
     pub(crate) fn bytes(self) -> Result<Vec<u8>, Diagnostic> {
         built_in::read(self.path)
+    }
+
+    /// What `compile` makes of the file's spec, and its document.
+    pub(crate) fn spec<S: DeserializeOwned, T>(
+        self,
+        content: Content,
+        compile: impl FnOnce(S) -> Result<T, Problems>,
+    ) -> Result<(T, Node), Diagnostics> {
+        affect_load::spec(self.path, &self.bytes()?, &Everywhere, content, compile)
     }
 
     pub(crate) fn source(self, limit: Limit) -> Result<Source, Diagnostic> {

@@ -45,14 +45,14 @@ impl Narrator {
             let lines = records
                 .iter()
                 .flat_map(|record| json_lines::lines(record, world));
-            let mut lines = lines
+            let lines = lines
                 .map(|line| json_lines::stamped(world, line))
                 .chain(census.map(|census| census.line(world)));
-            return lines.try_for_each(|line| output.emit(|| line));
+            return output.emit_all(lines);
         }
         let lines = self
             .story
             .tell(&records, census.map(|census| census.words()), world);
-        lines.iter().try_for_each(|line| output.say(line))
+        output.say_all(lines)
     }
 }

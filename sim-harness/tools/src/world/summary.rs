@@ -13,8 +13,7 @@ use crate::io::output::Output;
 
 pub(crate) fn headings(info: &ScenarioInfo, output: &mut Output) -> Result<(), Failure> {
     for heading in [&info.title, &info.about].into_iter().flatten() {
-        output.say_all(heading.trim())?;
-        output.say("")?;
+        output.say_all(heading.trim().lines().chain([""]))?;
     }
     Ok(())
 }

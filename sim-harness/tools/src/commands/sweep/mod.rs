@@ -8,14 +8,13 @@ use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use affect_load::{Diagnostic, Diagnostics, Setting};
-use affect_scenario::Changes;
 use clap::Args;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use self::axes::{Axis, Combination, Seeds};
 use self::tables::Sheet;
-use crate::io::built_in::{Everywhere, locate};
+use crate::io::built_in::{self, locate};
 use crate::io::failure::{Exit, Failure};
 use crate::io::files;
 use crate::io::output::{self, Output};
@@ -81,8 +80,8 @@ impl Sweep {
         if let Some(path) = &self.csv {
             files::write(path, &sheet.csv().map_err(Failure::new)?)?;
         }
-        sheet.text().iter().try_for_each(|line| output.say(line))?;
-        sheet.lines().try_for_each(|line| output.emit(|| line))?;
+        output.say_all(sheet.text())?;
+        output.emit_all(sheet.lines())?;
         Ok(Exit::Success)
     }
 
@@ -108,14 +107,7 @@ impl Sweep {
     ) -> Result<Box<dyn Scenario>, Diagnostics> {
         let varied = combination.values(&self.axes).map(|value| &value.setting);
         let settings: Vec<Setting> = self.settings.iter().chain(varied).cloned().collect();
-        recognise::load_scenario(
-            path,
-            Changes {
-                settings: &settings,
-                map: self.map.as_deref(),
-                files: &Everywhere,
-            },
-        )
+        recognise::load_scenario(path, built_in::changes(&settings, self.map.as_deref()))
     }
 
     /// Tallies hold whole numbers, so the order in which threads add them up cannot show.

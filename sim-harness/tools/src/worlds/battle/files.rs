@@ -2,12 +2,11 @@
 
 use affect_games::battle::{LearningSpec, MindSpec, TroopSpec};
 use affect_load::{Content, Node, Splicer};
-use affect_scenario::Changes;
 use serde::de::DeserializeOwned;
 
 use super::scenario::{BattleScenario, Strategies, repository, splice_profile, splice_trees};
 use super::tournament;
-use crate::io::built_in::Everywhere;
+use crate::io::built_in::{self, Everywhere};
 use crate::world::file_kind::{Candidate, FileKind, Findings, sound};
 
 pub(crate) const ALL: &[FileKind] = &[SCENARIO, TROOP, MIND, LEARNING, TOURNAMENT, REPOSITORY];
@@ -56,7 +55,7 @@ pub(crate) fn recognise(document: &Node) -> Option<FileKind> {
 
 fn check_scenario(file: Candidate<'_>) -> Findings {
     Ok(
-        BattleScenario::load(file.path, Changes::none(&Everywhere), Strategies::All)?
+        BattleScenario::load(file.path, built_in::changes(&[], None), Strategies::All)?
             .info
             .warnings,
     )

@@ -36,17 +36,10 @@ impl Scenario for BattleScenario {
         &self.info
     }
 
-    fn start(
-        &self,
-        RunOptions {
-            seed,
-            saved,
-            ticks,
-            length,
-        }: RunOptions,
-    ) -> Result<Box<dyn Run + '_>, Diagnostic> {
-        let mut battle = Battle::new(&self.definition, seed);
-        if let Some(saved) = saved {
+    fn start(&self, options: RunOptions) -> Result<Box<dyn Run + '_>, Diagnostic> {
+        let (ticks, length) = (options.ticks, options.length);
+        let mut battle = Battle::new(&self.definition, options.seed);
+        if let Some(saved) = options.saved {
             battle = saved.restore(|state| battle.restore(state))?;
         }
         battle.extend_to(ticks.unwrap_or(0));
@@ -124,10 +117,7 @@ impl Run for BattleRun<'_> {
                 .iter()
                 .filter_map(|record| lines::line(record, battle))
                 .try_for_each(|line| output.emit(|| line)),
-            Some((story, moods)) => story
-                .tell(records, moods, battle)
-                .iter()
-                .try_for_each(|line| output.say(line)),
+            Some((story, moods)) => output.say_all(story.tell(records, moods, battle)),
             None => Ok(()),
         }
     }
@@ -177,9 +167,7 @@ impl Run for BattleRun<'_> {
             .ids()
             .filter(|_| self.story.is_some());
         told.try_for_each(|who| output.emit(|| lines::standing(who, battle)))?;
-        epilogue(battle)
-            .iter()
-            .try_for_each(|line| output.say(line))?;
+        output.say_all(epilogue(battle))?;
         output.emit(|| lines::result(battle))
     }
 

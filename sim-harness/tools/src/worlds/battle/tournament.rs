@@ -6,7 +6,6 @@ use affect_core::Name;
 use affect_games::MOST_OF_A_KIND;
 use affect_games::battle::{BattleDefinition, Results, Tournament, TournamentSpec};
 use affect_load::{Content, Diagnostics, Node, Splicer};
-use affect_scenario::Changes;
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -76,10 +75,7 @@ fn maps(
         }
         let loaded = BattleScenario::load(
             &scenario,
-            Changes {
-                map: map.as_deref(),
-                ..Changes::none(&Everywhere)
-            },
+            built_in::changes(&[], map.as_deref()),
             Strategies::All,
         );
         Some((
@@ -130,12 +126,8 @@ pub(crate) fn hold(
         &folder.join("meetings.csv"),
         &standings::csv(tournament, &results).map_err(Failure::new)?,
     )?;
-    standings::text(tournament, &results)
-        .iter()
-        .try_for_each(|line| output.say(line))?;
-    lines
-        .into_iter()
-        .try_for_each(|line| output.emit(|| line))?;
+    output.say_all(standings::text(tournament, &results))?;
+    output.emit_all(lines)?;
     output.say(format_args!("The tables are in `{}`.", folder.display()))?;
     Ok(Exit::Success)
 }

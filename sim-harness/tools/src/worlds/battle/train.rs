@@ -8,7 +8,6 @@ use affect_games::battle::{
     TrainingPlan,
 };
 use affect_games::stream;
-use affect_scenario::Changes;
 use affect_trace::prose::{listed, rounded};
 use learn_werewolf::Repository;
 use rand::Rng;
@@ -17,7 +16,7 @@ use serde_json::json;
 
 use super::scenario::{BattleScenario, Strategies, scenario_named};
 use super::tournament::fought;
-use crate::io::built_in::{Everywhere, PREFIX};
+use crate::io::built_in::{self, PREFIX};
 use crate::io::failure::{Exit, Failure};
 use crate::io::output::{self, Output};
 use crate::io::threads::pool;
@@ -150,10 +149,7 @@ fn battlefield(path: &Path, options: &TrainOptions) -> Result<(BattleScenario, N
     let load = |mind| {
         BattleScenario::load(
             path,
-            Changes {
-                settings: &options.settings,
-                ..Changes::none(&Everywhere)
-            },
+            built_in::changes(&options.settings, None),
             Strategies::Of(mind),
         )
     };
@@ -235,7 +231,7 @@ fn ground(
     });
     Ok(Some(BattleScenario::load(
         &scenario_named(node, written)?,
-        Changes::none(&Everywhere),
+        built_in::changes(&[], None),
         Strategies::Of(Some(against)),
     )?))
 }

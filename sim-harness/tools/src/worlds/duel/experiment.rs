@@ -91,12 +91,8 @@ pub(crate) fn publish(
     for (name, bytes) in contents {
         files::write(&folder.join(name), &bytes.map_err(Failure::new)?)?;
     }
-    comparison::text(design, summary)
-        .iter()
-        .try_for_each(|line| output.say(line))?;
-    comparison::lines(design, summary)
-        .into_iter()
-        .try_for_each(|line| output.emit(|| line))?;
+    output.say_all(comparison::text(design, summary))?;
+    output.emit_all(comparison::lines(design, summary))?;
     output.say("")?;
     output.say(format_args!(
         "The tables and `curves.svg` are in `{}`.",

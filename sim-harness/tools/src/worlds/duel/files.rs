@@ -1,7 +1,5 @@
 //! The kinds of file that the duel has.
 
-use std::path::Path;
-
 use affect_core::{Vocabulary, nearest_spelling};
 use affect_games::duel::{Combatant, CombatantSpec, FightingTree, Side};
 use affect_load::{Content, Limit, Node};
@@ -9,7 +7,7 @@ use behavior_tree::{Tree, TreeSpec};
 use learn_werewolf::Strategy;
 
 use super::{experiment, fighters};
-use crate::io::built_in::{self, Everywhere};
+
 use crate::io::files;
 use crate::world::file_kind::{Candidate, FileKind, Findings, sound};
 use crate::world::learners::{self, presets};
@@ -85,13 +83,7 @@ pub(crate) fn recognise(document: &Node, guess: Option<FileKind>) -> Option<File
 
 fn check_combatant(file: Candidate<'_>) -> Findings {
     let compile = |spec: CombatantSpec| Combatant::compile(&spec);
-    sound(affect_load::spec(
-        file.path,
-        &file.bytes()?,
-        &Everywhere,
-        Content::Settings,
-        compile,
-    ))
+    sound(file.spec(Content::Settings, compile))
 }
 
 fn check_learner(file: Candidate<'_>) -> Findings {
@@ -112,18 +104,12 @@ fn check_fighter(file: Candidate<'_>) -> Findings {
         let bound = |side| FightingTree::compile(&spec, rules.combatant(side));
         bound(Side::Opponent).or_else(|_| bound(Side::Challenger))
     };
-    sound(affect_load::spec(
-        file.path,
-        &file.bytes()?,
-        &Everywhere,
-        Content::Tree,
-        compile,
-    ))
+    sound(file.spec(Content::Tree, compile))
 }
 
 /// Whether most leaves of a tree are the moves and conditions of the built-in duel, and one is an attack or a defence.
-pub(crate) fn is_fighter(path: &Path) -> bool {
-    let (Ok(bytes), Ok(rules)) = (built_in::read(path), fighters::rules(None)) else {
+pub(crate) fn is_fighter(file: Candidate<'_>) -> bool {
+    let Ok(rules) = fighters::rules(None) else {
         return false;
     };
     let combatant = rules.value.combatant(Side::Opponent);
@@ -135,6 +121,6 @@ pub(crate) fn is_fighter(path: &Path) -> bool {
         let fights = blows.any(|name| tree.leaves().iter().any(|leaf| leaf.name() == name));
         Ok(fights && 2 * misfits <= tree.leaves().len())
     };
-    affect_load::spec(path, &bytes, &Everywhere, Content::Tree, compile)
+    file.spec(Content::Tree, compile)
         .is_ok_and(|(is_fighter, _)| is_fighter)
 }

@@ -38,7 +38,7 @@ impl WorldKind for Duels {
     }
 
     fn adopt(&self, kind: FileKind, file: Candidate<'_>) -> Option<FileKind> {
-        (kind.noun() == "tree" && (file.rules.is_some() || files::is_fighter(file.path)))
+        (kind.noun() == "tree" && (file.rules.is_some() || files::is_fighter(file)))
             .then_some(files::FIGHTER)
     }
 

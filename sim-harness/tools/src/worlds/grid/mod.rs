@@ -7,9 +7,9 @@ pub(crate) mod surroundings;
 use std::path::Path;
 
 use affect_load::{Diagnostics, tidy};
-use affect_scenario::{Changes, GridScenario, ScenarioFile};
+use affect_scenario::{GridScenario, ScenarioFile};
 
-use crate::io::built_in::Everywhere;
+use crate::io::built_in;
 use crate::world::file_kind::{Candidate, FileKind, Findings};
 use crate::world::kind::{Scenario, WorldKind};
 
@@ -69,7 +69,7 @@ pub(crate) fn load(mut file: ScenarioFile<'_>) -> Result<GridScenario, Diagnosti
 
 fn check(Candidate { path, .. }: Candidate<'_>) -> Findings {
     let GridScenario { info, unused, .. } =
-        load(ScenarioFile::read(path, Changes::none(&Everywhere))?)?;
+        load(ScenarioFile::read(path, built_in::changes(&[], None))?)?;
     let mut warnings = info.warnings;
     // Files from elsewhere, and the thesis's profiles, are meant to hold more than one scenario uses.
     let folder = tidy(path.parent().unwrap_or(path));

@@ -31,17 +31,10 @@ impl Scenario for GridScenario {
         &self.info
     }
 
-    fn start(
-        &self,
-        RunOptions {
-            seed,
-            saved,
-            ticks,
-            length,
-        }: RunOptions,
-    ) -> Result<Box<dyn Run + '_>, Diagnostic> {
-        let mut world = GridWorld::new(&self.scene, seed);
-        if let Some(saved) = saved {
+    fn start(&self, options: RunOptions) -> Result<Box<dyn Run + '_>, Diagnostic> {
+        let (ticks, length) = (options.ticks, options.length);
+        let mut world = GridWorld::new(&self.scene, options.seed);
+        if let Some(saved) = options.saved {
             world = saved.restore(|state| world.restore(state))?;
         }
         world.extend_to(ticks.unwrap_or(0));
@@ -153,9 +146,7 @@ pub(crate) fn close(
         "After {seconds} s{}:",
         ending.unwrap_or_default()
     ))?;
-    epilogue(world)
-        .iter()
-        .try_for_each(|line| output.say(line))?;
+    output.say_all(epilogue(world))?;
     let is_followed = |&who: &EntityId| {
         narrator.is_some_and(|narrator| narrator.star().is_none_or(|star| star == who.into()))
     };
