@@ -62,11 +62,11 @@ pub(crate) fn check(shell: &Shell) -> Result<()> {
         let forbidden = siblings.filter(|sibling| !may_depend(name, &sibling.name));
         faults
             .extend(forbidden.map(|sibling| format!("{name} may not depend on {}", sibling.name)));
-        if matches!(name, "affect-tools" | "xtask") {
+        if matches!(name, "affect-tools" | "sim-harness" | "xtask") {
             continue;
         }
         for file in files_in(&package.manifest_path.with_file_name("src"), "rs")? {
-            if !file.ends_with("tests.rs") && !file.ends_with("main.rs") {
+            if !file.ends_with("tests.rs") {
                 let found = source_faults(&shell.read_file(&file)?);
                 faults.extend(
                     found

@@ -54,6 +54,16 @@ impl Grid {
         topology: Topology,
         mut ground: impl FnMut(Cell) -> Ground,
     ) -> Result<Self, Error> {
+        Self::build(width, height, topology, &mut ground)
+    }
+
+    /// Not generic, so that it is compiled once, and optimised whatever the caller is.
+    fn build(
+        width: u32,
+        height: u32,
+        topology: Topology,
+        ground: &mut dyn FnMut(Cell) -> Ground,
+    ) -> Result<Self, Error> {
         let count = Self::count(width, height)?;
         let mut grid = Self {
             width,
