@@ -124,7 +124,7 @@ impl<'a> Match<'a> {
         (verdict, duel)
     }
 
-    /// Fights the duel that [`fight`](Self::fight) would. After each event it shows `watch` the records since the last.
+    /// Fights the duel that `fight` would. After each event it shows `watch` the records since the last.
     pub fn fight_logged(
         &mut self,
         rng: &mut impl Rng,
