@@ -1,20 +1,21 @@
 //! One character's emotional state, and its saved form.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 use smallvec::SmallVec;
 
-use crate::mood::MoodState;
+use crate::mood::{Contribution, MoodState};
 use crate::signal::{Signal, Signals};
 use crate::stress::StressState;
 use crate::tangent::Tangent;
-use crate::{Emotion, Format, GameTime, Intensity, Tag};
+use crate::{Emotion, Format, GameTime, Grown, Intensity, Tag};
 
 /// One character's signals and mood. A [`Temperament`](crate::Temperament) makes, changes and reads it.
 ///
 /// Nothing in it needs a tick: it holds what happened and when, and decay is worked out on reading.
 /// It goes through any serde format, and fits any temperament, edited ones included.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Saved", into = "Saved")]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(into = "Saved")]
 pub struct Feelings {
     pub(crate) signals: Signals,
     pub(crate) held: SmallVec<[Held; 2]>,
@@ -55,6 +56,15 @@ impl Feelings {
         self.held.retain(|held| keep(held.emotion));
     }
 
+    /// Those that have a signal or a base level.
+    pub(crate) fn emotions(&self) -> impl Iterator<Item = Emotion> {
+        self.signals
+            .list
+            .iter()
+            .map(|signal| signal.emotion)
+            .chain(self.held.iter().map(|held| held.emotion))
+    }
+
     #[inline]
     pub(crate) fn sum(&self, emotion: Emotion, now: GameTime) -> f32 {
         let held = self.held.iter().filter(|held| held.emotion == emotion);
@@ -74,7 +84,8 @@ pub(crate) struct Held {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Saved {
-    format: Format<1>,
+    #[serde(deserialize_with = "Format::<2>::number")]
+    format: u32,
     signals: Vec<Signal>,
     held: SmallVec<[Held; 2]>,
     /// In tangent space.
@@ -82,6 +93,17 @@ struct Saved {
     pushed_at: GameTime,
     tag: Tag,
     stress: Option<Box<StressState>>,
+    /// Since format 2.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    contributions: Vec<Contribution>,
+}
+
+impl<'de> Deserialize<'de> for Feelings {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Saved::deserialize(Grown::new(deserializer, &[7]))?
+            .try_into()
+            .map_err(D::Error::custom)
+    }
 }
 
 impl From<Feelings> for Saved {
@@ -94,13 +116,14 @@ impl From<Feelings> for Saved {
         }: Feelings,
     ) -> Self {
         Self {
-            format: Format,
+            format: if mood.contributions.is_empty() { 1 } else { 2 },
             signals: signals.list,
             held,
             mood: mood.point.raw(),
             pushed_at: mood.at,
             tag: mood.tag,
             stress,
+            contributions: mood.contributions,
         }
     }
 }
@@ -119,14 +142,16 @@ impl TryFrom<Saved> for Feelings {
         {
             return Err("the saved stress is damaged");
         }
-        let point =
-            Tangent::from_raw(saved.mood).ok_or("the saved mood is outside the mood space")?;
+        let point = Tangent::from_raw(saved.mood)
+            .filter(|_| saved.contributions.iter().all(Contribution::is_sound))
+            .ok_or("the saved mood is outside the mood space")?;
         Ok(Self {
             signals: Signals::new(saved.signals),
             held: saved.held,
             stress: saved.stress,
             mood: MoodState {
                 point,
+                contributions: saved.contributions,
                 at: saved.pushed_at,
                 tag: saved.tag,
             },

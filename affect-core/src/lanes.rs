@@ -23,7 +23,12 @@ impl Lanes {
 
     #[inline]
     pub(crate) fn squared_length(self) -> f32 {
-        let [p, a, d] = self.map(|lane| lane * lane).axes();
+        self.dot(self)
+    }
+
+    #[inline]
+    pub(crate) fn dot(self, other: Self) -> f32 {
+        let [p, a, d] = self.zip(other, |a, b| a * b).axes();
         p + a + d
     }
 

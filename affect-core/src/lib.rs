@@ -9,8 +9,7 @@
 //! use affect_core::{Emotion, EmotionView, Intensity, Temperament, TemperamentSpec, Vocabulary};
 //!
 //! let mut spec = TemperamentSpec::default();
-//! spec.moods.insert("calm", vec![[0.0, 0.0, 0.0]]);
-//! spec.moods.insert("afraid", vec![[-0.6, 0.6, -0.4]]);
+//! spec.mood.everyday = ["calm", "afraid"].map(|name| (name, Default::default())).into();
 //! let villager = Temperament::compile(&spec, &Vocabulary::default())?;
 //!
 //! let mut ada = villager.new_state();
@@ -27,6 +26,7 @@
 
 mod curve;
 mod emotion;
+mod expression;
 mod feelings;
 mod format;
 mod impact;
@@ -53,10 +53,11 @@ mod warnings;
 
 pub use curve::{Curve, CurveSpec};
 pub use emotion::{Emotion, Vocabulary};
+pub use expression::{Expression, Face};
 pub use feelings::Feelings;
-pub use format::Format;
+pub use format::{Format, Grown};
 pub use impact::{Impact, ImpactSpec};
-pub use mood::Mood;
+pub use mood::{EverydayMoodSpec, Mood, WrittenMoods};
 pub use name::{Name, Tag, folded, nearest_spelling};
 pub use ontology::Octant;
 pub use pad::Pad;

@@ -2,26 +2,29 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BigFive, Convention, CurveSpec, Name, StressSpec, Table};
+use crate::{
+    BigFive, Convention, CurveSpec, EverydayMoodSpec, Name, StressSpec, Table, WrittenMoods,
+    spec_with_moods,
+};
 
-/// What a [`Temperament`](crate::Temperament) is compiled from. The default is a neutral character.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct TemperamentSpec {
-    /// Emotions beyond the built-in ones.
-    pub emotions: Vec<Name>,
-    /// The traits that set the resting mood.
-    pub personality: BigFive,
-    /// The mood map: each tag's reference points, as pleasure, arousal and dominance.
-    /// When empty, the eight octants serve.
-    pub moods: Table<Vec<[f32; 3]>>,
-    /// How the mood moves and gets its tag.
-    pub mood: MoodSpec,
-    /// How emotions rise, fade and bear on each other.
-    pub signals: SignalSpec,
-    /// What strains it. Without this, `stress` and `fatigue` are emotions like any other.
-    pub stress: Option<StressSpec>,
+spec_with_moods! {
+    /// What a [`Temperament`](crate::Temperament) is compiled from. The default is a neutral character.
+    #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+    #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
+    #[serde(default, deny_unknown_fields)]
+    #[non_exhaustive]
+    pub struct TemperamentSpec {
+        /// Emotions beyond the built-in ones.
+        pub emotions: Vec<Name>,
+        /// The traits that set the resting mood.
+        pub personality: BigFive,
+        /// How the mood moves and gets its tag.
+        pub mood: MoodSpec,
+        /// How emotions rise, fade and bear on each other.
+        pub signals: SignalSpec,
+        /// What strains it. Without this, `stress` and `fatigue` are emotions like any other.
+        pub stress: Option<StressSpec>,
+    }
 }
 
 /// How a mood moves and gets its tag.
@@ -44,6 +47,15 @@ pub struct MoodSpec {
     pub parents: Table<Name>,
     /// For an emotion, the push that it gives the mood in place of the built-in one.
     pub pushes: Table<[f32; 3]>,
+    /// The everyday moods, which a file lists under `moods`. The default spec is the stock mood of its name.
+    #[serde(skip_serializing_if = "Table::is_empty")]
+    #[cfg_attr(feature = "unstable-schemas", schemars(skip))]
+    pub everyday: Table<EverydayMoodSpec>,
+    /// How much of its first emotion brings on an everyday mood, as summed intensities from 0.01 to 10. The default is 0.5.
+    pub threshold: Option<f32>,
+    /// For an emotion, how many times longer it keeps up an everyday mood when its cause is rated ±1.
+    /// The default is 30 for distress, pity and fears_confirmed, 10 for shame, anger and joy, and otherwise 1.
+    pub lasting: Table<f32>,
 }
 
 /// How emotions rise, fade and bear on each other.

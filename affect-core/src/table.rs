@@ -44,6 +44,10 @@ impl<T> Table<T> {
         self.0.iter().map(|(name, value)| (name, value))
     }
 
+    pub(crate) fn into_entries(self) -> Vec<(Name, T)> {
+        self.0
+    }
+
     /// The names in the order written.
     pub fn names(&self) -> impl ExactSizeIterator<Item = &Name> + Clone {
         self.iter().map(|(name, _)| name)

@@ -30,6 +30,10 @@ impl Tangent {
             .then_some(Self(Lanes::new(raw)))
     }
 
+    pub(crate) fn lanes(self) -> Lanes {
+        self.0
+    }
+
     #[inline]
     pub(crate) fn raw(self) -> [f32; 3] {
         self.0.axes()
@@ -54,6 +58,12 @@ impl Tangent {
     #[inline]
     pub(crate) fn length(self) -> f32 {
         self.0.squared_length().sqrt()
+    }
+}
+
+impl From<Lanes> for Tangent {
+    fn from(coordinates: Lanes) -> Self {
+        Self(coordinates)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use smallvec::SmallVec;
+
 use crate::mood::MoodSpace;
 use crate::signal::{Signal, Signals};
 use crate::signal_rules::{SignalRules, Trigger};
@@ -69,26 +71,32 @@ impl Temperament {
         emotions: impl IntoIterator<Item = (Emotion, Intensity)>,
         now: Duration,
     ) {
+        let emotions = emotions
+            .into_iter()
+            .map(|(emotion, intensity)| (emotion, intensity, intensity.get()));
         self.feel_at(feelings, emotions, now.into());
     }
 
-    /// [`feel`](Self::feel), for a caller that has converted the time already.
+    /// [`feel`](Self::feel), for a caller that knows how much the cause of each emotion matters, from 0 to 1.
     #[doc(hidden)]
     #[inline]
     pub fn feel_at(
         &self,
         feelings: &mut Feelings,
-        emotions: impl IntoIterator<Item = (Emotion, Intensity)>,
+        emotions: impl IntoIterator<Item = (Emotion, Intensity, f32)>,
         now: GameTime,
     ) {
+        if self.space.is_everyday {
+            return self.feel_everyday(feelings, &mut emotions.into_iter(), now);
+        }
         let plain_times = self
             .signals
             .plain_phases()
             .map(|phases| Signal::times(phases, now));
         let (mut push, mut is_stirred) = (Tangent::default(), false);
-        for (emotion, intensity) in emotions {
+        for (emotion, intensity, _) in emotions {
             (push, is_stirred) = (
-                push + Tangent::of(self.space.push_of(emotion) * intensity.get()),
+                push + Tangent::of(self.space.pushes.of(emotion) * intensity.get()),
                 true,
             );
             match plain_times {
@@ -110,6 +118,29 @@ impl Temperament {
         }
         if is_stirred {
             self.space.push(&mut feelings.mood, push, now);
+        }
+    }
+
+    fn feel_everyday(
+        &self,
+        feelings: &mut Feelings,
+        emotions: &mut dyn Iterator<Item = (Emotion, Intensity, f32)>,
+        now: GameTime,
+    ) {
+        let mut amounts = SmallVec::<[_; 12]>::new();
+        for (emotion, intensity, importance) in emotions {
+            amounts.push((emotion, intensity.get(), importance));
+            self.signal(
+                feelings,
+                emotion,
+                Valence::clamped(intensity.get()),
+                None,
+                now.into(),
+            );
+        }
+        if !amounts.is_empty() {
+            self.space
+                .contribute(&mut feelings.mood, Tangent::default(), &amounts, now);
         }
     }
 
@@ -135,10 +166,34 @@ impl Temperament {
         );
     }
 
-    /// Pushes the mood without starting a signal.
+    /// Pushes the mood without starting a signal. Towards everyday moods it counts as the emotion whose push is most like it.
     pub fn push_mood(&self, feelings: &mut Feelings, push: Pad, now: Duration) {
         self.space
-            .push(&mut feelings.mood, push.tangent(), now.into());
+            .push_blindly(&mut feelings.mood, push.tangent(), now.into());
+    }
+
+    /// Pushes the mood as `emotion` does, without starting a signal.
+    #[doc(hidden)]
+    pub fn push_mood_as(
+        &self,
+        feelings: &mut Feelings,
+        emotion: Emotion,
+        intensity: Intensity,
+        now: GameTime,
+    ) {
+        match self.space.is_everyday {
+            true => self.space.contribute(
+                &mut feelings.mood,
+                Tangent::default(),
+                &[(emotion, intensity.get(), 0.0)],
+                now,
+            ),
+            false => self.space.push(
+                &mut feelings.mood,
+                self.push_of(emotion).scaled(intensity).tangent(),
+                now,
+            ),
+        }
     }
 
     /// How a character feels at `now`.
@@ -170,12 +225,12 @@ impl Temperament {
         self
     }
 
-    /// The mood tags, in the order declared.
+    /// The mood tags in the order declared, with everyday moods first.
     pub fn moods(&self) -> &[Mood] {
         self.space.moods()
     }
 
-    /// The tag whose reference point is nearest to `point`.
+    /// The tag whose reference point is nearest to `point`, or the everyday mood of one who was pushed there from rest.
     pub fn nearest_mood(&self, point: Pad) -> &Mood {
         self.space.nearest(point)
     }
@@ -188,13 +243,13 @@ impl Temperament {
     /// How fast the mood returns to rest.
     #[doc(hidden)]
     pub fn mood_half_life(&self) -> HalfLife {
-        self.space.half_life
+        self.space.half_life()
     }
 
     /// The push that `emotion` gives the mood at full intensity.
     #[inline]
     pub fn push_of(&self, emotion: Emotion) -> Pad {
-        Pad::from_lanes(self.space.push_of(emotion))
+        Pad::from_lanes(self.space.pushes.of(emotion))
     }
 
     /// The emotions that this temperament can name.
@@ -243,6 +298,17 @@ impl<'a> Felt<'a> {
     #[inline]
     pub fn mood(&self) -> &'a Mood {
         self.mood
+    }
+
+    pub(crate) fn now(&self) -> GameTime {
+        self.now
+    }
+
+    /// Every emotion that may be above 0, some more than once.
+    pub(crate) fn live_emotions(&self) -> impl Iterator<Item = Emotion> + 'a {
+        self.feelings
+            .emotions()
+            .chain(self.mood.sustained_emotions())
     }
 
     /// Why it is as stressed as it is, if its temperament has [`Stress`].

@@ -86,6 +86,13 @@ impl HalfLife {
         OutOfRange::check(value, 0.001..=1e9).map(|value| Self { rate: 1e-9 / value })
     }
 
+    /// This half-life, so many times longer.
+    pub(crate) fn times(self, factor: f32) -> Self {
+        Self {
+            rate: self.rate / f64::from(factor),
+        }
+    }
+
     /// The share that is left at `now` of what there was at `since`.
     #[inline]
     pub fn left(self, since: GameTime, now: GameTime) -> f32 {

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use crate::mood::MoodSpace;
-use crate::{Emotion, KeyPath, Pad, Problems, Recovery, Table, TemperamentSpec};
+use crate::{Emotion, KeyPath, Pad, Problems, Recovery, Table, TemperamentSpec, Vocabulary};
 
 impl TemperamentSpec {
     /// What is allowed but probably not meant: a mood that cannot win, an emotion under two names, a reservoir that does nothing.
     pub fn warnings(&self) -> Problems {
         let mut warnings = Problems::new();
         self.crowded_moods(&mut warnings);
+        self.shadowed_moods(&mut warnings);
         self.synonyms(&mut warnings);
         self.idle_reservoirs(&mut warnings);
         warnings
@@ -54,11 +55,32 @@ impl TemperamentSpec {
         }
     }
 
+    /// Of two everyday moods with the same emotions and depth, the later always wins.
+    fn shadowed_moods(&self, warnings: &mut Problems) {
+        if self.mood.everyday.is_empty() {
+            return;
+        }
+        let mut vocabulary = Vocabulary::default();
+        vocabulary.declare(&self.emotions, &KeyPath::root(), &mut Problems::new());
+        let space = MoodSpace::compile(self, &vocabulary, &mut Problems::new());
+        for (position, mood) in space.moods().iter().enumerate() {
+            if let Some(other) = space.moods()[position + 1..]
+                .iter()
+                .find(|other| other.is_same_as(mood))
+            {
+                warnings.add(&KeyPath::root().key("moods").key(other.name()), format_args!("the mood `{}` never comes, because `{}` has the same emotions; give one of them another `depth`", mood.name(), other.name()));
+            }
+        }
+    }
+
     fn synonyms(&self, warnings: &mut Problems) {
         let (mood, signals) = (KeyPath::root().key("mood"), KeyPath::root().key("signals"));
         self.mood
             .pushes
             .note_synonyms(&mood.key("pushes"), warnings);
+        self.mood
+            .lasting
+            .note_synonyms(&mood.key("lasting"), warnings);
         self.signals
             .envelopes
             .note_synonyms(&signals.key("envelopes"), warnings);

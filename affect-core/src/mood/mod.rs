@@ -1,0 +1,282 @@
+//! The mood: pushed by emotions, decaying to rest, and tagged by an everyday mood or the nearest reference point.
+
+mod everyday;
+mod map;
+mod pushes;
+mod stock;
+mod tag;
+mod written;
+
+pub(crate) use everyday::Contribution;
+use everyday::Fading;
+use map::MapCompiler;
+use pushes::Pushes;
+pub use tag::Mood;
+pub use written::{EverydayMoodSpec, WrittenMoods};
+
+use crate::lanes::Lanes;
+use crate::tangent::Tangent;
+use crate::{
+    Emotion, GameTime, HalfLife, Intensity, KeyPath, MoodSpec, Pad, Problems, Tag, TemperamentSpec,
+    Vocabulary,
+};
+
+/// Where the last push left a mood. Everything later follows from this and the time.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct MoodState {
+    /// Less the contributions.
+    pub(crate) point: Tangent,
+    /// Only everyday moods keep these.
+    pub(crate) contributions: Vec<Contribution>,
+    pub(crate) at: GameTime,
+    pub(crate) tag: Tag,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct MoodSpace {
+    rest: Tangent,
+    resting_point: Pad,
+    fading: Fading,
+    margin: f32,
+    /// Never empty.
+    moods: Vec<Mood>,
+    /// The reference points of the moods that no emotion need lead to, each with its mood's tag and position.
+    points: Vec<(Lanes, Tag, usize)>,
+    pub(crate) pushes: Pushes,
+    /// Whether some mood goes by the emotions that lead to it.
+    pub(crate) is_everyday: bool,
+}
+
+impl MoodSpace {
+    /// A mood this near to rest has come home, and no margin keeps an old tag on it.
+    const HOME: f32 = 0.005;
+    pub(crate) const MARGIN: f32 = 0.05;
+
+    pub(crate) fn compile(
+        spec: &TemperamentSpec,
+        vocabulary: &Vocabulary,
+        problems: &mut Problems,
+    ) -> Self {
+        let settings = &spec.mood;
+        let rest = spec
+            .personality
+            .resting_mood(settings.convention.unwrap_or_default());
+        let rest = problems
+            .nested(&KeyPath::root().key("personality"), rest)
+            .unwrap_or_default()
+            .tangent();
+        let resting_point = Pad::from_tangent(rest);
+        let fading = fading(settings, vocabulary, problems);
+        let margin = problems.check(
+            &KeyPath::root().key("mood").key("margin"),
+            Intensity::new(settings.margin.unwrap_or(Self::MARGIN)),
+        );
+        let pushes = Pushes::compile(&settings.pushes, vocabulary, problems);
+        let moods = MapCompiler {
+            rest: resting_point,
+            pushes: &pushes,
+            vocabulary,
+            problems,
+        }
+        .compile(spec);
+        let placed = moods.iter().filter(|mood| mood.emotions.is_empty());
+        Self {
+            rest,
+            resting_point,
+            fading,
+            margin: margin.unwrap_or_default().get(),
+            points: placed
+                .flat_map(|mood| {
+                    mood.points
+                        .iter()
+                        .map(|point| (point.lanes(), mood.name().tag(), mood.index))
+                })
+                .collect(),
+            is_everyday: moods.iter().any(|mood| !mood.emotions.is_empty()),
+            moods,
+            pushes,
+        }
+    }
+
+    pub(crate) fn moods(&self) -> &[Mood] {
+        &self.moods
+    }
+
+    pub(crate) fn resting_point(&self) -> Pad {
+        self.resting_point
+    }
+
+    pub(crate) fn half_life(&self) -> HalfLife {
+        self.fading.brief
+    }
+
+    pub(crate) fn at_rest(&self) -> MoodState {
+        let (tag, _) = self.tag(self.resting_point.lanes(), None);
+        MoodState {
+            point: self.rest,
+            contributions: Vec::new(),
+            at: GameTime::START,
+            tag,
+        }
+    }
+
+    pub(crate) fn nearest(&self, point: Pad) -> &Mood {
+        let mut contributions = Vec::new();
+        let offset = point.tangent().lanes() - self.rest.lanes();
+        if let Some((emotion, amount)) = everyday::likest_emotion(&self.moods, offset, &self.pushes)
+        {
+            self.fading.add(&mut contributions, emotion, amount, 0.0);
+        }
+        everyday::prevailing(&self.moods, &contributions, None, &self.pushes)
+            .unwrap_or(&self.moods[self.tag(point.lanes(), None).1])
+    }
+
+    /// The mood at `now`. It reads the tag of the last push, never of the last reading, so that
+    /// the answer cannot depend on how often it is asked for.
+    #[inline]
+    pub(crate) fn read(&self, state: &MoodState, now: GameTime) -> (Pad, &Mood) {
+        if !state.contributions.is_empty() {
+            return self.read_contributions(state, now);
+        }
+        let point = self.decayed(state, now).point();
+        (
+            Pad::from_lanes(point),
+            &self.moods[self.tag(point, Some(state.tag)).1],
+        )
+    }
+
+    fn read_contributions(&self, state: &MoodState, now: GameTime) -> (Pad, &Mood) {
+        let left = self.fading.faded(&state.contributions, state.at, now);
+        let point =
+            (self.decayed(state, now) + everyday::offset(&left, &self.pushes).into()).point();
+        let everyday = everyday::prevailing(
+            &self.moods,
+            &left,
+            (self.margin > 0.0).then_some(state.tag),
+            &self.pushes,
+        );
+        (
+            Pad::from_lanes(point),
+            everyday.unwrap_or_else(|| &self.moods[self.tag(point, Some(state.tag)).1]),
+        )
+    }
+
+    /// Moves the point alone.
+    #[inline]
+    pub(crate) fn push(&self, state: &mut MoodState, push: Tangent, now: GameTime) {
+        if !state.contributions.is_empty() {
+            return self.contribute(state, push, &[], now);
+        }
+        let before = self.decayed(state, now);
+        (state.point, state.at) = ((before + push).bounded(), now.max(state.at));
+        // Without a margin, the last tag has no bearing on the next.
+        if self.margin > 0.0 {
+            let (held, _) = self.tag(before.point(), Some(state.tag));
+            (state.tag, _) = self.tag(state.point.point(), Some(held));
+        }
+    }
+
+    /// A push that no emotion gave counts towards everyday moods as the likest one.
+    pub(crate) fn push_blindly(&self, state: &mut MoodState, push: Tangent, now: GameTime) {
+        let Some((emotion, amount)) =
+            everyday::likest_emotion(&self.moods, push.lanes(), &self.pushes)
+        else {
+            return self.push(state, push, now);
+        };
+        let explained = self.pushes.of(emotion) * (amount * std::f32::consts::FRAC_PI_2);
+        self.contribute(
+            state,
+            (push.lanes() - explained).into(),
+            &[(emotion, amount, 0.0)],
+            now,
+        );
+    }
+
+    /// Adds each emotion's amount, of which more lasts the more important its cause is.
+    #[inline(never)]
+    pub(crate) fn contribute(
+        &self,
+        state: &mut MoodState,
+        push: Tangent,
+        emotions: &[(Emotion, f32, f32)],
+        now: GameTime,
+    ) {
+        state.tag = self.read(state, now).1.name().tag();
+        let left = self.fading.faded(&state.contributions, state.at, now);
+        state.contributions.clear();
+        state.contributions.extend(left);
+        (state.point, state.at) = (
+            (self.decayed(state, now) + push).bounded(),
+            now.max(state.at),
+        );
+        for &(emotion, amount, importance) in emotions {
+            self.fading
+                .add(&mut state.contributions, emotion, amount, importance);
+        }
+        state.tag = self.read(state, now).1.name().tag();
+    }
+
+    #[inline]
+    fn decayed(&self, state: &MoodState, now: GameTime) -> Tangent {
+        match self.fading.brief.left(state.at, now) {
+            1.0 => state.point,
+            left => state.point.faded(self.rest, left),
+        }
+    }
+
+    /// The tag whose reference point is nearest to `point`, and its mood's position.
+    #[inline]
+    fn tag(&self, point: Lanes, held: Option<Tag>) -> (Tag, usize) {
+        let nearest = |only: Option<Tag>| {
+            let mut best = (f32::INFINITY, (self.moods[0].name().tag(), 0));
+            for &(reference, tag, position) in self
+                .points
+                .iter()
+                .filter(|(_, tag, _)| only.is_none_or(|only| only == *tag))
+            {
+                let squared = (reference - point).squared_length();
+                if squared < best.0 {
+                    best = (squared, (tag, position));
+                }
+            }
+            best
+        };
+        let (least, found) = nearest(None);
+        if self.margin == 0.0 || held.is_none_or(|held| held == found.0) {
+            return found;
+        }
+        let (own, kept) = nearest(held);
+        let is_home = (point - self.resting_point.lanes()).squared_length().sqrt() < Self::HOME;
+        if !is_home && own.sqrt() - self.margin <= least.sqrt() {
+            kept
+        } else {
+            found
+        }
+    }
+}
+
+fn fading(settings: &MoodSpec, vocabulary: &Vocabulary, problems: &mut Problems) -> Fading {
+    let path = KeyPath::root().key("mood");
+    let brief = problems.check(
+        &path.key("half_life"),
+        HalfLife::from_seconds(settings.half_life.unwrap_or(120.0)),
+    );
+    let brief = brief
+        .filter(|_| settings.decays != Some(false))
+        .unwrap_or(HalfLife::ENDLESS);
+    let mut factors = Vec::new();
+    for (name, &factor, path) in settings.lasting.checked(&path.key("lasting"), problems) {
+        factors.extend(
+            vocabulary
+                .resolve(name, &path, problems)
+                .map(|emotion| (emotion, problems.within(&path, factor, 1.0..=1e6))),
+        );
+    }
+    let lasting = factors.into_iter().chain(stock::LASTING);
+    Fading {
+        brief,
+        lasting: lasting
+            .map(|(emotion, factor)| (emotion, brief.times(factor)))
+            .collect(),
+    }
+}
