@@ -178,7 +178,7 @@ impl EventBuilder {
             .enumerate()
             .map(move |(part, template)| {
                 let mut event = base.clone();
-                event.part = part as u16;
+                event.set_part(part);
                 event.prospects.extend(template.prospects.iter().cloned());
                 if template.swap {
                     std::mem::swap(&mut event.source, &mut event.target);

@@ -100,6 +100,9 @@ pub enum Cause {
     Consequence(Tag),
     /// An outcome for oneself, which this names, together with the praise or blame for the deed.
     Compound(Tag),
+    /// An outcome that its doer is held to account for, by its desirability. For a wrong, the weight is how much the victim
+    /// counts, times the share that coping potential gives to anger or to fear.
+    Agency(Tag),
     /// Something present, by its appeal.
     Object(Tag),
     /// A leaf of the goal tree, by its weight; below 0 if it failed.
@@ -128,6 +131,7 @@ impl Cause {
         matches!(
             self,
             Self::Action(_)
+                | Self::Agency(_)
                 | Self::Harm(_)
                 | Self::Compound(_)
                 | Self::Standard(_)

@@ -9,6 +9,7 @@ use affect_core::{
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::taxonomy::Taxonomy;
 use crate::{Actor, Dictionaries, Dictionary, ProfileSpec, Whom};
 
 /// Concerns by name, each a weight or a table that says more. The weights of siblings add up to 1 at most.
@@ -114,12 +115,14 @@ impl Fulfilments {
 impl Cares {
     pub(crate) fn compile(
         spec: &ProfileSpec,
+        taxonomy: &Taxonomy,
         dictionaries: &mut Dictionaries,
         problems: &mut Problems,
     ) -> Self {
         let own = Concerns::compile(
             [&spec.goals, &spec.standards, &spec.preferences],
             &KeyPath::root(),
+            taxonomy,
             dictionaries,
             problems,
         );
@@ -131,6 +134,7 @@ impl Cares {
             let concerns = Concerns::compile(
                 [&model.goals, &model.standards, &model.preferences],
                 &path,
+                taxonomy,
                 dictionaries,
                 problems,
             );
@@ -162,6 +166,7 @@ impl Concerns {
     fn compile(
         [goals, standards, preferences]: [&ConcernTree; 3],
         path: &KeyPath,
+        taxonomy: &Taxonomy,
         dictionaries: &mut Dictionaries,
         problems: &mut Problems,
     ) -> Self {
@@ -173,7 +178,9 @@ impl Concerns {
                 problems,
             };
             flattener.descend(spec, 1.0, &path.key(key));
-            flattener.finish(touched_by, dictionaries)
+            let mut tree = flattener.finish(touched_by, dictionaries);
+            taxonomy.inherit(&mut tree.0);
+            tree
         };
         Self {
             goals: tree("goals", goals, &[Dictionary::Consequences]),

@@ -25,6 +25,11 @@ impl Onlooker<'_> {
                 raise(verdict);
             }
         }
+        self.objects(&mut raise);
+    }
+
+    #[inline]
+    pub(crate) fn objects(&self, raise: &mut impl FnMut(Verdict)) {
         for &object in &self.event.objects {
             let appeal = self.values.objects.of(object);
             let emotion = by_sign(appeal, Emotion::LOVE, Emotion::HATE);
@@ -97,7 +102,7 @@ impl Onlooker<'_> {
 
     /// Table 4.7.
     #[inline]
-    fn well_being(&self, consequence: Tag, subject: &Actor) -> Verdict {
+    pub(crate) fn well_being(&self, consequence: Tag, subject: &Actor) -> Verdict {
         let desirability = self.values.consequences.of(consequence);
         let (if_good, if_bad, weight) = if self.is_me(subject) {
             (Emotion::JOY, Emotion::DISTRESS, 1.0)
@@ -119,7 +124,7 @@ impl Onlooker<'_> {
 
     /// Table 4.8.
     #[inline]
-    fn compound(
+    pub(crate) fn compound(
         &self,
         attribution: &Verdict,
         well_being: &Verdict,

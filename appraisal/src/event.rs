@@ -29,8 +29,8 @@ pub struct EventId(pub u64);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub(crate) id: EventId,
-    /// Which of the events that one game event stands for.
-    pub(crate) part: u16,
+    /// Which of the events that one game event stands for. Its top bit is [`SECRET`], so that saved memories keep their form.
+    part: u16,
     pub(crate) action: Option<Tag>,
     pub(crate) source: Option<Actor>,
     pub(crate) target: Option<Actor>,
@@ -40,6 +40,8 @@ pub struct Event {
     pub(crate) strength: Intensity,
     pub(crate) place: Option<Place>,
 }
+
+const SECRET: u16 = 1 << 15;
 
 /// Whom a consequence befalls.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -163,6 +165,27 @@ impl Event {
     pub fn with_place(mut self, place: Place) -> Self {
         self.place = Some(place);
         self
+    }
+
+    /// Marks it as done in secret. Those who did not see the doer should get it without a source.
+    #[must_use]
+    pub fn in_secret(mut self) -> Self {
+        self.part |= SECRET;
+        self
+    }
+
+    /// Whether it was done in secret, so that its doer would not mention it.
+    pub fn is_secret(&self) -> bool {
+        self.part & SECRET != 0
+    }
+
+    #[inline]
+    pub(crate) fn part(&self) -> u16 {
+        self.part & !SECRET
+    }
+
+    pub(crate) fn set_part(&mut self, part: usize) {
+        self.part = self.part & SECRET | part as u16 & !SECRET;
     }
 
     /// The id that the host chose.

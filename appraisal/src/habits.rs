@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Actor, Event, Preset};
 
-/// How repeated events wear off. After n like ones, an emotion is 1 / (1 + rate × n) as strong.
+/// How repeated events wear off. After n like ones, each counted by its strength, an emotion is 1 / (1 + rate × n) as strong.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -94,7 +94,7 @@ impl Habits {
             .map_or(0.0, |habit| habit.count(habituation, now))
     }
 
-    /// Notes one more event after `count` like ones. When full, it gives up the faintest habit.
+    /// Notes that `count` such events are fresh now. When full, it gives up the faintest habit.
     pub(crate) fn note(
         &mut self,
         event: &Event,
@@ -105,7 +105,7 @@ impl Habits {
     ) {
         let habit = Habit {
             likeness: likeness(event, me),
-            count: ((count + 1.0) * 1000.0) as u32,
+            count: (count * 1000.0) as u32,
             at: now,
         };
         if let Some(known) = self

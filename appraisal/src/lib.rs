@@ -34,6 +34,7 @@ mod coping;
 mod dictionary;
 mod eep;
 mod event;
+mod everyday;
 mod expectations;
 mod habits;
 mod memory;
@@ -48,6 +49,7 @@ mod rules;
 mod sensitivity;
 mod spec;
 mod tag_map;
+mod taxonomy;
 mod values;
 
 pub use actor::Actor;
@@ -66,11 +68,11 @@ pub use expectations::{Expectation, Settlement};
 pub use habits::HabituationSpec;
 pub use memory::{BackstorySpec, EcphorySpec, Memory, MemorySpec, Query};
 pub use mind::Mind;
-pub use profile::{Profile, Situation};
+pub use profile::{Adapted, Profile, Situation};
 pub use relations::BondingSpec;
 pub use relationship::{Relationship, RelationshipSpec, Whom};
 pub use response::{Response, ResponseSpec, Stimulus};
-pub use rules::RuleSpec;
+pub use rules::{Affected, RuleSpec};
 pub use spec::{AppraisalSpec, Judged, Preset, ProfileSpec};
 
 #[cfg(doctest)]

@@ -20,6 +20,8 @@ pub struct BondingSpec {
     pub fading: Option<f64>,
     /// With how many individuals it keeps count, from 1 to 1024; the faintest bond goes first. The default is 32.
     pub capacity: Option<usize>,
+    /// Whether a deed can earn no more goodwill than it feels good, however often it is done. The default is true under the everyday preset.
+    pub saturates: Option<bool>,
 }
 
 #[derive(Clone, Debug)]
@@ -28,11 +30,14 @@ pub(crate) struct Bonding {
     forgiveness: HalfLife,
     fading: HalfLife,
     capacity: usize,
+    saturates: bool,
 }
 
 impl Bonding {
     /// How much of what is left to learn about someone each of their deeds teaches.
     const ACQUAINTANCE: f32 = 0.05;
+    /// The least relation by which deeds make a friend or a foe.
+    const NOTICEABLE: f32 = 0.05;
 
     pub(crate) fn compile(settings: &BondingSpec, preset: Preset, problems: &mut Problems) -> Self {
         let path = KeyPath::root().key("bonding");
@@ -45,6 +50,7 @@ impl Bonding {
                 .unwrap_or(HalfLife::ENDLESS)
         };
         Self {
+            saturates: settings.saturates.unwrap_or(preset == Preset::Everyday),
             forgiveness: half_life("forgiveness", settings.forgiveness.or(Some(3600.0))),
             fading: half_life("fading", settings.fading),
             rate: problems
@@ -77,6 +83,11 @@ struct Bond {
 }
 
 impl Bond {
+    /// The faintest is the first to go.
+    fn weight(&self, bonding: &Bonding, now: GameTime) -> f32 {
+        self.shift(bonding, now).abs() + self.familiarity.get() / 10.0
+    }
+
     #[inline]
     fn shift(&self, bonding: &Bonding, now: GameTime) -> f32 {
         let half_life = if self.half_shift < Valence::ZERO {
@@ -110,6 +121,30 @@ impl<'a> Regard<'a> {
             Some(relationship) => relationship.liking.get() - relationship.disliking.get(),
             None => self.of(other).relation().get(),
         }
+    }
+
+    /// The relation, unless deeds alone have put it on its side of 0, and too faintly to notice.
+    #[inline]
+    pub(crate) fn standing(self, other: &Actor) -> f32 {
+        let relation = self.relation(other);
+        let is_faint = relation != 0.0 && relation.abs() < Bonding::NOTICEABLE;
+        if is_faint && relation * self.base(other).relation().get() <= 0.0 {
+            0.0
+        } else {
+            relation
+        }
+    }
+
+    pub(crate) fn standings(self) -> impl Iterator<Item = (ActorId, f32)> + 'a {
+        let bonded = self
+            .relations
+            .bonds
+            .iter()
+            .map(move |bond| (bond.actor.id(), self.standing(&bond.actor)));
+        bonded.chain(
+            self.set_alone()
+                .map(|(id, relationship)| (id, relationship.relation().get())),
+        )
     }
 
     #[inline(never)]
@@ -165,6 +200,11 @@ impl<'a> Regard<'a> {
             .bonds
             .iter()
             .map(move |bond| (bond.actor.id(), self.of(&bond.actor)));
+        bonded.chain(self.set_alone())
+    }
+
+    /// The individuals whose relation was set, and who have earned nothing since.
+    fn set_alone(self) -> impl Iterator<Item = (ActorId, Relationship)> + 'a {
         let set = self
             .relations
             .set
@@ -176,12 +216,12 @@ impl<'a> Regard<'a> {
                     None
                 }
             });
-        bonded.chain(set.filter(move |&(id, _)| {
+        set.filter(move |&(id, _)| {
             self.relations
                 .bonds
                 .iter()
                 .all(|bond| bond.actor.id() != id)
-        }))
+        })
     }
 }
 
@@ -198,11 +238,29 @@ impl Relations {
         self.bonds.retain(|bond| bond.actor.id() != actor);
     }
 
+    /// Keeps the strongest bonds that there is room for, and says how many went.
+    pub(crate) fn trim(&mut self, bonding: &Bonding) -> usize {
+        let excess = self.bonds.len().saturating_sub(bonding.capacity);
+        if excess > 0 {
+            let now = self
+                .bonds
+                .iter()
+                .map(|bond| bond.at)
+                .max()
+                .unwrap_or_default();
+            self.bonds
+                .sort_by(|a, b| b.weight(bonding, now).total_cmp(&a.weight(bonding, now)));
+            self.bonds.truncate(bonding.capacity);
+        }
+        excess
+    }
+
     /// Moves the relation with `doer` by a deed that felt as good as `feeling`, and returns the old one and the new.
+    /// `freshness` is what habit has left of its pleasure.
     pub(crate) fn credit(
         &mut self,
         doer: &Actor,
-        feeling: f32,
+        [mut feeling, freshness]: [f32; 2],
         values: &Values,
         bonding: &Bonding,
         now: GameTime,
@@ -224,6 +282,9 @@ impl Relations {
                 self.bonds[known].familiarity.get(),
             )
         });
+        if bonding.saturates && feeling > 0.0 {
+            feeling = (feeling - old.max(0.0)).max(0.0) * freshness;
+        }
         // Nothing is stored beyond the ends, or a saint could do harm for a long time unnoticed.
         let start = base.relation().get();
         let relation = Valence::clamped(start + old + feeling * bonding.rate * base.agent.get());
@@ -235,7 +296,7 @@ impl Relations {
             familiarity,
             at: now,
         };
-        let weight = |bond: &Bond| bond.shift(bonding, now).abs() + bond.familiarity.get() / 10.0;
+        let weight = |bond: &Bond| bond.weight(bonding, now);
         match known {
             Some(known) => self.bonds[known] = bond,
             None if self.bonds.len() < bonding.capacity => self.bonds.push(bond),

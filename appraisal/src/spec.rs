@@ -2,7 +2,7 @@
 
 use affect_core::{
     BigFive, Convention, Format, KeyPath, MoodSpec, Name, NumberOr, Problems, SignalSpec,
-    StressSpec, Table, TemperamentSpec,
+    StressSpec, Table, TemperamentSpec, WrittenMoods, spec_with_moods,
 };
 use serde::{Deserialize, Serialize};
 
@@ -11,62 +11,64 @@ use crate::{
     RelationshipSpec, ResponseSpec, RuleSpec,
 };
 
-/// What a [`Profile`](crate::Profile) is compiled from. Every rating runs from −1 to 1.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ProfileSpec {
-    /// The version of this shape.
-    pub(crate) format: Format<1>,
-    /// Which defaults fill in the settings that are left out.
-    pub preset: Preset,
-    /// Emotions beyond the built-in ones.
-    pub emotions: Vec<Name>,
-    /// The groups that a character with this profile starts in.
-    pub groups: Vec<Name>,
-    /// The traits that set the resting mood.
-    pub personality: BigFive,
-    /// How desirable each outcome is, to whomever it befalls (d).
-    pub consequences: Table<f32>,
-    /// How praiseworthy each deed is (p).
-    pub actions: Table<f32>,
-    /// How appealing each object is (a).
-    pub objects: Table<f32>,
-    /// How much of a friend each character is, or with `@` each group (r).
-    pub relations: Table<NumberOr<RelationshipSpec>>,
-    /// The concern tree of what it wants to befall it.
-    pub goals: ConcernTree,
-    /// The concern tree of how it thinks anyone should act.
-    pub standards: ConcernTree,
-    /// The concern tree of what it likes to have around.
-    pub preferences: ConcernTree,
-    /// What it takes the concerns of a character, or with `@` a group, to be. It takes all others' to be its own.
-    pub models: Table<ConcernsSpec>,
-    /// Keywords that raise emotions directly, or make an event worth remembering.
-    pub rules: Table<RuleSpec>,
-    /// What it remembers from before the game.
-    pub backstory: Table<BackstorySpec>,
-    /// The mood map: each tag's reference points. When empty, the eight octants serve.
-    pub moods: Table<Vec<[f32; 3]>>,
-    /// How the mood moves and gets its tag.
-    pub mood: MoodSpec,
-    /// How emotions rise, fade and bear on each other.
-    pub signals: SignalSpec,
-    /// How events are judged.
-    pub appraisal: AppraisalSpec,
-    /// How repeated events wear off.
-    pub habituation: HabituationSpec,
-    /// How relations change with what others do.
-    pub bonding: BondingSpec,
-    /// How events are remembered, forgotten and relived.
-    pub memory: MemorySpec,
-    /// What strains it. Without this it is never startled, and always vigilant.
-    pub stress: Option<StressSpec>,
-    /// How it responds to stressors.
-    pub response: ResponseSpec,
-    /// How stress and mood bear on choosing and acting.
-    pub coping: CopingSpec,
+spec_with_moods! {
+    /// What a [`Profile`](crate::Profile) is compiled from. Every rating runs from −1 to 1.
+    #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+    #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
+    #[serde(default, deny_unknown_fields)]
+    #[non_exhaustive]
+    pub struct ProfileSpec {
+        /// The version of this shape.
+        pub(crate) format: Format<1>,
+        /// Which defaults fill in the settings that are left out.
+        pub preset: Preset,
+        /// Emotions beyond the built-in ones.
+        pub emotions: Vec<Name>,
+        /// The groups that a character with this profile starts in.
+        pub groups: Vec<Name>,
+        /// The traits that set the resting mood.
+        pub personality: BigFive,
+        /// How desirable each outcome is, to whomever it befalls (d).
+        pub consequences: Table<f32>,
+        /// How praiseworthy each deed is (p).
+        pub actions: Table<f32>,
+        /// How appealing each object is (a).
+        pub objects: Table<f32>,
+        /// For a tag, the one that it is a kind of. It is rated and matched as that one is, unless it has a rating of its own.
+        pub kinds: Table<Name>,
+        /// How much of a friend each character is, or with `@` each group (r).
+        pub relations: Table<NumberOr<RelationshipSpec>>,
+        /// The concern tree of what it wants to befall it.
+        pub goals: ConcernTree,
+        /// The concern tree of how it thinks anyone should act.
+        pub standards: ConcernTree,
+        /// The concern tree of what it likes to have around.
+        pub preferences: ConcernTree,
+        /// What it takes the concerns of a character, or with `@` a group, to be. It takes all others' to be its own.
+        pub models: Table<ConcernsSpec>,
+        /// Keywords that raise emotions directly, or make an event worth remembering.
+        pub rules: Table<RuleSpec>,
+        /// What it remembers from before the game.
+        pub backstory: Table<BackstorySpec>,
+        /// How the mood moves and gets its tag.
+        pub mood: MoodSpec,
+        /// How emotions rise, fade and bear on each other.
+        pub signals: SignalSpec,
+        /// How events are judged.
+        pub appraisal: AppraisalSpec,
+        /// How repeated events wear off.
+        pub habituation: HabituationSpec,
+        /// How relations change with what others do.
+        pub bonding: BondingSpec,
+        /// How events are remembered, forgotten and relived.
+        pub memory: MemorySpec,
+        /// What strains it. Without this it is never startled, and always vigilant.
+        pub stress: Option<StressSpec>,
+        /// How it responds to stressors.
+        pub response: ResponseSpec,
+        /// How stress and mood bear on choosing and acting.
+        pub coping: CopingSpec,
+    }
 }
 
 /// A set of defaults.
@@ -81,6 +83,9 @@ pub enum Preset {
     /// The model as Peña printed it: Table 4.4, only oneself and friends judged, no margin between
     /// mood tags, no habituation, fixed relations, no memory, and no decay unless a half-life is given.
     Thesis,
+    /// The standard one with everyday reactions: being wronged raises anger or fear, and kindness gratitude; what is done to a foe
+    /// is excused; and goodwill cannot be farmed. Everyday moods bring it with them.
+    Everyday,
 }
 
 /// How events are judged.
@@ -109,6 +114,9 @@ pub struct AppraisalSpec {
     pub patience: Option<f64>,
     /// How far it believes a stranger, from 0 to 1. Friends are believed more and foes less. The default is 0.5.
     pub trust: Option<f32>,
+    /// Under the everyday preset, how well it copes with being wronged, from 0 to 2: at 0 it is only frightened, and from 1 only angered.
+    /// The default is 0.8 + 0.3 × (extraversion − agreeableness − neuroticism).
+    pub coping_potential: Option<f32>,
 }
 
 /// Whose deeds a character praises and blames, besides its own.
@@ -131,7 +139,22 @@ impl ProfileSpec {
         self.appraisal
             .thresholds
             .note_synonyms(&path, &mut warnings);
+        if self.appraisal.coping_potential.is_some() && self.defaults() != Preset::Everyday {
+            warnings.add(
+                &KeyPath::root().key("appraisal").key("coping_potential"),
+                "this counts only with everyday moods, or with `preset = \"everyday\"`",
+            );
+        }
         warnings
+    }
+
+    /// The preset that applies.
+    #[doc(hidden)]
+    pub fn defaults(&self) -> Preset {
+        match self.preset {
+            Preset::Standard if !self.mood.everyday.is_empty() => Preset::Everyday,
+            preset => preset,
+        }
     }
 
     pub(crate) fn temperament(&self) -> TemperamentSpec {

@@ -1,8 +1,11 @@
 //! What a kind of character thinks of outcomes, deeds, things and people, and the rules that it judges by.
 
 use affect_core::{Intensity, KeyPath, OutOfRange, Problems, Table, Tag, Valence};
+use hashbrown::HashMap;
 
+use crate::everyday;
 use crate::tag_map::TagMap;
+use crate::taxonomy::Taxonomy;
 use crate::{Dictionaries, Dictionary, Judged, Preset, ProfileSpec, Relationship, Whom};
 
 /// How each tag of one dictionary is rated.
@@ -27,6 +30,9 @@ pub(crate) struct Values {
     pub(crate) judges: Judged,
     pub(crate) least_blame: Intensity,
     pub(crate) half_distance: Option<f32>,
+    pub(crate) taxonomy: Taxonomy,
+    /// Only the everyday preset has one.
+    pub(crate) coping_potential: Option<f32>,
 }
 
 impl Values {
@@ -35,8 +41,9 @@ impl Values {
         dictionaries: &mut Dictionaries,
         problems: &mut Problems,
     ) -> Self {
+        let taxonomy = Taxonomy::compile(&spec.kinds, problems);
         let mut rate = |key: &str, table: &Table<f32>, dictionary| {
-            let mut ratings = Vec::new();
+            let mut ratings = HashMap::new();
             for (name, &rating, path) in table.checked(&KeyPath::root().key(key), problems) {
                 dictionaries.add(dictionary, name);
                 ratings.extend(
@@ -45,7 +52,8 @@ impl Values {
                         .map(|rating| (name.tag(), rating)),
                 );
             }
-            Ratings(ratings.into())
+            taxonomy.inherit(&mut ratings);
+            Ratings(Vec::from_iter(ratings).into())
         };
         let consequences = rate("consequences", &spec.consequences, Dictionary::Consequences);
         let actions = rate("actions", &spec.actions, Dictionary::Actions);
@@ -70,7 +78,13 @@ impl Values {
         let half_distance = settings
             .half_distance
             .map(|distance| OutOfRange::check(distance, 0.001..=1e9));
+        let coping_potential = settings
+            .coping_potential
+            .map(|written| problems.within(&path.key("coping_potential"), written, 0.0..=2.0));
         Self {
+            taxonomy,
+            coping_potential: (spec.defaults() == Preset::Everyday)
+                .then(|| coping_potential.unwrap_or(everyday::coping_potential(&spec.personality))),
             consequences,
             actions,
             objects,

@@ -33,7 +33,7 @@ pub struct BackstorySpec {
 #[derive(Clone, Debug)]
 pub(crate) struct Backstory {
     /// Less the character's own part in it.
-    event: Event,
+    pub(crate) event: Event,
     is_source: bool,
     is_target: bool,
     pub(crate) importance: Option<Intensity>,

@@ -71,7 +71,7 @@ impl Memory {
     fn gist(&self) -> Gist {
         Gist {
             event: self.event.id,
-            part: self.event.part,
+            part: self.event.part(),
             is_pinned: self.is_pinned,
             importance: self.importance,
             lasts: self.lasts,

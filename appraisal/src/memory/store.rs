@@ -69,7 +69,7 @@ impl Memories {
     pub(crate) fn position(&self, event: &Event) -> Option<usize> {
         self.gists
             .iter()
-            .position(|gist| gist.event == event.id && gist.part == event.part)
+            .position(|gist| gist.event == event.id && gist.part == event.part())
     }
 
     pub(crate) fn has_counted(&self, event: &Event) -> bool {
@@ -132,6 +132,33 @@ impl Memories {
         true
     }
 
+    /// Drops the weakest until there are no more than `room`. Pinned ones go after the rest, and `is_dearest` ones last.
+    pub(crate) fn trim(
+        &mut self,
+        room: usize,
+        is_dearest: impl Fn(&Memory) -> bool,
+        now: GameTime,
+    ) {
+        let Some(excess @ 1..) = self.kept.len().checked_sub(room) else {
+            return;
+        };
+        let worth = |position: &usize| {
+            let memory = &self.kept[*position];
+            (
+                is_dearest(memory),
+                memory.is_pinned,
+                memory.gist().strength(now).get().to_bits(),
+            )
+        };
+        let mut positions = Vec::from_iter(0..self.kept.len());
+        positions.sort_by_cached_key(worth);
+        positions[..excess].sort_unstable();
+        for &position in positions[..excess].iter().rev() {
+            self.kept.remove(position);
+        }
+        self.reindex();
+    }
+
     /// A pinned memory stays, and knows them by name alone.
     pub(crate) fn forget_actor(&mut self, actor: ActorId) {
         self.kept.retain_mut(|memory| {
@@ -150,6 +177,6 @@ fn key(event: &Event) -> u64 {
     let mixed = event
         .id
         .0
-        .wrapping_add(u64::from(event.part).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+        .wrapping_add(u64::from(event.part()).wrapping_mul(0x9e37_79b9_7f4a_7c15));
     (mixed ^ (mixed >> 63).wrapping_mul(0x2545_f491_4f6c_dd1d)) & (u64::MAX >> 1)
 }

@@ -125,17 +125,18 @@ impl Profile {
         if felt.is_some() || before.is_some() {
             mind.expectations.open(expectation, &mut mind.feelings);
         }
-        // The level is held while the outcome is open. The mood is pushed only by what is new.
-        let rise = Intensity::clamped(
-            expectation.level.get() - before.map_or(0.0, |before| before.level.get()),
-        );
+        // The level is held while the outcome is open. The mood is pushed only by what is new,
+        // though under the everyday preset a threat that is repeated weighs again.
+        let weighs_again = self.values.coping_potential.is_some()
+            && stance == Stance::Watching
+            && emotion == Emotion::FEAR;
+        let old = before.filter(|before| !weighs_again || before.likelihood > prospect.likelihood);
+        let rise =
+            Intensity::clamped(expectation.level.get() - old.map_or(0.0, |old| old.level.get()));
         if let Some(felt) = felt {
             observer.felt(&felt);
-            self.temperament.push_mood(
-                &mut mind.feelings,
-                self.temperament.push_of(emotion).scaled(rise),
-                now.into(),
-            );
+            self.temperament
+                .push_mood_as(&mut mind.feelings, emotion, rise, now);
         }
     }
 

@@ -238,7 +238,7 @@ impl Profile {
         for other in event.actors().filter(|other| other.id() != mind.actor.id()) {
             if !counted.contains(&other) {
                 counted.push(other);
-                let side = if self.relation(mind, other, now).get() > 0.0 {
+                let side = if self.standing(mind, other, now).get() > 0.0 {
                     &mut payoff.friends
                 } else {
                     &mut payoff.opponents

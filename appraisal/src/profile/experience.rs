@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use affect_core::{Emotion, GameTime, Intensity, Place};
+use affect_core::{Emotion, GameTime, Intensity, Place, Valence};
 
 use super::Profile;
 use super::judgement::Raised;
 use crate::occ::Stance;
-use crate::{Actor, Appraised, Event, Memory, Mind, Observer, Via};
+use crate::{Actor, Appraised, Cause, Event, Memory, Mind, Observer, Via};
 
 /// What is left of a story's credence after one telling, even between the best of friends.
 /// It makes every rumour die out.
@@ -32,13 +32,15 @@ impl Profile {
         observer: &mut impl Observer,
     ) {
         self.update(mind, now, observer);
-        // An event in another area can only have been shown to it, so its distance does not count.
-        let halvings = || {
-            self.values
-                .half_distance
-                .and_then(|half| Some(mind.place()?.distance(event.place?)? / half))
-        };
-        let nearness = halvings().map_or(1.0, |halvings| libm::exp2f(-halvings));
+        let places = self
+            .values
+            .half_distance
+            .and_then(|half| Some((mind.place()?, event.place?, half)));
+        // Another area is as far away as can be.
+        let nearness = places.map_or(1.0, |(here, there, half)| {
+            here.distance(there)
+                .map_or(0.0, |distance| libm::exp2f(-distance / half))
+        });
         self.experience(
             mind,
             event,
@@ -191,18 +193,23 @@ impl Profile {
         }
 
         if let Some(count) = like_events.filter(|_| !raised.is_empty()) {
-            mind.habits
-                .note(event, &mind.actor, count, &self.habituation, now);
+            mind.habits.note(
+                event,
+                &mind.actor,
+                count + circumstances.scale,
+                &self.habituation,
+                now,
+            );
         }
         if !self.cares.is_empty && arrival.via == Via::Senses {
             self.note_fulfilments(mind, event, now);
         }
         if let Some(doer) = &event.source {
-            self.credit(mind, doer, &raised, now, observer);
+            self.credit(mind, doer, event.target.as_ref(), &raised, now, observer);
         }
         if remembers {
             mind.memories.count(event);
-            let importance = self.importance(mind, event, &raised, arrival.credence);
+            let importance = self.importance(mind, event, &raised, arrival.credence, now);
             if importance.get() >= self.remembering.floor {
                 let memory = Memory {
                     at: arrival.happened,
@@ -227,7 +234,7 @@ impl Profile {
             &mut mind.feelings,
             raised
                 .iter()
-                .map(|emotion| (emotion.emotion, emotion.intensity)),
+                .map(|emotion| (emotion.emotion, emotion.intensity, emotion.value.abs())),
             now,
         );
     }
@@ -238,6 +245,7 @@ impl Profile {
         &self,
         mind: &mut Mind,
         doer: &Actor,
+        target: Option<&Actor>,
         raised: &[Appraised],
         now: GameTime,
         observer: &mut impl Observer,
@@ -265,19 +273,33 @@ impl Profile {
             matches!(felt.emotion, Emotion::HAPPY_FOR | Emotion::PITY)
                 && felt.about == Some(doer.id())
         };
+        // What is done to a foe may be frowned on, but is not held against the doer.
+        let is_excused = |felt: &Appraised| {
+            felt.emotion == Emotion::REPROACH
+                && matches!(felt.cause, Cause::Action(_) | Cause::Standard(_))
+                && target.is_some_and(|target| {
+                    target.id() != doer.id()
+                        && self.standing(mind, target, now.into()) < Valence::ZERO
+                })
+        };
         let strongest = |among: [Emotion; 5]| {
-            let felt = raised
-                .iter()
-                .filter(|felt| among.contains(&felt.emotion) && !is_their_own(felt));
-            felt.fold(0.0, |strongest: f32, felt| {
-                strongest.max(felt.intensity.get())
+            let felt = raised.iter().filter(|felt| {
+                among.contains(&felt.emotion) && !is_their_own(felt) && !is_excused(felt)
+            });
+            felt.fold((0.0, 1.0), |strongest, felt| {
+                if felt.intensity.get() > strongest.0 {
+                    (felt.intensity.get(), felt.habituation)
+                } else {
+                    strongest
+                }
             })
         };
-        let feeling = strongest(THANKED) - strongest(RESENTED);
+        let ((thanks, freshness), (grievance, _)) = (strongest(THANKED), strongest(RESENTED));
+        let feeling = thanks - grievance;
         if feeling != 0.0 {
-            let [from, to] = mind
-                .relations
-                .credit(doer, feeling, &self.values, &self.bonding, now);
+            let [from, to] =
+                mind.relations
+                    .credit(doer, [feeling, freshness], &self.values, &self.bonding, now);
             if from != to {
                 observer.relation_changed(doer.id(), from, to);
             }

@@ -1,10 +1,11 @@
 //! From an event to the emotions that it would raise. Nothing here changes a mind.
 
-use affect_core::{Emotion, GameTime, Intensity};
+use affect_core::{Emotion, GameTime, Intensity, Valence};
 use smallvec::SmallVec;
 
 use super::Profile;
 use crate::cause::Verdict;
+use crate::everyday;
 use crate::occ::Stance;
 use crate::{Appraised, Event, EventId, Mind, Via};
 
@@ -75,20 +76,33 @@ impl Profile {
     ) {
         let onlooker = self.onlooker(mind, event, now);
 
-        onlooker.by_ratings(
-            #[inline(always)]
-            |verdict| self.raise(verdict, circumstances, raised),
-        );
+        match self.values.coping_potential {
+            None => onlooker.by_ratings(
+                #[inline(always)]
+                |verdict| self.raise(verdict, circumstances, raised),
+            ),
+            Some(potential) => {
+                let coping = || {
+                    everyday::coping_now(
+                        potential,
+                        &self.read(mind, now.into()),
+                        self.temperament.resting_mood(),
+                    )
+                };
+                onlooker.by_everyday_reactions(coping, &mut |verdict| {
+                    self.raise(verdict, circumstances, raised)
+                });
+            }
+        }
         let mut raise = |verdict| self.raise(verdict, circumstances, raised);
         if !self.cares.is_empty {
             onlooker.by_concerns(stance, &mut raise);
         }
-        for rule in self
-            .rules
-            .iter()
-            .filter(|rule| rule.matches(event, &mind.actor))
-        {
-            rule.verdicts().for_each(&mut raise);
+        for rule in &self.rules {
+            rule.weight(&onlooker)
+                .into_iter()
+                .flat_map(|weight| rule.verdicts(weight))
+                .for_each(&mut raise);
         }
     }
 
@@ -149,11 +163,13 @@ impl Profile {
         event: &Event,
         raised: &[Appraised],
         credence: f32,
+        now: GameTime,
     ) -> Intensity {
+        let onlooker = self.onlooker(mind, event, now);
         let rules = self
             .rules
             .iter()
-            .filter(|rule| rule.matches(event, &mind.actor));
+            .filter(|rule| rule.importance != Valence::ZERO && rule.weight(&onlooker).is_some());
         let strongest = raised.iter().fold(0.0, |strongest: f32, emotion| {
             strongest.max(emotion.intensity.get())
         });

@@ -1,6 +1,7 @@
 //! The shared definition of what a kind of character values. Its methods are the way in:
 //! `experience` takes events, `anticipation` expectations, and `recollection` memories.
 
+mod adaptation;
 mod anticipation;
 mod deliberation;
 mod experience;
@@ -8,6 +9,7 @@ mod judgement;
 mod pressure;
 mod recollection;
 
+pub use adaptation::Adapted;
 pub use deliberation::Situation;
 
 use std::time::Duration;
@@ -61,11 +63,11 @@ impl Profile {
         // The temperament reports the faults of this list.
         words.declare(&spec.emotions, &root, &mut Problems::new());
         let values = Values::compile(spec, &mut dictionaries, problems);
-        let cares = Cares::compile(spec, &mut dictionaries, problems);
+        let cares = Cares::compile(spec, &values.taxonomy, &mut dictionaries, problems);
         let rules = Rule::compile_all(&spec.rules, &words, &mut dictionaries, problems);
         let sensitivity = Sensitivity::compile(spec, &words, problems);
         let habituation = Habituation::compile(&spec.habituation, spec.preset, problems);
-        let bonding = Bonding::compile(&spec.bonding, spec.preset, problems);
+        let bonding = Bonding::compile(&spec.bonding, spec.defaults(), problems);
         let remembering = Remembering::compile(&spec.memory, spec.preset, problems);
         let backstory = Backstory::compile_all(
             &spec.backstory,
@@ -111,6 +113,9 @@ impl Profile {
                 dictionaries.add(kind, stressor);
             }
         }
+        values
+            .taxonomy
+            .enter(&spec.kinds, &mut dictionaries, problems);
         let is_enabled = settings.enabled.unwrap_or(true);
         found.finish(Self {
             temperament,
@@ -138,10 +143,7 @@ impl Profile {
             self.groups.iter().fold(actor, Actor::in_group),
             self.temperament.new_state(),
         );
-        for memory in &self.backstory {
-            let event = memory.event(&mind.actor);
-            self.plant(&mut mind, &event, memory.importance, true, GameTime::START);
-        }
+        self.plant_backstory(&mut mind, |_| true);
         mind
     }
 
@@ -163,9 +165,27 @@ impl Profile {
         }
     }
 
-    /// How much of a friend `other` is to a character at `now`: above 0 a friend, below 0 a foe, and 1 for itself.
+    /// How much a character likes `other` at `now`, less how much it dislikes them; 1 for itself.
     pub fn relation(&self, mind: &Mind, other: &Actor, now: Duration) -> Valence {
         self.relationship(mind, other, now).relation()
+    }
+
+    /// The same, but 0 where deeds have moved it too little to notice. Above 0 `other` is a friend, and below 0 a foe.
+    pub fn standing(&self, mind: &Mind, other: &Actor, now: Duration) -> Valence {
+        if other.id() == mind.actor.id() {
+            return Valence::FULL;
+        }
+        Valence::clamped(self.regard(mind, now.into()).standing(other))
+    }
+
+    /// The [standing](Self::standing) of each of its [acquaintances](Self::acquaintances).
+    #[doc(hidden)]
+    pub fn standings<'a>(
+        &'a self,
+        mind: &'a Mind,
+        now: Duration,
+    ) -> impl Iterator<Item = (ActorId, f32)> + 'a {
+        self.regard(mind, now.into()).standings()
     }
 
     /// The individuals who have earned a relation of their own, or were given one.

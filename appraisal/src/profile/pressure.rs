@@ -131,14 +131,15 @@ impl Profile {
         let me = mind.actor.id();
         let source = event.source.as_ref().map(|source| source.id());
         for stressor in stress.stressors().map(|name| name.tag()) {
+            let is_it = |tag: &Tag| self.values.taxonomy.is_a(*tag, stressor);
             let befalls_me = |(tag, subject): &(Tag, _)| {
-                *tag == stressor
+                is_it(tag)
                     && event
                         .actor(subject, &mind.actor)
                         .is_some_and(|actor| actor.id() == me)
             };
-            if event.action == Some(stressor) && source != Some(me)
-                || event.objects.contains(&stressor)
+            if event.action.iter().any(is_it) && source != Some(me)
+                || event.objects.iter().any(is_it)
                 || event.consequences.iter().any(befalls_me)
             {
                 self.startle(

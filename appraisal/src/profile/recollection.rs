@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::Profile;
 use crate::occ::Stance;
-use crate::{Actor, Appraised, Event, EventId, Memory, Mind, Observer, Query, Via};
+use crate::{Actor, Appraised, Cause, Event, EventId, Memory, Mind, Observer, Query, Via};
 
 impl Profile {
     /// What a character still remembers at `now`, oldest first. Narrow it with a [`Query`].
@@ -116,7 +116,8 @@ impl Profile {
         now: GameTime,
     ) -> bool {
         let raised = self.judge_afresh(mind, event, Stance::Watching, Via::Senses, 1.0, now);
-        let importance = importance.unwrap_or_else(|| self.importance(mind, event, &raised, 1.0));
+        let importance =
+            importance.unwrap_or_else(|| self.importance(mind, event, &raised, 1.0, now));
         let memory = Memory {
             is_pinned,
             ..self.memory_of(mind, event, &raised, importance, now)
@@ -277,9 +278,25 @@ impl Profile {
             credence * memory.credence.get() * memory.retention(now.into()).get(),
             now,
         );
+        let onlooker = self.onlooker(mind, &memory.event, now);
+        let rules = || self.rules.iter().filter(|rule| rule.needs_a_doer());
+        let weightier = rules()
+            .filter(|rule| rule.weight(&onlooker).is_some())
+            .fold(0.0, |sum, rule| sum + rule.importance.get());
+        let target = memory.event.target.clone();
+        if weightier != 0.0 {
+            let memory = &mut mind.memories.kept[position];
+            memory.importance = Intensity::clamped(
+                memory.importance.get() + weightier * credence * memory.credence.get(),
+            );
+            memory.lasts = self.remembering.lasts(memory.importance);
+            mind.memories.reindex();
+        }
         // The doer answers for the whole, but the outcome itself was felt at the time.
-        self.credit(mind, doer, &raised, now, observer);
-        raised.retain(|felt| felt.cause.needs_a_doer());
+        self.credit(mind, doer, target.as_ref(), &raised, now, observer);
+        raised.retain(|felt| {
+            felt.cause.needs_a_doer() || rules().any(|rule| felt.cause == Cause::Rule(rule.name))
+        });
         self.feel(mind, &raised, now, observer);
         true
     }
