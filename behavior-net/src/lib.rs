@@ -51,6 +51,7 @@ mod record;
 mod run;
 mod sigmoid;
 mod spec;
+mod standing;
 mod state;
 mod warnings;
 mod wiring;

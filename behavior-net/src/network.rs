@@ -62,6 +62,7 @@ impl Network {
             totals: vec![0.0; layout.behaviors],
             thresholds: vec![self.model.tuning.theta; self.model.resources.len()],
             learned: Vec::new(),
+            standings: Default::default(),
         }
     }
 
@@ -181,6 +182,33 @@ impl Network {
         if effect.index() < self.model.effects.len() {
             state.learn(effect.0, delay);
         }
+    }
+
+    /// Tells a character how a behavior ended. Failure lowers its standing, so that others get their turn, and success restores it.
+    pub fn report(
+        &self,
+        state: &mut NetworkState,
+        behavior: BehaviorId,
+        has_succeeded: bool,
+        now: Duration,
+    ) {
+        self.adopt(state);
+        if self.behavior(behavior).is_some() {
+            let factor = if has_succeeded {
+                1.0
+            } else {
+                state.standings.of(behavior) * self.model.tuning.after_failure
+            };
+            state.standings.set(behavior, factor, now);
+        }
+    }
+
+    /// Lets behaviors that have failed regain their standing up to `now`, unless one of those `running` has an effect of theirs.
+    /// A host that [reports](Self::report) failures calls this before each cycle.
+    pub fn recover(&self, state: &mut NetworkState, running: &[BehaviorId], now: Duration) {
+        state
+            .standings
+            .recover(&self.model, self.model.tuning.recovery, running, now.into());
     }
 
     /// The parameters for a character who feels so.

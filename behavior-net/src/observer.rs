@@ -110,7 +110,7 @@ impl Source {
 
 /// How one behavior stood at selection.
 ///
-/// `execution_value` is the product of `activation`, `executability`, `influence` and `deflation`.
+/// `execution_value` is the product of `activation`, `executability`, `influence`, `deflation` and `standing`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Weighing {
@@ -128,12 +128,23 @@ pub struct Weighing {
     pub influence: f32,
     /// (1 − β) / (1 − calm β), which keeps emotional inertia from swelling it.
     pub deflation: f32,
+    /// What its recent failures have left of it, from 0 to 1.
+    #[serde(default = "whole", skip_serializing_if = "is_whole")]
+    pub standing: f32,
     /// What it brought against its threshold and its rivals (h).
     pub execution_value: f32,
     /// The highest threshold among its resources.
     pub threshold: f32,
     /// What came of it.
     pub verdict: Verdict,
+}
+
+fn whole() -> f32 {
+    1.0
+}
+
+fn is_whole(standing: &f32) -> bool {
+    *standing == 1.0
 }
 
 /// That a behavior was selected, or the first thing that held it back.

@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use affect_core::{Emotion, EmotionView, Impact, ImpactSpec, KeyPath, Problems, Vocabulary};
+use affect_core::{
+    Emotion, EmotionView, HalfLife, Impact, ImpactSpec, KeyPath, Problems, Vocabulary,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::sigmoid::Sigmoid;
@@ -38,6 +40,8 @@ pub(crate) struct Tuning {
     pub(crate) sigmoid: Sigmoid,
     pub(crate) on_probabilities: f32,
     pub(crate) on_delays: f32,
+    pub(crate) after_failure: f32,
+    pub(crate) recovery: HalfLife,
     on_params: f32,
     impacts: Impacts,
 }
@@ -65,6 +69,7 @@ impl Tuning {
         let theta_floor = param("theta_floor", params.theta_floor, 0.0..=theta);
         let gain = param("sigmoid_gain", params.sigmoid_gain, 0.1..=50.0);
         let midpoint = param("sigmoid_midpoint", params.sigmoid_midpoint, 0.0..=1.0);
+        let after_failure = param("after_failure", params.after_failure, 0.0..=1.0);
         let mut share = |key, value| check("emotional", key, value, 0.0..=1.0);
         Self {
             calm,
@@ -74,6 +79,13 @@ impl Tuning {
             on_params: share("on_params", emotional.on_params),
             on_probabilities: share("on_probabilities", emotional.on_probabilities),
             on_delays: share("on_delays", emotional.on_delays),
+            after_failure,
+            recovery: problems
+                .check(
+                    &KeyPath::root().key("params").key("recovery"),
+                    HalfLife::from_seconds(params.recovery),
+                )
+                .unwrap_or(HalfLife::ENDLESS),
             impacts: Impacts::compile(spec, vocabulary, problems),
         }
     }

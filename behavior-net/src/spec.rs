@@ -192,6 +192,10 @@ pub struct ParamsSpec {
     pub sigmoid_gain: f32,
     /// Where it is steepest (μ), from 0 to 1.
     pub sigmoid_midpoint: f32,
+    /// The share of its standing that a behavior keeps when it fails, from 0 to 1.
+    pub after_failure: f32,
+    /// Seconds in which it regains half of what it has lost.
+    pub recovery: f64,
 }
 
 impl Default for ParamsSpec {
@@ -207,6 +211,8 @@ impl Default for ParamsSpec {
             sigmoid: SigmoidShape::default(),
             sigmoid_gain: 5.0,
             sigmoid_midpoint: 0.55,
+            after_failure: 0.5,
+            recovery: 10.0,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use affect_core::Format;
+use affect_core::{Format, Grown};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -10,6 +10,7 @@ use crate::delay::{Delay, Samples};
 use crate::layout::{Layout, MOST_BEHAVIORS, MOST_GOALS};
 use crate::model::{BehaviorId, GoalId, Model};
 use crate::parameters::HIGHEST_THRESHOLD;
+use crate::standing::Standings;
 
 /// One character's activations, thresholds and learned delays in one network.
 ///
@@ -26,6 +27,7 @@ pub struct NetworkState {
     pub(crate) thresholds: Vec<f32>,
     /// In order of effect.
     pub(crate) learned: Vec<Samples>,
+    pub(crate) standings: Standings,
 }
 
 impl NetworkState {
@@ -67,7 +69,8 @@ impl NetworkState {
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "NetworkState", deny_unknown_fields)]
 struct Saved {
-    format: Format<1>,
+    #[serde(deserialize_with = "Format::<2>::number")]
+    format: u32,
     network: u64,
     goals: u16,
     /// Behavior by behavior, a number for each goal.
@@ -75,6 +78,9 @@ struct Saved {
     totals: Vec<f32>,
     thresholds: Vec<f32>,
     learned: Vec<Samples>,
+    /// Since format 2.
+    #[serde(default, skip_serializing_if = "Standings::is_empty")]
+    standings: Standings,
 }
 
 impl Saved {
@@ -96,6 +102,13 @@ impl Saved {
             Some("an activation is out of range")
         } else if !within(&self.thresholds, 0.0, HIGHEST_THRESHOLD) {
             Some("a threshold is out of range")
+        } else if !self
+            .standings
+            .0
+            .iter()
+            .all(|it| it.behavior.index() < behaviors && (0.0..=1.0).contains(&it.factor))
+        {
+            Some("a standing is out of range")
         } else if !are_delays_sound {
             Some("a learned delay is out of range or out of order")
         } else {
@@ -107,13 +120,14 @@ impl Saved {
 impl Serialize for NetworkState {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         Saved {
-            format: Format,
+            format: if self.standings.is_empty() { 1 } else { 2 },
             network: self.fingerprint,
             goals: self.layout.goals as u16,
             shares: self.layout.positions().map(|at| self.shares[at]).collect(),
             totals: self.totals.clone(),
             thresholds: self.thresholds.clone(),
             learned: self.learned.clone(),
+            standings: self.standings.clone(),
         }
         .serialize(serializer)
     }
@@ -121,7 +135,7 @@ impl Serialize for NetworkState {
 
 impl<'de> Deserialize<'de> for NetworkState {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let saved = Saved::deserialize(deserializer)?;
+        let saved = Saved::deserialize(Grown::new(deserializer, &[7]))?;
         if let Some(fault) = saved.fault() {
             return Err(D::Error::custom(format_args!(
                 "a network's saved state is damaged: {fault}"
@@ -142,6 +156,7 @@ impl<'de> Deserialize<'de> for NetworkState {
             totals: saved.totals,
             thresholds: saved.thresholds,
             learned: saved.learned,
+            standings: saved.standings,
         })
     }
 }

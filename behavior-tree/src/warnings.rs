@@ -54,6 +54,7 @@ pub(crate) fn dead_branches(
             );
         }
     }
+    survey.weak_fallbacks(&live, &mut warnings);
     warnings
 }
 
@@ -203,6 +204,33 @@ impl Survey<'_> {
             bar(0, format!("its `{kind}` is 0; raise it"));
         }
         fates
+    }
+
+    /// Options of a fixed score that the margin keeps from ever taking over, even from one that has fallen to 0.
+    fn weak_fallbacks(&self, live: &[usize], warnings: &mut Problems) {
+        for &parent in live {
+            let Op::Utility(utility) = &self.program.nodes[parent].op else {
+                continue;
+            };
+            let can_fall = utility
+                .options
+                .iter()
+                .any(|option| !option.considerations.is_empty() && !option.commits);
+            let fixed = utility
+                .options
+                .iter()
+                .filter(|option| option.considerations.is_empty() && option.weight > 0.0);
+            let best = fixed.max_by(|a, b| a.weight.total_cmp(&b.weight));
+            if let Some(fallback) = best.filter(|best| can_fall && best.weight <= utility.margin) {
+                let node = &self.program.outline[usize::from(fallback.node)];
+                let path = node.path();
+                if warnings.iter().len() < ENOUGH
+                    && warnings.iter().all(|earlier| *earlier.path() != path)
+                {
+                    warnings.add(&path, format_args!("`{}` never takes over from an option whose score has fallen to 0, because its weight of {} does not beat the `margin` of {}; raise the weight", self.label(node), fallback.weight, utility.margin));
+                }
+            }
+        }
     }
 
     /// A bare `when` would not tell the guards of a selector apart.

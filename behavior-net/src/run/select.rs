@@ -91,6 +91,10 @@ impl Selection {
                 total * executability * leaning.max(0.0) * deflation
             }));
 
+        for standing in &state.standings.0 {
+            self.values[standing.behavior.index()] *= standing.factor;
+        }
+
         refill(&mut self.bars, self.values.len(), 0.0);
         let (bars, thresholds) = (&mut self.bars[..], &state.thresholds[..]);
         for &(behavior, resource) in &wiring.claims {
