@@ -2,6 +2,8 @@
 //!
 //! They touch no disk. Each takes a file's bytes, and a [`Resolver`] for the files that it names.
 //!
+//! Any profile can extend one of the [`STOCK`] ones, which need no file.
+//!
 //! The feature `load-toml` reads TOML, JSON and maps in plain text. `load` adds XML, Tiled, LDtk and CSV.
 //!
 //! ```
@@ -17,6 +19,6 @@
 #[cfg(feature = "load")]
 pub use affect_load::costs;
 pub use affect_load::{
-    Diagnostic, Diagnostics, GroundSpec, Level, MapSettings, Resolver, TileSpec, brain, map,
+    Diagnostic, Diagnostics, GroundSpec, Level, MapSettings, Resolver, STOCK, TileSpec, brain, map,
     profile, routing,
 };

@@ -112,10 +112,9 @@ impl Introspection {
                 let wanted = about.map(|key| blackboard.get(key).and_then(Value::as_actor));
                 let known = outlook
                     .profile()
-                    .acquaintances(outlook.mind(), outlook.now())
+                    .standings(outlook.mind(), outlook.now())
                     .filter(|&(id, _)| wanted.is_none_or(|wanted| wanted == Some(id)));
-                let feelings =
-                    known.map(|(id, relationship)| (id, sign * relationship.relation().get()));
+                let feelings = known.map(|(id, standing)| (id, sign * standing));
                 let strongest: Option<(ActorId, f32)> = feelings
                     .filter(|&(_, feeling)| feeling > 0.0 && feeling >= by.get())
                     .max_by(|a, b| a.1.total_cmp(&b.1));

@@ -67,9 +67,14 @@ impl<'a> Outlook<'a> {
             .with_impressions(self.impressions)
     }
 
-    /// How much of a friend `other` is to it: above 0 a friend, below 0 a foe.
+    /// How much it likes `other`, less how much it dislikes them.
     pub fn relation(&self, other: &Actor) -> Valence {
         self.profile.relation(self.mind, other, self.now)
+    }
+
+    /// The same, but 0 where deeds have moved it too little to notice. Above 0 `other` is a friend, and below 0 a foe.
+    pub fn standing(&self, other: &Actor) -> Valence {
+        self.profile.standing(self.mind, other, self.now)
     }
 
     /// Where it is in responding to a stressor.

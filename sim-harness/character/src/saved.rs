@@ -3,12 +3,12 @@
 use std::fmt;
 use std::time::Duration;
 
-use affect_core::{Emotion, Format, Name, Tag, Vocabulary};
-use appraisal::Mind;
+use affect_core::{Emotion, Format, Grown, Name, Tag, Vocabulary};
+use appraisal::{Event, Mind};
 use behavior_tree::Blackboard;
 use pathfind::Impressions;
 use rand::Rng;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::archetype::Archetype;
 use crate::body::Body;
@@ -16,10 +16,21 @@ use crate::brains::BrainState;
 use crate::character::Character;
 
 /// A [`Character`]'s state without its definition, for any serde format, binary ones included.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(transparent)]
+pub struct SavedCharacter(Saved);
+
+impl<'de> Deserialize<'de> for SavedCharacter {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Saved::deserialize(Grown::new(deserializer, &[8])).map(Self)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct SavedCharacter {
-    format: Format<1>,
+#[serde(rename = "SavedCharacter", deny_unknown_fields)]
+struct Saved {
+    #[serde(deserialize_with = "Format::<2>::number")]
+    format: u32,
     mind: Mind,
     impressions: Impressions,
     blackboard: Blackboard,
@@ -29,6 +40,9 @@ pub struct SavedCharacter {
     /// The definition's own emotions and groups, by which to tell what an edit changed.
     emotions: Vec<Name>,
     groups: Vec<Tag>,
+    /// Likewise, since format 2.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    backstory: Vec<Event>,
 }
 
 /// Saved state that an edited definition has no place for.
@@ -45,6 +59,10 @@ pub enum Dropped {
     /// Stress or fatigue from stressors or reservoirs that are no longer declared.
     #[non_exhaustive]
     Stress {},
+    /// So many memories: the weakest, for which there is no longer room, and those of a backstory that was removed.
+    Memories(usize),
+    /// So many earned relations, the faintest, for which there is no longer room.
+    Relations(usize),
 }
 
 impl fmt::Display for Dropped {
@@ -54,6 +72,14 @@ impl fmt::Display for Dropped {
             Self::Brain(mood) => write!(
                 f,
                 "the brain for the mood `{mood}` has changed and starts afresh"
+            ),
+            Self::Memories(count) => write!(
+                f,
+                "the profile no longer has a place for {count} of its memories"
+            ),
+            Self::Relations(count) => write!(
+                f,
+                "the profile no longer has room for {count} of its earned relations"
             ),
             Self::Stress {} => f.write_str("some stressors or reservoirs are no longer declared"),
             Self::Impressions(_) => {
@@ -78,8 +104,10 @@ impl Character {
             .deciders()
             .iter()
             .map(|decider| decider.mood.clone());
-        SavedCharacter {
-            format: Format,
+        let backstory = Vec::from_iter(profile.backstory().cloned());
+        SavedCharacter(Saved {
+            format: if backstory.is_empty() { 1 } else { 2 },
+            backstory,
             mind: self.mind.clone(),
             impressions: self.impressions.clone(),
             blackboard: self.blackboard.clone(),
@@ -87,7 +115,7 @@ impl Character {
             active: self.active,
             emotions: declared.map(|(name, _)| Name::new(name)).collect(),
             groups: profile.groups().iter().map(Name::tag).collect(),
-        }
+        })
     }
 
     /// Moves a live character to an `edited` archetype, as [`restore`](Self::restore) does for a saved one.
@@ -116,8 +144,11 @@ impl Character {
     ///
     /// Against the same definition it goes on exactly as if it had never been saved. Against an edited
     /// one, feelings, relations, memories, emotion maps and the blackboard carry over by name, and only a changed brain restarts.
-    pub fn restore(archetype: &Archetype, saved: SavedCharacter) -> (Self, Vec<Dropped>) {
-        let SavedCharacter {
+    pub fn restore(
+        archetype: &Archetype,
+        SavedCharacter(saved): SavedCharacter,
+    ) -> (Self, Vec<Dropped>) {
+        let Saved {
             mut mind,
             mut impressions,
             mut blackboard,
@@ -141,6 +172,9 @@ impl Character {
             dropped.extend(was_felt.then(|| Dropped::Emotion(name.clone())));
         }
 
+        let lost = profile.adapt(&mut mind, &saved.backstory);
+        dropped.extend((lost.memories > 0).then_some(Dropped::Memories(lost.memories)));
+        dropped.extend((lost.relations > 0).then_some(Dropped::Relations(lost.relations)));
         let had_more = profile.strain(&mut mind, Duration::ZERO).adapt();
         dropped.extend(had_more.then_some(Dropped::Stress {}));
 

@@ -15,6 +15,7 @@ mod maps;
 mod setting;
 mod source;
 mod splice;
+mod stock;
 #[cfg(feature = "xml")]
 mod tree_xml;
 
@@ -29,3 +30,4 @@ pub use maps::{GroundSpec, Level, MapSettings, TileSpec, map, moving_ai, rows};
 pub use setting::Setting;
 pub use source::{Limit, OTHER_ENCODING, Resolver, Source, fetch, tidy, unreadable, utf8};
 pub use splice::{Content, Splicer};
+pub use stock::{STOCK, is_stock, stock};

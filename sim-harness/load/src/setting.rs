@@ -10,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::document::{Node, Origin, Value};
 use crate::source::Source;
 use crate::splice::Splicer;
+use crate::stock::is_stock;
 
 /// One `--set`: a dotted key and a TOML value.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -111,9 +112,10 @@ impl Setting {
     pub fn make_way(&self, document: &mut Node, splicer: &Splicer<'_>) {
         let is_path = |text: &str| {
             let extension = Path::new(text).extension().unwrap_or_default();
-            ["toml", "json", "xml"]
-                .iter()
-                .any(|known| extension.eq_ignore_ascii_case(known))
+            is_stock(Path::new(text))
+                || ["toml", "json", "xml"]
+                    .iter()
+                    .any(|known| extension.eq_ignore_ascii_case(known))
         };
         let extends = self.keys.last().is_some_and(|key| key == "extends");
         if !extends && !self.value.as_text().is_some_and(is_path) {

@@ -7,12 +7,19 @@ use std::sync::Arc;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::diagnostic::Diagnostic;
+use crate::stock::{is_stock, stock};
 
 /// Fetches the files that a file names, from disk or from a game's packed assets.
 /// Any closure from a path to bytes is one: `&|path: &Path| std::fs::read(path)`.
 pub trait Resolver {
     /// The bytes at `path`, which is already joined to the folder of the file that names it.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+
+    /// The bytes of the stock profile `name`, whose text in this release is `current`. A save keeps the one that it began with.
+    #[doc(hidden)]
+    fn stock(&self, _name: &Path, current: &str) -> Vec<u8> {
+        current.into()
+    }
 }
 
 impl<F: Fn(&Path) -> io::Result<Vec<u8>>> Resolver for F {
@@ -171,6 +178,10 @@ pub fn fetch(
             written.escape_debug(),
             control.escape_debug()
         ));
+    }
+    if is_stock(Path::new(written)) {
+        let (name, text) = stock(written).map_err(|unknown| unknown.to_string())?;
+        return Ok((name.into(), resolver.stock(Path::new(name), text)));
     }
     let path = tidy(
         &from

@@ -152,12 +152,25 @@ impl<'a> Splicer<'a> {
                 .children_mut()
                 .for_each(|model| self.model_from_profile(model));
         }
-        if let Some(base) = base {
-            let written = base
-                .as_text()
-                .ok_or_else(|| base.origin.fault("`extends` needs the path of a file"));
+        let bases = match &base {
+            Some(Node {
+                value: Value::List(bases),
+                ..
+            }) => bases,
+            base => base.as_slice(),
+        };
+        // Each overrides those before it.
+        for base in bases.iter().rev() {
+            let written = base.as_text().ok_or_else(|| {
+                base.origin
+                    .fault("`extends` needs the path of a file, or a list of them")
+            });
             let written = self.diagnostics.check(written)?;
-            node.inherit(self.include(&base, written, content)?);
+            let mut base = self.include(base, written, content)?;
+            if content == Content::Profile {
+                open_mood_list(&mut base, &node);
+            }
+            node.inherit(base);
         }
         Some(node)
     }
@@ -225,5 +238,26 @@ impl<'a> Splicer<'a> {
             ));
         }
         Ok(())
+    }
+}
+
+/// A table that declares everyday moods adds them to the list of its `base`, where any other value would replace it.
+fn open_mood_list(base: &mut Node, profile: &Node) {
+    let is_table = |node: &Node| matches!(node.value, Value::Table(_));
+    let adds_moods = profile
+        .get("moods")
+        .is_some_and(|moods| is_table(moods) && moods.children().any(is_table));
+    if let Some(list) = base
+        .get_mut("moods")
+        .filter(|moods| adds_moods && matches!(moods.value, Value::List(_)))
+    {
+        let entries = |item: &Node| match item.as_text() {
+            Some(name) => vec![(
+                name.to_owned(),
+                item.origin.holding(Value::Table(Vec::new())),
+            )],
+            None => item.entries().to_vec(),
+        };
+        list.value = Value::Table(list.children().flat_map(entries).collect());
     }
 }

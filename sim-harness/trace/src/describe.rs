@@ -73,6 +73,7 @@ impl Describer<'_> {
         let (kind, dictionary, tag) = match cause {
             Action(tag) => (Ground::Action, Dictionary::Actions, tag),
             Harm(tag) => (Ground::Harm, Dictionary::Consequences, tag),
+            Agency(tag) => (Ground::Agency, Dictionary::Consequences, tag),
             Consequence(tag) => (Ground::Consequence, Dictionary::Consequences, tag),
             Compound(tag) => (Ground::Compound, Dictionary::Consequences, tag),
             Object(tag) => (Ground::Object, Dictionary::Objects, tag),

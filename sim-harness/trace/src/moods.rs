@@ -81,7 +81,9 @@ impl MoodFollower {
         let distance = |mood: &Mood| (mood.name().clone(), roughly(mood.distance(pad)));
         let before = self.mood.replace((mood.name().clone(), pad));
         let from = before.as_ref().map_or(pad, |&(_, from)| from);
-        let pushes = self.pushes.take([from, pad], temperament, outlook.now());
+        let pushes = self
+            .pushes
+            .take(mood, [from, pad], temperament, outlook.now());
         let is_resting =
             temperament.nearest_mood(temperament.resting_mood()).index() == mood.index();
         let by = match before {
@@ -91,12 +93,23 @@ impl MoodFollower {
             Some(_) if !was_assumed => MoodCause::Fading,
             _ => MoodCause::Unknown,
         };
+        let is_everyday = temperament
+            .moods()
+            .iter()
+            .any(|mood| !mood.emotions().is_empty());
         Some(MoodChange {
             by,
+            rest: is_everyday.then(|| <[f32; 3]>::from(temperament.resting_mood()).map(roughly)),
+            is_led: !mood.emotions().is_empty(),
             mood: mood.name().clone(),
             was: before.map(|(name, _)| name),
             pad: <[f32; 3]>::from(pad).map(roughly),
-            distances: [mood].into_iter().chain(runner_up).map(distance).collect(),
+            distances: [mood]
+                .into_iter()
+                .chain(runner_up)
+                .filter(|_| !is_everyday)
+                .map(distance)
+                .collect(),
             sustains: levels(temperament.vocabulary(), |emotion| mood.sustained(emotion)),
             pushes: if by == MoodCause::Feelings {
                 pushes

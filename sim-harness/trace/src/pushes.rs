@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use affect_core::{Emotion, GameTime, Pad, Temperament};
+use affect_core::{Emotion, GameTime, Mood, Pad, Temperament};
 
 use crate::line::{Feeling, Push};
 use crate::prose::roughly;
@@ -75,9 +75,10 @@ impl Pushes {
         }
     }
 
-    /// Those that pushed the way that the mood went, most first. It then starts afresh.
+    /// Those that lead to `mood`, or else that pushed the way that it went, most first. Those are then told, and so dropped.
     pub(crate) fn take(
         &mut self,
+        mood: &Mood,
         [from, to]: [Pad; 2],
         temperament: &Temperament,
         now: Duration,
@@ -85,14 +86,24 @@ impl Pushes {
         let [from, to] = [from, to].map(<[f32; 3]>::from);
         let pull = |group: &Group| {
             let push = <[f32; 3]>::from(temperament.push_of(group.emotion));
-            let along: f32 = (0..3)
-                .map(|axis| push[axis] * (to[axis] - from[axis]))
-                .sum();
+            let along: f32 = match mood.emotions() {
+                [] => (0..3)
+                    .map(|axis| push[axis] * (to[axis] - from[axis]))
+                    .sum(),
+                own if own.contains(&group.emotion) => {
+                    Pad::NEUTRAL.distance(temperament.push_of(group.emotion))
+                }
+                _ => 0.0,
+            };
             along * group.left_at(temperament, now)
+        };
+        // What lost to an everyday mood may yet bring on another.
+        let is_spent = |group: &mut Group| {
+            mood.emotions().is_empty() || mood.emotions().contains(&group.emotion)
         };
         let mut pulls: Vec<_> = self
             .0
-            .drain(..)
+            .extract_if(.., is_spent)
             .map(|group| (pull(&group), group))
             .collect();
         pulls.retain(|&(pull, _)| pull > 0.0);
@@ -101,7 +112,14 @@ impl Pushes {
         let way: f32 = (0..3)
             .map(|axis| (to[axis] - from[axis]) * (to[axis] - from[axis]))
             .sum();
-        if all < way / 10.0 {
+        // An everyday mood comes the moment that it is pushed on, and otherwise because another has faded.
+        let is_fresh = pulls.iter().any(|(_, group)| group.at == now.into());
+        let are_causes = if mood.emotions().is_empty() {
+            all >= way / 10.0
+        } else {
+            is_fresh
+        };
+        if !are_causes {
             return Vec::new();
         }
         pulls.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -133,6 +133,7 @@ impl BrainKind for NetworkBrain {
         }
         self.watch_effects(progress, truths, context);
 
+        network.recover(&mut progress.state, &progress.running, outlook.now());
         let cycles = self.settings.cycles.into();
         let decision = match context.observer.is_listening() {
             true => network.decide_observed(
@@ -176,15 +177,25 @@ impl BrainKind for NetworkBrain {
         }
         progress.running.retain(|&mut id| {
             let status = context.ask(id.index(), started.contains(&id), Body::act);
-            if status == Status::Failure {
-                give_up(
+            match status {
+                Status::Running => return true,
+                Status::Failure => give_up(
                     &mut progress.awaited,
                     id,
                     Settlement::Refuted,
                     context.prospects,
-                );
+                ),
+                Status::Success => {
+                    self.confirm_optional(id, &progress.state, &mut progress.awaited, context)
+                }
             }
-            status == Status::Running
+            network.report(
+                &mut progress.state,
+                id,
+                status == Status::Success,
+                outlook.now(),
+            );
+            false
         });
         Status::Running
     }
@@ -252,6 +263,33 @@ impl NetworkBrain {
                 });
             }
         }
+    }
+
+    /// The body need not answer for a state that the network never reads, so success is all that there is to go by.
+    fn confirm_optional(
+        &self,
+        behavior: BehaviorId,
+        state: &NetworkState,
+        awaited: &mut Vec<Awaited>,
+        context: &mut Context<'_, impl Body, impl Rng, impl Observer>,
+    ) {
+        awaited.retain(|awaited| {
+            let is_optional = || {
+                let effect = self
+                    .network
+                    .expected_effects(state, behavior, context.outlook.felt())
+                    .nth(awaited.effect);
+                effect
+                    .and_then(|effect| effect.state_index)
+                    .is_some_and(|index| !self.network.states()[index].is_read())
+            };
+            let is_confirmed = awaited.behavior == behavior && is_optional();
+            context.prospects.extend(
+                is_confirmed.then_some(ProspectUpdate::Ended(awaited.state, Settlement::Confirmed)),
+            );
+            // A body that does answer for it can still teach its delay.
+            !is_confirmed || self.settings.learns_delays
+        });
     }
 
     fn watch_effects(

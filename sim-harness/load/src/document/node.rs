@@ -9,6 +9,7 @@ use affect_core::{KeyPath, PathStep, Problems, Tag};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::Diagnostics;
 use crate::source::Source;
+use crate::stock::is_stock;
 
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -54,6 +55,9 @@ impl Origin {
         Diagnostic::new(&self.file, self.line, message)
     }
 }
+
+/// Each costs a search through the tables, and some are echoes or repeats.
+const MOST_LOCATED: usize = 5 * Diagnostics::ENOUGH;
 
 pub(crate) const TOO_DEEP: &str =
     "nested too deeply: the limit is 32 levels of tree in one file, so move a part into a subtree";
@@ -161,8 +165,7 @@ impl Node {
 
     /// Notes each of `problems`, found in a spec read from this document, at its file and line.
     pub fn locate(&self, problems: &Problems, diagnostics: &mut Diagnostics) {
-        // Each costs a search through the tables, and some are echoes or repeats.
-        for problem in problems.iter().take(5 * Diagnostics::ENOUGH) {
+        for problem in problems.iter().take(MOST_LOCATED) {
             let (node, is_exact) = self.nearest(problem.path());
             let is_container = matches!(node.value, Value::List(_) | Value::Table(_));
             if node.is_damaged && (is_container || !is_exact) {
@@ -181,10 +184,17 @@ impl Node {
         }
     }
 
-    /// `problems` at their files and lines.
-    pub fn located(&self, problems: &Problems) -> Diagnostics {
-        let mut diagnostics = Diagnostics::default();
-        self.locate(problems, &mut diagnostics);
+    /// `warnings` at their files and lines, but for those in a stock profile, which holds more than any one game uses.
+    pub fn located(&self, warnings: &Problems) -> Diagnostics {
+        let (mut own, mut diagnostics) = (Problems::new(), Diagnostics::default());
+        for warning in warnings
+            .iter()
+            .filter(|warning| !is_stock(&self.nearest(warning.path()).0.origin.file))
+            .take(MOST_LOCATED)
+        {
+            own.add(warning.path(), warning.message());
+        }
+        self.locate(&own, &mut diagnostics);
         diagnostics.tidied()
     }
 

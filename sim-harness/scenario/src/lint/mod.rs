@@ -39,6 +39,12 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Findings {
         if let Some(kind) = scene.scope.kinds.find(name).map(|kind| &scene.kinds[kind]) {
             let path = KeyPath::root().key("characters").key(name);
             linter.profile(character, kind, &path);
+            moods::better_ways(
+                character,
+                spec,
+                &path.key("profile"),
+                &mut linter.findings.unused,
+            );
             linter.brain(character, kind, &path.key("brain"));
             if let Some(routes) = &character.routes {
                 linter.routes(routes, &path.key("routes"));

@@ -1,13 +1,15 @@
 //! Brains for moods that never come.
 
 use affect_character::BrainSpec;
-use affect_core::{KeyPath, Mood, Name, Problems};
-use appraisal::Dictionary;
+use affect_core::{BigFive, KeyPath, Mood, Name, Problems};
+use appraisal::{Dictionary, Preset};
+
+use super::tags::tag_of;
 
 use crate::definition::kind::Kind;
 use crate::definition::outcome::Effect;
 use crate::definition::scene::Scene;
-use crate::definition::spec::CharacterSpec;
+use crate::definition::spec::{CharacterSpec, ScenarioSpec};
 
 /// Entries of a table that none of the `moods` comes to. A spare `any` is prudence, and no mistake.
 pub(crate) fn idle_brains(
@@ -93,5 +95,39 @@ pub(crate) fn unmoved(
                 temperament.nearest_mood(temperament.resting_mood()).name()
             ),
         );
+    }
+}
+
+/// Points to the everyday ways, where the scenario relies on a default that they improve on.
+pub(crate) fn better_ways(
+    character: &CharacterSpec,
+    spec: &ScenarioSpec,
+    path: &KeyPath,
+    notes: &mut Problems,
+) {
+    let profile = &character.profile;
+    if profile.defaults() != Preset::Standard {
+        return;
+    }
+    if profile.moods.is_empty()
+        && !(profile.consequences.is_empty() && profile.personality == BigFive::default())
+    {
+        notes.add(path, "with no `moods` the eight octants serve, in which grief is `bored`; for everyday ones, add `moods = [\"calm\", \"happy\", \"sad\", \"angry\", \"afraid\"]` or `extends = \"stock:person\"`");
+    }
+    // A player can repeat a kindness at will.
+    let parts = spec.events.iter().flat_map(|(_, parts)| parts.as_slice());
+    let mut outcomes = parts.flat_map(|part| &part.consequences).map(tag_of);
+    let pleases = |tag: &Name| {
+        profile
+            .consequences
+            .get(tag)
+            .is_some_and(|&rating| rating > 0.0)
+    };
+    if spec.player.is_some()
+        && profile.bonding.saturates.is_none()
+        && profile.bonding.rate != Some(0.0)
+        && let Some(tag) = outcomes.find(|tag| pleases(tag))
+    {
+        notes.add(&path.key("consequences").key(tag), format_args!("repeating `{tag}` earns goodwill without end; to stop that, add `bonding.saturates = true`"));
     }
 }

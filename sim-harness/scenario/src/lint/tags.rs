@@ -76,6 +76,18 @@ pub(crate) fn occurring(spec: &ScenarioSpec, scene: &Scene) -> Dictionaries {
         .kinds
         .iter()
         .for_each(|(_, kind)| tags.add(Dictionary::Objects, &kind.name));
+    // A tag occurs whenever a kind of it does.
+    for (_, character) in spec.characters.iter() {
+        let kinds = &character.profile.kinds;
+        for (dictionary, ..) in RATED {
+            for kind in kinds.names() {
+                if tags.name(dictionary, kind.tag()).is_some() {
+                    std::iter::successors(kinds.get(kind), |&tag| kinds.get(tag))
+                        .for_each(|general| tags.add(dictionary, general));
+                }
+            }
+        }
+    }
     tags
 }
 
@@ -254,7 +266,7 @@ pub fn unrated(
     })
 }
 
-fn tag_of(consequence: &NameOr<ConsequenceSpec>) -> &Name {
+pub(super) fn tag_of(consequence: &NameOr<ConsequenceSpec>) -> &Name {
     match consequence {
         NameOr::Name(tag) => tag,
         NameOr::Table(full) => &full.tag,

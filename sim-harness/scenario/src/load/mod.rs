@@ -16,7 +16,7 @@ pub use site::{other_level, site};
 pub struct GridScenario {
     pub info: ScenarioInfo,
     pub scene: Scene,
-    /// What is declared and never comes into play, which only `check` tells.
+    /// What never comes into play, or has a better way now, which only `check` tells.
     pub unused: Diagnostics,
 }
 
@@ -57,9 +57,12 @@ impl GridScenario {
                     &mut warnings,
                 );
                 let scene = document.check(Scene::compile(&spec, site), &mut diagnostics)?;
-                let (findings, mut unused) = (lint(&spec, &scene), Diagnostics::default());
-                document.locate(&findings.warnings, &mut warnings);
-                document.locate(&findings.unused, &mut unused);
+                let findings = lint(&spec, &scene);
+                let unused = document.located(&findings.unused);
+                document
+                    .located(&findings.warnings)
+                    .iter()
+                    .for_each(|warning| warnings.add(warning.clone()));
                 let info = ScenarioInfo {
                     title: spec.title,
                     about: spec.about,

@@ -60,6 +60,9 @@ impl OutcomeResolver<'_, '_> {
         if let Some(source) = source {
             base = base.with_source(&state.entities[source].actor);
         }
+        if outcome.is_covert && source.is_some() {
+            base = base.in_secret();
+        }
         QueuedEvent {
             parties: parties.map(|party| party.map(|entity| (entity, state.entities[entity].cell))),
             signed: build(&base),

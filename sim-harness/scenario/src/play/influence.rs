@@ -3,6 +3,7 @@
 use affect_core::Intensity;
 use affect_runtime::EntityId;
 use affect_trace::Fact;
+use appraisal::{Event, Memory, Query};
 
 use super::resolve::OutcomeResolver;
 use crate::definition::outcome::Influence;
@@ -32,8 +33,17 @@ impl OutcomeResolver<'_, '_> {
                         .map(|agent| agent.character.outlook(now))
                 });
                 let (telling, hearing) = (telling?, hearing?);
-                let is_news = |memory: &_| {
-                    query.matches(memory) && !hearing.profile().knows(hearing.mind(), memory)
+                // Only being asked about that very kind of deed gets a confession.
+                let is_small_talk = *query == Query::default();
+                let is_withheld = |event: &Event| {
+                    is_small_talk
+                        && event.is_secret()
+                        && event.source().is_some_and(|doer| doer.id() == actor.id())
+                };
+                let is_news = |memory: &Memory| {
+                    query.matches(memory)
+                        && !is_withheld(memory.event())
+                        && !hearing.profile().knows(hearing.mind(), memory)
                 };
                 let story = telling
                     .profile()

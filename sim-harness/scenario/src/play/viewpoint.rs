@@ -132,7 +132,7 @@ impl<'a> Viewpoint<'a> {
                 .outlook
                 .filter(|_| self.state.includes(Target::Anyone, kind));
             outlook.map_or(0.0, |outlook| {
-                outlook.relation(&self.state.entities[other].actor).get()
+                outlook.standing(&self.state.entities[other].actor).get()
             })
         };
         other != me

@@ -3,9 +3,11 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use affect_core::{
-    ActorId, Emotion, EmotionView, Intensity, Name, NameOr, StressReading, Tag, Vocabulary,
+    ActorId, Emotion, EmotionView, Expression, Face, Intensity, Name, NameOr, StressReading, Tag,
+    Vocabulary,
 };
 use affect_load::{Content, Diagnostic, Diagnostics};
 use affect_scenario::unrated;
@@ -25,7 +27,7 @@ use crate::recognise::unless_mistaken;
 
 #[derive(Debug, Args)]
 pub(crate) struct Appraise {
-    /// A profile: TOML, JSON or EEP XML
+    /// A profile: TOML, JSON, EEP XML, or a stock one such as `stock:person`
     profile: PathBuf,
     /// Events, one JSON object to a line; `-` is standard input
     events: PathBuf,
@@ -105,7 +107,12 @@ impl Appraise {
                     let pad = [p, a, d].map(rounded);
                     output.emit(|| {
                         let mut line = json!({ "at": at, "emotions": emotions.iter().map(data).collect::<Vec<_>>(), "pad": pad, "mood": mood });
-                        if !meanwhile.is_empty() {
+                        // Emotions take a moment to rise.
+let mut shown = Expression::default();
+shown.update(&profile.read(&mind, timed.at + Duration::from_secs(1)));
+let faces = Face::ALL.map(|face| (format!("{face:?}").to_lowercase(), json!(rounded(shown.face(face).get()))));
+line["expression"] = json!({ "emotion": shown.emotion().map(|emotion| describer.emotion(emotion)), "strength": rounded(shown.strength().get()), "faces": Value::from_iter(faces) });
+if !meanwhile.is_empty() {
                             line["meanwhile"] = meanwhile.iter().map(data).collect();
                         }
                         if let Some(stress) = &stress {

@@ -18,6 +18,7 @@ mod recording;
 mod report;
 mod run;
 mod schemas;
+mod stock;
 mod sweep;
 mod trace_source;
 mod train;
@@ -58,6 +59,8 @@ enum Command {
     Play(play::Play),
     /// Show the built-in scenarios
     List,
+    /// Show the stock profiles, or print one
+    Stock(stock::Stock),
     /// Write an editable copy of a built-in scenario
     New(new::New),
     /// Report every error and likely mistake in any of our files
@@ -100,6 +103,7 @@ pub(crate) fn execute(Arguments { command, json }: Arguments) -> ExitCode {
         Command::Report(command) => command.run(&mut output),
         Command::Play(command) => command.run(&mut output),
         Command::List => list::list(&mut output),
+        Command::Stock(command) => command.run(&mut output),
         Command::New(command) => command.run(&mut output),
         Command::Check(command) => command.run(&mut output),
         Command::Sweep(command) => command.run(&mut output),

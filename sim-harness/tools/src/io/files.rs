@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use affect_core::Name;
-use affect_load::{Diagnostic, Limit, Resolver, Source, unreadable};
+use affect_load::{Diagnostic, Limit, Resolver, Source, is_stock, stock, unreadable};
 use serde::de::DeserializeOwned;
 
 use super::failure::Failure;
@@ -15,6 +15,11 @@ pub(crate) struct Disk;
 
 impl Resolver for Disk {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        if is_stock(path) {
+            return stock(&path.to_string_lossy())
+                .map(|(_, text)| text.into())
+                .map_err(io::Error::other);
+        }
         let mut bytes = Vec::new();
         // One byte more than any loader takes is enough for it to refuse the file.
         open(path)?

@@ -44,6 +44,7 @@ const PROFILE_KEYS: &[&str] = &[
     "consequences",
     "actions",
     "objects",
+    "kinds",
     "relations",
     "moods",
     "mood",

@@ -147,6 +147,9 @@ fn appraisal(feeling: &Feeling, me: &Name) -> String {
         Ground::Harm => {
             format!("It blames the doer for the outcome {tag}, which it rates {value:+.2}")
         }
+        Ground::Agency => format!(
+            "It holds the doer to account for the outcome {tag}, which it rates {value:+.2}"
+        ),
         Ground::Consequence => format!("It rates the outcome {tag} {value:+.2}"),
         Ground::Object => format!("It rates the appeal of {tag} {value:+.2}"),
         Ground::Prospect => format!("It rates the prospect {tag} {value:+.2}"),
@@ -170,6 +173,14 @@ fn appraisal(feeling: &Feeling, me: &Name) -> String {
     };
     let weight = match (cause.kind, feeling.other(me)) {
         (Ground::Compound, _) => format!(" ({:.2})", cause.weight),
+        (Ground::Agency, _) if value > 0.0 => String::new(),
+        (Ground::Agency, _) => format!(
+            ", and whom that befell and how well it can cope make {:.2} of it {}",
+            cause.weight, feeling.emotion
+        ),
+        (Ground::Rule, _) if cause.weight < 1.0 => {
+            format!(", and the one whom it befell counts {:.2}", cause.weight)
+        }
         (Ground::Prospect, _) => format!(
             ", and its likelihood and whom it concerns count {:.2}",
             cause.weight
@@ -268,6 +279,14 @@ pub(crate) fn mood(moment: &Moment) -> Option<Vec<Sentence>> {
             "{then}, at pleasure {pleasure:+.2}, arousal {arousal:+.2} and dominance {dominance:+.2}, it was {near:.2} from {mood}. \
              The runner-up, {runner_up}, was {far:.2} away."
         )));
+    }
+    if let Some([p, a, d]) = turn.rest.filter(|_| turn.by != MoodCause::Temperament) {
+        let verdict = match turn.by {
+            _ if !turn.is_led => "No feeling carried it far enough for another mood".to_owned(),
+            MoodCause::Fading => format!("What was left of its feelings still made it {mood}"),
+            _ => format!("That is far enough from rest to be {mood}"),
+        };
+        sentences.push(Sentence::plain(format!("It rests at pleasure {p:+.2}, arousal {a:+.2} and dominance {d:+.2}, and was then at {pleasure:+.2}, {arousal:+.2} and {dominance:+.2}. {verdict}.")));
     }
     Some(sentences)
 }

@@ -40,6 +40,7 @@ pub struct Cause {
 pub enum Ground {
     Action,
     Harm,
+    Agency,
     Consequence,
     Compound,
     Object,
@@ -82,6 +83,12 @@ pub struct MoodChange {
     pub pad: [f64; 3],
     /// From `pad` to this mood, and then to the nearest other.
     pub(crate) distances: Table<f64>,
+    /// Where the character rests, if its moods are measured from there. It then has no `distances`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) rest: Option<[f64; 3]>,
+    /// Whether it is an everyday mood that emotions lead to.
+    #[serde(default, rename = "led", skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_led: bool,
     /// The emotions that it keeps up.
     #[serde(default, skip_serializing_if = "Table::is_empty")]
     pub(crate) sustains: Table<f64>,

@@ -104,7 +104,7 @@ fn catalogue() -> Value {
     let brains = BRAIN_FORMS.iter().map(|form| (form.spec, form.about));
     for (name, description) in EXTENDING.into_iter().chain(brains) {
         all[name]["description"] = description.into();
-        all[name]["properties"]["extends"] = json!({ "description": "The file to start from; for a learner, also a preset.", "type": "string" });
+        all[name]["properties"]["extends"] = json!({ "description": "The file to start from, or several, of which the last counts most. A profile may name a stock one, as in `stock:person`, and a learner a preset.", "type": ["string", "array"], "items": { "type": "string" } });
     }
     for pointer in PATHS {
         let slot = all

@@ -44,6 +44,10 @@ impl Resolver for Sources {
         let missing = || io::Error::new(io::ErrorKind::NotFound, "the save holds no such file");
         self.get(path).map(<[u8]>::to_vec).ok_or_else(missing)
     }
+
+    fn stock(&self, name: &Path, current: &str) -> Vec<u8> {
+        self.get(name).unwrap_or(current.as_bytes()).to_vec()
+    }
 }
 
 impl RecordingResolver {
@@ -64,6 +68,14 @@ impl Resolver for RecordingResolver {
                 .insert(key(path), ByteBuf::from(bytes.clone()));
             Ok(bytes)
         })
+    }
+
+    fn stock(&self, name: &Path, current: &str) -> Vec<u8> {
+        self.0
+            .borrow_mut()
+            .0
+            .insert(key(name), ByteBuf::from(current));
+        current.into()
     }
 }
 

@@ -104,7 +104,10 @@ impl BattleScenario {
         };
         let definition =
             document.check(BattleDefinition::compile(&spec, &files), diagnostics)??;
-        document.locate(&definition.lint(&spec), &mut warnings);
+        document
+            .located(&definition.lint(&spec))
+            .iter()
+            .for_each(|warning| warnings.add(warning.clone()));
         let info = ScenarioInfo {
             title: spec.title,
             about: spec.about,
