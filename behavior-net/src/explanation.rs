@@ -63,8 +63,8 @@ impl Display for Explanation {
             weighing.influence,
             weighing.deflation,
         )?;
-        if weighing.standing < 1.0 {
-            write!(f, " × {:.2} for having failed", weighing.standing)?;
+        if weighing.standing() < 1.0 {
+            write!(f, " × {:.2} for having failed", weighing.standing())?;
         }
         for chain in &self.chains {
             for line in chain.to_string().lines() {

@@ -110,7 +110,7 @@ impl Source {
 
 /// How one behavior stood at selection.
 ///
-/// `execution_value` is the product of `activation`, `executability`, `influence`, `deflation` and `standing`.
+/// `execution_value` is the product of `activation`, `executability`, `influence`, `deflation` and its [standing](Self::standing).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Weighing {
@@ -128,9 +128,7 @@ pub struct Weighing {
     pub influence: f32,
     /// (1 − β) / (1 − calm β), which keeps emotional inertia from swelling it.
     pub deflation: f32,
-    /// What its recent failures have left of it, from 0 to 1.
-    #[serde(default = "whole", skip_serializing_if = "is_whole")]
-    pub standing: f32,
+
     /// What it brought against its threshold and its rivals (h).
     pub execution_value: f32,
     /// The highest threshold among its resources.
@@ -139,12 +137,14 @@ pub struct Weighing {
     pub verdict: Verdict,
 }
 
-fn whole() -> f32 {
-    1.0
-}
-
-fn is_whole(standing: &f32) -> bool {
-    *standing == 1.0
+impl Weighing {
+    /// What its recent failures have left of its value, from 0 to 1.
+    pub fn standing(&self) -> f32 {
+        match self.activation * self.executability * self.influence * self.deflation {
+            0.0 => 1.0,
+            whole => self.execution_value / whole,
+        }
+    }
 }
 
 /// That a behavior was selected, or the first thing that held it back.

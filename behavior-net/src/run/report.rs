@@ -111,7 +111,7 @@ impl Report<'_> {
                 .map(|(literal, truth)| (self.model.condition(literal), truth)),
             influence: situation.leanings[index].max(0.0),
             deflation: self.model.tuning.deflation(&situation.parameters),
-            standing: self.state.standings.of(behavior.id),
+
             execution_value: self.selection.values[index],
             threshold: self.selection.bars[index],
             verdict: Verdict::Selected,

@@ -117,7 +117,7 @@ fn a_damaged_save_is_refused_or_restarted() {
     };
     let samples = |effect, variance| json!([{ "effect": effect, "count": 2, "mean": 1, "variance": variance }]);
     for (key, value) in [
-        ("format", json!(2)),
+        ("format", json!(3)),
         ("goals", json!(60_000)),
         ("shares", json!([])),
         ("shares", json!([1.5])),

@@ -197,18 +197,22 @@ fn sway(swayed: &Table<[f64; 2]>) -> Option<String> {
         };
         format!("its {meaning} from {calm} to {now}")
     };
-    let changes: Vec<_> = swayed.iter().map(change).collect();
+    // A tool may have reordered the keys of the trace.
+    let mut changes: Vec<_> = swayed.iter().map(change).collect();
+    changes.sort();
     (!changes.is_empty()).then(|| format!("Its feelings moved {}.", listed(&changes)))
 }
 
 /// What besides activation went into a behavior's value.
 fn make_up(behavior: &Contender) -> String {
     // The trace has no figure for this, and those that give it are rounded.
-    let product = behavior.activation * behavior.executability * behavior.influence;
+    let standing = behavior.standing.unwrap_or(1.0);
+    let product = behavior.activation * behavior.executability * behavior.influence * standing;
     let is_deflated = (behavior.value - product).abs() >= 0.005 && product > 0.0;
     let factors = [
         ("its needs", behavior.executability),
         ("emotions", behavior.influence),
+        ("having failed", standing),
         (
             "changed inertia",
             if is_deflated {

@@ -108,7 +108,7 @@ pub struct Weight {
     pub factors: Option<[f64; 3]>,
 }
 
-/// One behavior of a network. Its `value` is `activation` × `executability` × `influence`, less what inertia would swell it by.
+/// One behavior of a network. Its `value` is `activation` × `executability` × `influence` × `standing`, less what inertia would swell it by.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contender {
     pub name: Name,
@@ -117,6 +117,9 @@ pub struct Contender {
     pub activation: f64,
     pub executability: f64,
     pub influence: f64,
+    /// What its recent failures have left of it, if it has had any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub standing: Option<f64>,
     pub selected: bool,
     /// What each goal gave it in this cycle.
     pub goals: Table<f64>,
@@ -298,6 +301,7 @@ impl From<&behavior_net::Explanation> for Contender {
             activation: roughly(weighing.activation),
             executability: roughly(weighing.executability),
             influence: roughly(weighing.influence),
+            standing: Some(roughly(weighing.standing())).filter(|&standing| standing < 1.0),
             selected: weighing.verdict == Verdict::Selected,
             goals: goals.collect(),
         }

@@ -88,7 +88,7 @@ pub struct MoodChange {
     pub(crate) rest: Option<[f64; 3]>,
     /// Whether it is an everyday mood that emotions lead to.
     #[serde(default, rename = "led", skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) is_led: bool,
+    pub is_led: bool,
     /// The emotions that it keeps up.
     #[serde(default, skip_serializing_if = "Table::is_empty")]
     pub(crate) sustains: Table<f64>,
