@@ -261,7 +261,7 @@ fn damaged_and_newer_saves_are_refused() {
             .to_string()
     };
     assert!(error_with("mood", serde_json::json!([1e9, 0, 0])).contains("outside the mood space"));
-    assert!(error_with("format", 2.into()).contains("format 2 is newer"));
+    assert!(error_with("format", 3.into()).contains("format 3 is newer"));
     let backwards =
         serde_json::json!([{ "emotion": 0, "from": 0, "peak": 1, "times": [5, 4, 3, 2] }]);
     assert!(error_with("signals", backwards).contains("damaged"));

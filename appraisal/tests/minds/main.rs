@@ -6,6 +6,7 @@ mod concerns;
 mod coping;
 mod eep;
 mod expectations;
+mod fairness;
 mod memory;
 mod naive;
 mod relations;
