@@ -33,10 +33,13 @@ const REPOSITORY: FileKind = FileKind::new("a repository of strategies", |file| 
 
 pub(crate) fn recognise(document: &Node) -> Option<FileKind> {
     let has = |key: &str| document.get(key).is_some();
-    // A profile has `moods` and `goals` too, but its moods are points, not the names of goals.
-    let names_goals = document
-        .get("moods")
-        .is_some_and(|moods| moods.children().any(|goal| goal.as_text().is_some()));
+    // A profile has `moods` and `goals` too, but its moods are a list or points, not a table of the names of goals.
+    let names_goals = document.get("moods").is_some_and(|moods| {
+        moods
+            .entries()
+            .iter()
+            .any(|(_, goal)| goal.as_text().is_some())
+    });
     let is_learned = document
         .get("goals")
         .is_some_and(|goals| goals.children().all(|goal| goal.entries().is_empty()));
