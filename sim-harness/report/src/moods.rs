@@ -42,28 +42,51 @@ impl Moods {
     }
 }
 
-/// Such as `pity ×7 and fear`. An emotion that has several causes is told with each.
+/// Such as `pity ×7 and fear over "a threat" and "be hurt" ×3`.
+/// What an emotion was over is told if it had several causes, or if the mood's name already says which emotion it was.
 pub fn causes(change: &MoodChange) -> String {
-    let words = |push: &Push| {
-        let count = (push.count > 1).then(|| format!(" ×{}", push.count));
-        let is_repeated = change
-            .causes()
-            .filter(|other| other.emotion == push.emotion)
-            .count()
-            > 1;
-        let over = push
-            .strongest
-            .as_ref()
-            .filter(|_| is_repeated)
-            .map(|feeling| format!(" over {}", quoted(&feeling.cause.tag)));
-        format!(
-            "{}{}{}",
-            hyphenated(&push.emotion),
-            count.unwrap_or_default(),
-            over.unwrap_or_default()
-        )
+    let count = |push: &Push| {
+        if push.count > 1 {
+            format!(" ×{}", push.count)
+        } else {
+            String::new()
+        }
     };
-    listed(&Vec::from_iter(change.causes().map(words)))
+    let cause = |push: &Push| {
+        push.strongest
+            .as_ref()
+            .map(|feeling| quoted(&feeling.cause.tag))
+    };
+    let mut emotions = Vec::<Vec<&Push>>::new();
+    for push in change.causes() {
+        match emotions
+            .iter_mut()
+            .find(|like| like[0].emotion == push.emotion)
+        {
+            Some(like) => like.push(push),
+            None => emotions.push(vec![push]),
+        }
+    }
+    let words = |like: &Vec<&Push>| {
+        let emotion = hyphenated(&like[0].emotion);
+        match like[..] {
+            [only] if !change.is_led || only.strongest.is_none() => emotion + &count(only),
+            _ => {
+                let each = like.iter().map(|push| {
+                    cause(push).unwrap_or("nothing in particular".into()) + &count(push)
+                });
+                format!("{emotion} over {}", listed(&Vec::from_iter(each)))
+            }
+        }
+    };
+    let told = Vec::from_iter(emotions.iter().map(words));
+    match &told[..] {
+        // The comma keeps a list of causes apart from the next emotion.
+        [rest @ .., last] if !rest.is_empty() && emotions.iter().any(|like| like.len() > 1) => {
+            format!("{}, and {last}", rest.join(", "))
+        }
+        _ => listed(&told),
+    }
 }
 
 /// Such as `pity and fear`: the same causes without their counts, which several characters are likely to share.

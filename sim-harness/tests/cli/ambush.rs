@@ -4,34 +4,34 @@ use serde_json::{Value, json};
 
 use crate::{Folder, assert_holds, matching};
 
-fn turns(lines: &[Value], who: &str, mood: &str) -> Option<f64> {
-    matching(lines, &json!({ "kind": "mood", "who": who, "mood": mood }))
-        .first()
-        .map(|line| line["at"].as_f64().unwrap())
-}
-
 #[test]
-fn the_boss_turns_angry_and_the_archer_runs_when_his_friends_are_hurt() {
+fn the_boss_is_angered_by_blows_to_him_and_his_and_the_archer_runs_in_fear_for_himself() {
     let (mut angry, mut afraid) = (0, 0);
     for seed in 1..=20 {
-        let lines = Folder::new().json(&format!("run ambush --seed {seed}"));
-        angry += usize::from(turns(&lines, "Orc Boss", "angry").is_some());
-        let Some(turned) = turns(&lines, "Archer", "afraid") else {
-            continue;
-        };
-        let first = |pattern| {
-            matching(&lines, &pattern)
-                .first()
-                .map(|line| line["at"].as_f64().unwrap())
-        };
-        let pitied = first(json!({ "kind": "felt", "who": "Archer", "emotion": "pity" }));
-        let shot = first(json!({ "kind": "began", "who": "Archer", "action": "shoot" }));
-        let ran = first(json!({ "kind": "began", "who": "Archer", "action": "run_away" }));
-        afraid += usize::from(
-            pitied.is_some_and(|at| at <= turned)
-                && shot.is_some_and(|at| at < turned)
-                && ran.is_some_and(|at| at > turned),
+        let here = Folder::new();
+        let story = here
+            .run(&format!("run ambush --seed {seed} --trace t.jsonl"))
+            .ok();
+        let trace = Vec::from_iter(
+            here.read("t.jsonl")
+                .lines()
+                .map(|line| line.parse::<Value>().unwrap()),
         );
+        // The share of the mood that feelings with these causes brought on.
+        let owed_to = |who: &str, mood: &str, tags: &[&str]| -> f64 {
+            let turns = matching(&trace, &json!({ "kind": "mood", "who": who, "mood": mood }));
+            let pushes = turns
+                .first()
+                .into_iter()
+                .flat_map(|turn| turn["pushes"].as_array().unwrap());
+            let owed = pushes
+                .filter(|push| tags.contains(&push["strongest"]["cause"]["tag"].as_str().unwrap()));
+            owed.map(|push| push["share"].as_f64().unwrap()).sum()
+        };
+        angry += usize::from(owed_to("Orc Boss", "angry", &["be_hurt", "be_attacked"]) > 0.8);
+        let runs = story.contains("Archer, now afraid, stops shooting and runs");
+        afraid +=
+            usize::from(owed_to("Archer", "afraid", &["a_threat", "be_killed"]) > 0.5 && runs);
     }
     assert!(
         angry >= 16 && afraid >= 16,
@@ -86,8 +86,8 @@ fn editing_a_personality_a_tree_or_the_map_changes_the_story() {
     let edits = [
         (
             "profiles/archer.toml",
-            "extraversion = 0.4, agreeableness = 0.5",
-            "extraversion = -1, agreeableness = 1",
+            "extraversion = -0.2, agreeableness = 0.5",
+            "extraversion = 1, agreeableness = -1",
         ),
         (
             "trees/run.toml",
@@ -119,7 +119,7 @@ fn set_reaches_into_the_files_that_a_scenario_names() {
     here.run("new my-scene --from ambush").ok();
     here.edit(
         "my-scene/profiles/archer.toml",
-        "neuroticism = -0.1",
+        "neuroticism = 0.3",
         "neuroticism = 0.9",
     );
     assert_eq!(

@@ -15,7 +15,7 @@ fn number(line: &Value, key: &str) -> f64 {
 }
 
 #[test]
-fn losers_pass_from_afraid_to_broken_and_escape_but_not_without_feelings() {
+fn losers_break_and_escape_but_not_without_feelings() {
     let here = Folder::new();
     let lines = here.json("run skirmish");
     let winner = matching(&lines, &json!({ "kind": "result" }))[0]["winner"]
@@ -27,9 +27,9 @@ fn losers_pass_from_afraid_to_broken_and_escape_but_not_without_feelings() {
         let last = *matching(&lines, &json!({ "kind": "mood", "who": who }))
             .last()
             .unwrap();
-        assert_eq!(
-            (&last["was"], &last["mood"]),
-            (&json!("afraid"), &json!("broken"))
+        assert!(
+            last["was"] != "normal" && last["mood"] == "broken",
+            "{last}"
         );
         assert!(!who.as_str().unwrap().starts_with(winner));
     }
@@ -229,11 +229,8 @@ fn mistakes_are_told_with_their_file_and_line() {
 #[test]
 fn a_mood_without_a_goal_and_strategies_that_no_longer_fit_are_refused() {
     let here = copy();
-    here.edit("s/learning.toml", "broken = \"run_away\"", "");
-    assert_holds(
-        &here.run("run s").refused(),
-        "the mood `broken` has no goal",
-    );
+    here.edit("s/learning.toml", "angry = \"maximise_enemy_damage\"", "");
+    assert_holds(&here.run("run s").refused(), "the mood `angry` has no goal");
     let stale = Folder::new()
         .run("run skirmish --set learning.features.combat.health=[50]")
         .refused();

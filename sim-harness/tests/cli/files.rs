@@ -59,16 +59,16 @@ fn all_misspellings_are_found_in_one_pass_each_once_with_file_line_and_suggestio
     let here = my_scene();
     let slips = [
         (
-            "profiles/human.toml",
-            "fear = 0.7",
-            "faer = 0.7",
+            "profiles/archer.toml",
+            "fear = 0.8",
+            "faer = 0.8",
             "unknown emotion `faer`; did you mean `fear`?",
         ),
         (
-            "profiles/orc.toml",
-            "openness",
-            "opennes",
-            "unknown key `opennes`; did you mean `openness`?",
+            "profiles/knight.toml",
+            "extraversion",
+            "extravresion",
+            "unknown key `extravresion`; did you mean `extraversion`?",
         ),
         (
             "scenario.toml",
@@ -129,10 +129,17 @@ fn all_misspellings_are_found_in_one_pass_each_once_with_file_line_and_suggestio
 #[test]
 fn a_faulty_profile_does_not_hide_the_faults_of_its_tree() {
     let here = my_scene();
-    here.edit("s/profiles/archer.toml", "be_hit = -0.6", "be_hit = nan");
+    here.edit(
+        "s/profiles/fighter.toml",
+        "kill_enemy = 0.5",
+        "kill_enemy = nan",
+    );
     here.edit("s/trees/run.toml", "\"escape\"", "\"escap\"");
     let complaint = here.run("check s").refused();
-    assert_holds(&complaint, "archer.toml:6: `be_hit`: NaN is out of range");
+    assert_holds(
+        &complaint,
+        "fighter.toml:7: `kill_enemy`: NaN is out of range",
+    );
     assert_holds(&complaint, "run.toml:5: unknown action `escap`");
 }
 
@@ -168,18 +175,22 @@ fn every_mood_needs_a_brain_and_a_general_mood_serves() {
 #[test]
 fn likely_slips_in_tags_and_relations_are_warnings() {
     let here = my_scene();
-    here.edit("s/profiles/archer.toml", "Knight = 1.0", "Knigth = 1.0");
-    here.edit("s/profiles/archer.toml", "be_hit = -0.6", "be_hti = -0.6");
+    here.edit("s/profiles/archer.toml", "Knight = 0.6", "Knigth = 0.6");
+    here.edit(
+        "s/profiles/archer.toml",
+        "rules.a_threat",
+        "consequences.be_hrut = -0.9\nrules.a_threat",
+    );
     here.edit("s/scenario.toml", "[\"be_attacked\"]", "[\"be_atacked\"]");
     let ran = here.run("check s");
     assert_eq!(ran.code, 0);
     assert_holds(
         &ran.stderr,
-        "archer.toml:8: unknown character or group `Knigth`; did you mean `Knight`?",
+        "archer.toml:6: unknown character or group `Knigth`; did you mean `Knight`?",
     );
     assert_holds(
         &ran.stderr,
-        "archer.toml:6: no event has the consequence `be_hti`; did you mean `be_hit`?",
+        "archer.toml:8: no event has the consequence `be_hrut`; did you mean `be_hurt`?",
     );
     assert_holds(
         &ran.stderr,

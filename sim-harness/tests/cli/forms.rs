@@ -148,8 +148,8 @@ fn a_cost_that_may_have_a_thousands_separator_is_not_guessed_at() {
 #[test]
 fn a_trace_whose_keys_were_sorted_explains_the_same() {
     let here = Folder::new();
-    here.run("run stranger --trace t.jsonl").ok();
-    let expected = here.run("explain t.jsonl --who Baker").ok();
+    here.run("run snack --trace t.jsonl").ok();
+    let expected = here.run("explain t.jsonl --who Sam").ok();
     assert_holds(&expected, "The runner-up");
     let sorted = |line: &str| {
         let mut line: serde_json::Value = line.parse().unwrap();
@@ -160,5 +160,5 @@ fn a_trace_whose_keys_were_sorted_explains_the_same() {
         "t.jsonl",
         here.read("t.jsonl").lines().map(sorted).collect::<String>(),
     );
-    assert_eq!(here.run("explain t.jsonl --who Baker").ok(), expected);
+    assert_eq!(here.run("explain t.jsonl --who Sam").ok(), expected);
 }

@@ -8,6 +8,7 @@ mod crowd;
 mod duel;
 mod editors;
 mod experiment;
+mod feelings;
 mod files;
 mod forms;
 mod limits;

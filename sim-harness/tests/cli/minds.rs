@@ -29,7 +29,8 @@ fn the_companion_shudders_on_returning_and_later_goes_round_unless_it_cannot_rem
             .unwrap()
     };
     let lines = here.json("run companion");
-    let fears = matching(&lines, &json!({ "kind": "felt", "emotion": "fear" }));
+    let mut fears = matching(&lines, &json!({ "kind": "felt", "emotion": "fear" }));
+    fears.retain(|line| line["cause"]["tag"] == "snakes");
     assert_eq!(
         fears
             .iter()
@@ -37,7 +38,8 @@ fn the_companion_shudders_on_returning_and_later_goes_round_unless_it_cannot_rem
             .collect::<Vec<_>>(),
         ["senses", "recall"]
     );
-    assert!((fears[1]["intensity"].as_f64().unwrap() - 0.45).abs() < 1e-3 && errand(&lines) > 25.0);
+    let [first, relived] = [0, 1].map(|time| fears[time]["intensity"].as_f64().unwrap());
+    assert!((relived - first / 2.0).abs() < 1e-3 && errand(&lines) > 25.0);
     let forgetful =
         here.json("run companion --set characters.pip.profile.memory.capacity=0 --set expect=[]");
     assert!(

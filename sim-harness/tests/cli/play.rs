@@ -60,7 +60,7 @@ fn a_typist_is_helped_and_a_file_is_refused_at_its_line() {
     let told = String::from_utf8(output.stdout).unwrap();
     let parts = [
         "comfort TARGET",
-        "Sad Girl (sad)",
+        "Sad Girl (shy)",
         "#..@...#",
         "did you mean `comfort`?",
         "could be `Bearded Merchant` or `Skinny Merchant`",

@@ -163,9 +163,9 @@ fn a_kill_during_saving_leaves_the_old_save_whole() {
 #[test]
 fn a_trace_of_a_resumed_run_does_not_invent_the_cause_of_a_mood() {
     let folder = Folder::new();
-    folder.run("run ambush -q --ticks 36 --save s").ok();
+    folder.run("run ambush -q --ticks 24 --save s").ok();
     folder.run("run -q --resume s --trace t.jsonl").ok();
-    let answer = folder.run("explain t.jsonl --who archer --tick 38").ok();
+    let answer = folder.run("explain t.jsonl --who archer --tick 26").ok();
     assert_holds(
         &answer,
         "it was already afraid, from before the trace began",

@@ -123,10 +123,7 @@ fn changing_only_the_weights_of_the_concern_trees_changes_the_plan() {
     let [usual, lax] = plan("");
     assert_eq!(
         [&usual, &lax],
-        [
-            "shell_peas hawk_turnips bribe stand enter",
-            "stand wave_through stand"
-        ]
+        ["hawk_turnips bribe stand enter", "stand wave_through stand"]
     );
     assert_holds(
         &plan(&format!("{SMUGGLER}.goals.freedom.weight=0"))[0],
@@ -149,11 +146,12 @@ fn changing_only_the_weights_of_the_concern_trees_changes_the_plan() {
 #[test]
 fn time_pressure_takes_a_novice_through_the_modes_and_performance_traces_the_inverted_u() {
     // He is never called, and the gate shuts later, so that each mode has time for whole actions.
-    let lines = checkpoint(
-        "--set conditions.called.at_least=9999 --set ticks=4200 --set characters.smuggler.deadline.takes=300 --set characters.smuggler.deadline.at=2000",
-    );
+    let carefree = format!("{SMUGGLER}.stress.events.start=0");
+    let lines = checkpoint(&format!(
+        "{carefree} --set conditions.called.at_least=9999 --set ticks=4200 --set characters.smuggler.deadline.takes=300 --set characters.smuggler.deadline.at=2000",
+    ));
     let modes = ["adherence", "change", "vigilance", "near_panic", "panic"];
-    for lines in [&lines, &checkpoint("")] {
+    for lines in [&lines, &checkpoint(&carefree)] {
         assert_eq!(course(lines, &json!({ "kind": "coping" }), "mode"), modes);
         assert_eq!(
             matching(
@@ -460,6 +458,6 @@ fn a_player_sees_the_stress_of_those_who_have_any() {
     let here = Folder::with(&[("moves.txt", "look")]);
     assert_holds(
         &here.run("play startle --input moves.txt").ok(),
-        "worker (steady, stress 0.",
+        "worker (calm, stress 0.",
     );
 }

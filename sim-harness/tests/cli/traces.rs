@@ -74,7 +74,7 @@ fn a_trace_holds_the_feelings_moods_and_deeds_that_the_run_tells() {
         assert!(!of(&told).is_empty());
         assert_eq!(of(&trace), of(&told));
     }
-    let turn = json!({ "kind": "mood", "who": "Archer", "was": "normal" });
+    let turn = json!({ "kind": "mood", "who": "Archer", "was": "calm" });
     assert_eq!(
         matching(&trace, &turn)[0]["tick"],
         matching(&told, &turn)[0]["tick"]
@@ -100,24 +100,24 @@ fn why_the_archer_ran_is_one_command_and_agrees_with_the_trace() {
         &json!({ "kind": "mood", "who": "Archer", "mood": "afraid" }),
     )[0];
     // Summed here from the single feelings, which the recorder's own sum must match.
-    let pities = matching(
+    let fears = matching(
         &trace,
-        &json!({ "kind": "felt", "who": "Archer", "emotion": "pity" }),
+        &json!({ "kind": "felt", "who": "Archer", "emotion": "fear" }),
     );
-    let pities = pities.iter().filter(|felt| {
-        felt["cause"]["tag"] == "be_hit" && number(&felt["tick"]) <= number(&turn["tick"])
+    let fears = fears.iter().filter(|felt| {
+        felt["cause"]["tag"] == "be_hurt" && number(&felt["tick"]) <= number(&turn["tick"])
     });
-    let pities: Vec<f64> = pities.map(|felt| number(&felt["intensity"])).collect();
-    let total: f64 = pities.iter().sum();
+    let fears: Vec<f64> = fears.map(|felt| number(&felt["intensity"])).collect();
+    let total: f64 = fears.iter().sum();
     assert_holds(
         &answer,
         &format!(
-            r#"pity over "be hit" for Knight, a friend ({} times, {total:.2} in all)"#,
-            pities.len()
+            r#"over "be hurt", and others ({} times, {total:.2} in all)"#,
+            fears.len()
         ),
     );
-    assert_holds(&answer, r#"It rates the outcome "be hit" -0.60"#);
-    assert_holds(&answer, r#"The one for normal, which had chosen "shoot""#);
+    assert_holds(&answer, r#"It rates the outcome "be hurt" -0.60"#);
+    assert_holds(&answer, r#"The one for calm, which had chosen "shoot""#);
 
     // It is also the archer's last turning point, and what its tick says.
     let at_its_tick = folder
@@ -295,7 +295,7 @@ fn what_is_wrong_with_a_trace_or_a_question_is_said() {
         ),
         (
             "t.jsonl --who archer --why dance",
-            "is called `dance`; without `--why` you get its turning points, or try one of: admiration, afraid,",
+            "is called `dance`; without `--why` you get its turning points, or try one of: afraid, anger,",
         ),
         ("t.jsonl --who archer --seed 2", "go with a scenario"),
     ] {

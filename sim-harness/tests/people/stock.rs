@@ -195,3 +195,33 @@ fn slips_are_named_with_their_line() {
         assert_eq!(load(text).unwrap_err().lines().next(), Some(fault));
     }
 }
+
+#[test]
+fn a_mind_in_an_everyday_mood_goes_on_alike_after_a_save_with_or_without_field_names() {
+    let mut widow = Person::stock("person");
+    widow.meets("foe attack friend be_killed").waits(600);
+    let text = serde_json::from_str(&serde_json::to_string(&widow.mind).unwrap()).unwrap();
+    let bytes = postcard::from_bytes(&postcard::to_stdvec(&widow.mind).unwrap()).unwrap();
+    for mind in [text, bytes] {
+        let mut restored = Person {
+            mind,
+            ..widow.clone()
+        };
+        assert_eq!(restored.mood(), "sad");
+        assert_eq!(restored.seconds_to_calm(), widow.clone().seconds_to_calm());
+    }
+}
+
+#[test]
+fn moods_read_alike_as_a_list_or_a_table_and_are_written_back() {
+    let read = |text| toml::from_str::<sim_harness::appraisal::ProfileSpec>(text).unwrap();
+    let listed = read("moods = ['calm', { grieving.from = ['pity'] }]");
+    assert_eq!(
+        listed,
+        read("moods = { calm = {}, grieving.from = ['pity'] }")
+    );
+    assert_eq!(
+        listed,
+        serde_json::from_value(serde_json::json!(listed)).unwrap()
+    );
+}
