@@ -32,4 +32,5 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub use affect_trace::explain::{Sentence, Topic};
 pub use affect_trace::{Explanation, Notes, Trace};

@@ -7,7 +7,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use sim_harness::affect_core::{ActorId, Table, Vocabulary};
 use sim_harness::appraisal::{Actor, Event, EventId, Profile, Subject};
 use sim_harness::behavior_tree::{NodeSpec, Status, Tree, TreeSpec};
-use sim_harness::trace::{Notes, Trace};
+use sim_harness::pathfind::{Cell, Grid, Ground, Topology};
+use sim_harness::trace::{Notes, Topic, Trace};
 use sim_harness::{Archetype, Body, Brain, Call, Character, Scratch};
 
 const OTTO: ActorId = ActorId(1);
@@ -112,4 +113,57 @@ fn the_command_line_explains_a_games_own_trace_in_the_same_words() {
         .assert()
         .success()
         .stdout(format!("{}\n", trace.explain(OTTO, 180).unwrap()));
+}
+
+#[test]
+fn an_explanation_gives_its_parts_as_data() {
+    let why = play(Trace::new(), 20, |_| {}).explain(OTTO, 15).unwrap();
+    assert_eq!((why.who().as_str(), why.tick()), ("Otto", 15));
+    assert_eq!(
+        [why.mood(), why.action()].map(|name| name.unwrap().as_str()),
+        ["cowed", "hide"]
+    );
+    assert_eq!(why.emotions()[0].0.as_str(), "distress");
+    let (topics, sections): (Vec<_>, Vec<_>) = why.sections().unzip();
+    assert_eq!(topics, [Topic::Feelings, Topic::Mood, Topic::Choice]);
+    assert_eq!(sections[0][0].tick, Some(10));
+    let printed = why.to_string();
+    assert!(printed.starts_with(why.headline()));
+    assert!(
+        sections
+            .concat()
+            .iter()
+            .all(|sentence| printed.contains(&sentence.text))
+    );
+}
+
+#[test]
+fn a_games_trace_holds_actions_speech_zones_and_the_player() {
+    let (mut trace, mut notes, mut of_body) = (Trace::new(), Notes::default(), Notes::default());
+    let grid = Grid::from_fn(4, 4, Topology::Eight, |_| Ground::OPEN).unwrap();
+    trace.map_with_zones(&grid, &[("gate", &[Cell::new(1, 0), Cell::new(2, 0)])]);
+    trace.name(BANDIT, "the player");
+    of_body.began("knock", Some("gate"));
+    of_body.said("Open up!");
+    of_body.ended("knock", Status::Failure);
+    of_body.stat("keys", 2.0);
+    notes.append(&mut of_body);
+    trace.record_actor(
+        0,
+        Duration::ZERO,
+        BANDIT,
+        Cell::new(1, 1).place(grid.area()),
+        &mut notes,
+    );
+    let lines = String::from_utf8(written(&trace)).unwrap();
+    for part in [
+        r#""zones":[{"name":"gate","runs":[[1,0,2]]}]"#,
+        r#""who":"the player","kind":"began","action":"knock","target":"gate""#,
+        r#""kind":"said","text":"Open up!""#,
+        r#""kind":"ended","action":"knock","result":"failure""#,
+        r#""kind":"moved","to":[1.0,1.0]"#,
+        r#""stats":{"keys":2.0}"#,
+    ] {
+        assert!(lines.contains(part), "{part} in {lines}");
+    }
 }

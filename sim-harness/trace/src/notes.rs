@@ -6,10 +6,10 @@ use affect_character::Outlook;
 use affect_core::{ActorId, Emotion, Name, Table, Valence};
 use appraisal::{Appraised, Deliberation, Event};
 use behavior_net::{BehaviorId, Network};
-use behavior_tree::Tree;
+use behavior_tree::{Status, Tree};
 use pathfind::{Blend, Cell, Grid};
 
-use crate::fact::{Cycle, Decision, Fact};
+use crate::fact::{Cycle, Decision, Fact, Telling};
 use crate::line::{Brain, Detour, Heat, Payoffs, Route};
 
 /// What one character has felt and weighed since it was last [recorded](crate::Trace::record).
@@ -78,6 +78,42 @@ impl Notes {
     /// Something happened that a reader should see among the character's events. `text` is a sentence.
     pub fn told(&mut self, text: impl Into<String>) {
         self.facts.push(Fact::told(text.into(), None));
+    }
+
+    /// The character says `text` aloud.
+    pub fn said(&mut self, text: impl Into<String>) {
+        self.facts.push(Fact::Told(Telling {
+            text: text.into(),
+            template: None,
+            target: None,
+            is_spoken: true,
+        }));
+    }
+
+    /// The character sets about an action, perhaps aimed at someone or somewhere.
+    pub fn began(&mut self, action: impl Into<Name>, target: Option<&str>) {
+        self.facts.push(Fact::Began {
+            action: action.into(),
+            target: target.map(Name::new),
+            words: None,
+        });
+    }
+
+    /// An action has ended. One that ends while [`Status::Running`] was halted.
+    pub fn ended(&mut self, action: impl Into<Name>, status: Status) {
+        self.facts.push(Fact::Ended {
+            action: action.into(),
+            result: status.into(),
+        });
+    }
+
+    /// Moves all of `later` to the end of these. A [`Body`](affect_character::Body) keeps notes of its own while
+    /// these are lent to `think_observed`; append them afterwards.
+    pub fn append(&mut self, later: &mut Self) {
+        self.facts.append(&mut later.facts);
+        for (name, &value) in std::mem::take(&mut later.stats).iter() {
+            self.stats.insert(name.clone(), value);
+        }
     }
 
     /// One of the game's own numbers for the character, such as its health. It holds until it is told again.

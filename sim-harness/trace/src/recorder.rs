@@ -8,12 +8,12 @@ use affect_character::Character;
 use affect_core::{ActorId, Name, Place};
 use appraisal::Dictionaries;
 use hashbrown::HashMap;
-use pathfind::Grid;
+use pathfind::{Cell, Grid};
 
 use crate::explain::{Explanation, Moment};
 use crate::follower::{self, Follower, Subject};
 use crate::latest::Latest;
-use crate::line::{self, Entry, Header, Line, Map};
+use crate::line::{self, Entry, Header, Line, Map, Zone};
 use crate::names::Names;
 use crate::notes::Notes;
 use crate::prose::rounded;
@@ -66,7 +66,14 @@ impl Trace {
 
     /// Gives a report its map. Call it again when the map changes.
     pub fn map(&mut self, grid: &Grid) {
-        self.add(None, Entry::Map(Box::new(Map::of(grid, Vec::new()))));
+        self.map_with_zones(grid, &[]);
+    }
+
+    /// The same, with named sets of cells for the report to show.
+    pub fn map_with_zones(&mut self, grid: &Grid, zones: &[(&str, &[Cell])]) {
+        let zone = |&(name, cells): &(&str, &[Cell])| Zone::new(name.into(), cells.iter().copied());
+        let map = Map::of(grid, zones.iter().map(zone).collect());
+        self.add(None, Entry::Map(Box::new(map)));
     }
 
     /// Empties `notes`, and adds whatever has changed in `character`. Call it after the character's
@@ -82,6 +89,19 @@ impl Trace {
         );
     }
 
+    /// Like [`record`](Self::record), for an actor without a mind, such as the player.
+    pub fn record_actor(
+        &mut self,
+        tick: u64,
+        now: Duration,
+        actor: ActorId,
+        place: Place,
+        notes: &mut Notes,
+    ) {
+        self.begin(tick, now);
+        self.follow(actor, Being::Unfeeling(None), Some(place), now, notes);
+    }
+
     /// Notes that an actor has left the game, and lets go of what was kept for it.
     pub fn forget_actor(&mut self, actor: ActorId) {
         self.leave(actor, None);
@@ -94,7 +114,7 @@ impl Trace {
         self.held()
             .take_while(|line| line.tick <= tick)
             .for_each(|line| moment.add(line));
-        moment.reasons(tick.min(self.clock.0)).map(Explanation)
+        moment.explanation(tick.min(self.clock.0))
     }
 
     /// Streams: writes the lines that no earlier call wrote, and lets them go. Give it the same `writer` every time.

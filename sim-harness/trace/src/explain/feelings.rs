@@ -20,7 +20,7 @@ pub(crate) fn levels(moment: &Moment) -> Option<String> {
     (!levels.is_empty()).then(|| listed(&levels))
 }
 
-fn strongest(moment: &Moment) -> Vec<(&Name, f64)> {
+pub(crate) fn strongest(moment: &Moment) -> Vec<(&Name, f64)> {
     let state = moment.latest.find(|entry| match entry {
         Entry::State(state) => Some(state),
         _ => None,

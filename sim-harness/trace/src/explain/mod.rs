@@ -1,6 +1,7 @@
 //! From the lines about one character to plain sentences.
 
 mod choice;
+mod explanation;
 mod feelings;
 mod moment;
 mod route;
@@ -14,14 +15,10 @@ use affect_core::Name;
 use crate::line::{ActionResult, Entry, Line};
 use crate::prose::{listed, quoted};
 
+pub use explanation::Explanation;
 pub use feelings::{coping_words, response_words};
 pub use moment::Moment;
 pub use sentence::Sentence;
-
-/// Why a character felt and acted as it did at one tick: the chain from events to its values, emotions,
-/// mood, choice and route. It prints as a few short paragraphs, whose wording may change.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Explanation(pub(crate) Reasons);
 
 /// An explanation by its parts.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,15 +33,22 @@ pub struct Reasons {
 
 /// The links of the chain, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Topic {
+    /// Which events raised which emotions.
     Feelings,
+    /// How those led to its mood.
     Mood,
+    /// What strains it, and how it copes.
     Stress,
+    /// What its brain weighed and chose.
     Choice,
+    /// Why it goes the way that it does.
     Route,
 }
 
 impl Topic {
+    #[doc(hidden)]
     pub const ALL: [Self; 5] = [
         Self::Feelings,
         Self::Mood,
@@ -53,11 +57,13 @@ impl Topic {
         Self::Route,
     ];
 
+    /// In lower case.
     pub fn name(self) -> &'static str {
         ["feelings", "mood", "stress", "choice", "route"][self as usize]
     }
 
     /// Whether such an entry can change what there is to say on this topic.
+    #[doc(hidden)]
     pub fn hangs_on(self, entry: &Entry) -> bool {
         match (self, entry) {
             (Self::Choice, Entry::Choice(choice)) => {
@@ -181,12 +187,6 @@ impl Moment {
             (Some(mood), None) => format!("is {mood}"),
             (None, doing) => doing.unwrap_or_else(|| "is there".to_owned()),
         }
-    }
-}
-
-impl fmt::Display for Explanation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
     }
 }
 

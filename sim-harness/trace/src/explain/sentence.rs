@@ -4,15 +4,18 @@ use serde::Serialize;
 
 use crate::line::Line;
 
+/// One sentence of an explanation.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Sentence {
+    /// Its words, which may change between releases.
     pub text: String,
     /// It gives the particulars of the one before.
     #[serde(rename = "detail", skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) is_detail: bool,
+    pub is_detail: bool,
     /// The tick that it speaks of.
     #[serde(skip_serializing_if = "Option::is_none")]
-    tick: Option<u64>,
+    pub tick: Option<u64>,
 }
 
 impl Sentence {

@@ -172,6 +172,7 @@ impl Follower {
             Fact::Ended { action, result } => Entry::Ended { action, result },
             Fact::Routed(route) => Entry::Route(route),
             Fact::Surveyed(heat) => Entry::Heat(heat),
+            Fact::Told(told) if told.is_spoken => Entry::Said { text: told.text },
             Fact::Told(told) => Entry::Told { text: told.text },
             _ => return,
         };
