@@ -43,6 +43,7 @@ mod shorthand;
 mod signal;
 mod signal_rules;
 mod spec;
+mod spellings;
 mod stress;
 mod table;
 mod tangent;

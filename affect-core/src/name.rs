@@ -6,16 +6,20 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::spellings;
+
 /// The id of a name: a hash of it that ignores case, `-`, `_` and spaces.
 ///
 /// A tag depends on nothing but its name, and is the same in every release and on every platform.
 /// Saved state can therefore hold tags and still fit an edited definition.
 ///
+/// It prints as its name, if a [`Name`] or a definition has had that. In a debug build, so does one made from a `&str`.
+///
 /// ```
 /// # use affect_core::Tag;
 /// assert_eq!(Tag::new("BE-HIT"), Tag::new("be_hit"));
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Tag(u64);
 
@@ -44,7 +48,26 @@ impl Tag {
 
 impl From<&str> for Tag {
     fn from(name: &str) -> Self {
-        Self::new(name)
+        let tag = Self::new(name);
+        if cfg!(debug_assertions) {
+            spellings::note(tag, name);
+        }
+        tag
+    }
+}
+
+impl fmt::Display for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match spellings::of(*self) {
+            Some(spelling) => f.pad(&spelling),
+            None => write!(f, "#{}", self.0),
+        }
+    }
+}
+
+impl fmt::Debug for Tag {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Tag({self})")
     }
 }
 
@@ -64,8 +87,10 @@ pub struct Name {
 impl Name {
     /// A name spelt as given.
     pub fn new(spelling: &str) -> Self {
+        let tag = Tag::new(spelling);
+        spellings::note(tag, spelling);
         Self {
-            tag: Tag::new(spelling),
+            tag,
             spelling: spelling.into(),
         }
     }
@@ -227,6 +252,14 @@ mod tests {
             Tag::new("Foo-Bar").0,
             0x8594_4171_f739_67e8 & (u64::MAX >> 1)
         );
+    }
+
+    #[test]
+    fn a_tag_prints_as_its_name_once_that_is_known() {
+        let tag = Tag::new("Be-Bewitched");
+        assert_eq!(tag.to_string(), format!("#{}", tag.0));
+        Name::new("be_bewitched");
+        assert_eq!(format!("{tag} {tag:?}"), "be_bewitched Tag(be_bewitched)");
     }
 
     #[test]

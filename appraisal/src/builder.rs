@@ -24,6 +24,9 @@ pub struct EventSpec {
     pub strength: Option<f32>,
     /// Whether source and target change places, as when a blow is parried.
     pub swap: bool,
+    /// How far it is heard, round walls. It is then remembered where the sound came from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heard_within: Option<f32>,
 }
 
 /// An outcome and whom it befalls: `{ tag = "hit_enemy", for = "source" }`.
@@ -132,6 +135,8 @@ pub enum Party {
 #[derive(Clone, Debug, Default)]
 pub struct EventBuilder {
     kinds: HashMap<Tag, Vec<Template>>,
+    /// In the order written.
+    names: Vec<Name>,
     dictionaries: Dictionaries,
 }
 
@@ -143,6 +148,7 @@ struct Template {
     objects: Vec<Object>,
     strength: Intensity,
     swap: bool,
+    heard_within: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -163,6 +169,7 @@ impl EventBuilder {
                 .map(|(part, path)| builder.template(part, &path, &mut problems))
                 .collect();
             builder.kinds.insert(kind.tag(), parts);
+            builder.names.push(kind.clone());
         }
         problems.finish(builder)
     }
@@ -199,6 +206,22 @@ impl EventBuilder {
                     }));
                 event
             })
+    }
+
+    /// The kinds of game event that it knows.
+    pub fn kinds(&self) -> &[Name] {
+        &self.names
+    }
+
+    /// Whether it knows this `kind`.
+    pub fn has(&self, kind: Tag) -> bool {
+        self.kinds.contains_key(&kind)
+    }
+
+    /// How far an event of this `kind` is heard: as far as the loudest of its parts. `None` if it is silent.
+    pub fn heard_within(&self, kind: Tag) -> Option<f32> {
+        let parts = self.kinds.get(&kind)?.iter();
+        parts.filter_map(|part| part.heard_within).reduce(f32::max)
     }
 
     /// Every tag that a built event can carry.
@@ -246,6 +269,9 @@ impl EventBuilder {
             objects: objects.collect(),
             strength: strength.unwrap_or_default(),
             swap: spec.swap,
+            heard_within: spec
+                .heard_within
+                .map(|range| problems.within(&path.key("heard_within"), range, 0.0..=100_000.0)),
         }
     }
 }

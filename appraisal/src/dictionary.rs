@@ -1,7 +1,9 @@
 //! The names that profiles and events use, by kind, so that the two can be checked against each other.
 
-use affect_core::{Name, Tag};
+use affect_core::{KeyPath, Name, Problems, Tag};
 use hashbrown::HashMap;
+
+use crate::Event;
 
 /// The kinds of name. The first five are Peña's conceptual dictionaries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,6 +55,33 @@ impl Dictionaries {
         self.positions
             .get(&(dictionary, tag))
             .map(|&position| &self.entries[position].1)
+    }
+
+    /// Finds the tags of `event` that are not here. An event with a misspelt tag is no error and raises nothing, so
+    /// check those that code makes against [a profile's](crate::Profile::dictionaries), or those of several merged.
+    pub fn check(&self, event: &Event) -> Result<(), Problems> {
+        let consequences = event.consequences().map(|(tag, _)| tag);
+        let outcomes =
+            consequences.chain(event.prospects.iter().map(|prospect| prospect.consequence));
+        let tags = (event
+            .action
+            .iter()
+            .map(|&tag| (Dictionary::Actions, "action", tag)))
+        .chain(outcomes.map(|tag| (Dictionary::Consequences, "consequence", tag)))
+        .chain(
+            event
+                .objects
+                .iter()
+                .map(|&tag| (Dictionary::Objects, "object", tag)),
+        );
+        let mut problems = Problems::new();
+        for (dictionary, noun, tag) in
+            tags.filter(|&(dictionary, _, tag)| self.name(dictionary, tag).is_none())
+        {
+            let known = self.names(dictionary).map(Name::as_str);
+            problems.unknown(&KeyPath::root(), noun, &tag.to_string(), known);
+        }
+        problems.finish(())
     }
 
     /// The names of one kind.

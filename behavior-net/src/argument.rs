@@ -3,7 +3,8 @@
 use std::fmt;
 
 use affect_core::Name;
-use serde::de::{Error, Visitor};
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// One of a behavior's `args`. The network gives it no meaning.
@@ -21,6 +22,8 @@ pub enum Argument {
     Flag(bool),
     /// `"gate"`, or any other text.
     Name(Name),
+    /// `[x, y]`, `[x, y, area]` or `[x, y, area, z]`. In a compiled network it is one of those.
+    Place(Vec<f64>),
 }
 
 impl fmt::Display for Argument {
@@ -29,6 +32,7 @@ impl fmt::Display for Argument {
             Self::Number(number) => number.fmt(f),
             Self::Flag(flag) => flag.fmt(f),
             Self::Name(name) => name.fmt(f),
+            Self::Place(numbers) => write!(f, "{numbers:?}"),
         }
     }
 }
@@ -39,6 +43,7 @@ impl Serialize for Argument {
             Self::Number(number) => number.serialize(serializer),
             Self::Flag(flag) => flag.serialize(serializer),
             Self::Name(name) => name.serialize(serializer),
+            Self::Place(numbers) => numbers.serialize(serializer),
         }
     }
 }
@@ -51,11 +56,11 @@ impl<'de> Deserialize<'de> for Argument {
 
 struct AnyArgument;
 
-impl Visitor<'_> for AnyArgument {
+impl<'de> Visitor<'de> for AnyArgument {
     type Value = Argument;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a number, true or false, or text")
+        f.write_str("a number, true or false, text, or a place [x, y]")
     }
 
     fn visit_bool<E: Error>(self, flag: bool) -> Result<Argument, E> {
@@ -76,5 +81,9 @@ impl Visitor<'_> for AnyArgument {
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Argument, E> {
         Ok(Argument::Name(text.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, list: A) -> Result<Argument, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(list)).map(Argument::Place)
     }
 }

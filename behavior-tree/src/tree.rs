@@ -40,7 +40,7 @@ impl Tree {
 
     /// The state of a character who has not begun.
     pub fn new_state(&self) -> TreeState {
-        TreeState::new(self.0.fingerprint, self.0.program.cells)
+        TreeState::new(self.0.identity.seal, self.0.program.cells)
     }
 
     /// A blackboard with this tree's initial values.
@@ -144,7 +144,7 @@ impl Tree {
     }
 
     /// Moves a character from this tree to an `edited` one: halts what runs, starts the state afresh
-    /// and [prepares](Self::prepare) the blackboard. If no node changed, it goes on undisturbed.
+    /// and [prepares](Self::prepare) the blackboard. If [only numbers](Self::retune) changed, it goes on undisturbed.
     ///
     /// The halts name this tree's leaves, so `host` is still the one bound to this tree.
     pub fn hand_over(
@@ -156,7 +156,7 @@ impl Tree {
         host: &mut (impl Host + ?Sized),
         rng: &mut (impl Rng + ?Sized),
     ) {
-        if !edited.fits(state) {
+        if !edited.retune(state) {
             self.halt(state, blackboard, now, host, rng);
             *state = edited.new_state();
         }
@@ -166,7 +166,19 @@ impl Tree {
     /// Whether `state` can go on in this tree: it was made by a tree with the same nodes, arguments
     /// and settings, and is undamaged. Labels and the blackboard's initial values do not count.
     pub fn fits(&self, state: &TreeState) -> bool {
-        state.fingerprint() == self.0.fingerprint && self.0.program.accepts(&state.cells)
+        self.0.identity.is(state.fingerprint()) && self.0.program.accepts(&state.cells)
+    }
+
+    /// Makes `state` fit, if it comes from a tree that differs from this one in numbers alone, and says whether it now does.
+    /// What runs goes on, and timers and counts that have begun end as they would have.
+    pub fn retune(&self, state: &mut TreeState) -> bool {
+        let is_retuned = !self.fits(state)
+            && self.0.identity.has_shape_of(state.fingerprint())
+            && self.0.program.accepts(&state.cells);
+        if is_retuned {
+            state.seal = self.0.identity.seal;
+        }
+        self.fits(state)
     }
 
     /// Every use of an action or condition, in the order written.
@@ -220,7 +232,7 @@ impl Tree {
 
     #[inline]
     fn cells<'a>(&self, state: &'a mut TreeState) -> &'a mut [u16] {
-        if state.seal != self.0.fingerprint {
+        if state.seal != self.0.identity.seal {
             self.adopt(state);
         }
         &mut state.cells
@@ -229,7 +241,7 @@ impl Tree {
     #[cold]
     fn adopt(&self, state: &mut TreeState) {
         if self.fits(state) {
-            state.seal = self.0.fingerprint;
+            state.seal = self.0.identity.seal;
         } else {
             *state = self.new_state();
         }

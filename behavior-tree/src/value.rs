@@ -125,10 +125,7 @@ impl fmt::Display for Value {
             Self::Flag(flag) => write!(f, "{flag}"),
             Self::Name(name) => name.fmt(f),
             Self::Actor(actor) => write!(f, "actor {}", actor.0),
-            Self::Place(place) => match place.area().0 {
-                0 => write!(f, "[{}, {}]", place.x(), place.y()),
-                area => write!(f, "[{}, {}, {area}]", place.x(), place.y()),
-            },
+            Self::Place(place) => place.fmt(f),
         }
     }
 }

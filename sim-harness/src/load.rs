@@ -1,10 +1,10 @@
-//! Loaders for profiles, brains, routings and maps, with every fault at its file and line.
+//! Loaders for profiles, brains, routings, event tables, strategies and maps, with every fault at its file and line.
 //!
 //! They touch no disk. Each takes a file's bytes, and a [`Resolver`] for the files that it names.
 //!
 //! Any profile can extend one of the [`STOCK`] ones, which need no file.
 //!
-//! The feature `load-toml` reads TOML, JSON and maps in plain text. `load` adds XML, Tiled, LDtk and CSV.
+//! The feature `load-toml` reads TOML, JSON and maps in plain text. `load` adds XML, Tiled, LDtk, CSV and strategies.
 //!
 //! ```
 //! use std::path::Path;
@@ -16,9 +16,9 @@
 //! assert_eq!(faults.to_string(), "archer.toml:2: unknown key `opennes`; did you mean `openness`?");
 //! ```
 
-#[cfg(feature = "load")]
-pub use affect_load::costs;
 pub use affect_load::{
-    Diagnostic, Diagnostics, GroundSpec, Level, MapSettings, Resolver, STOCK, TileSpec, brain, map,
-    profile, routing,
+    Diagnostic, Diagnostics, GroundSpec, Level, MapSettings, Resolver, STOCK, TileSpec, brain,
+    events, map, profile, routing, with_nodes,
 };
+#[cfg(feature = "load")]
+pub use affect_load::{costs, learned};

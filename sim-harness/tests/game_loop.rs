@@ -8,6 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use sim_harness::affect_core::{ActorId, Emotion, EmotionView, Name, Table, Valence, Vocabulary};
 use sim_harness::appraisal::{Actor, Event, EventId, Profile, Subject};
 use sim_harness::behavior_tree::{Status, Tree};
+use sim_harness::pathfind::{Cell, Costs, Grid, Ground, Routing, Topology};
 use sim_harness::{Archetype, Body, Brain, Call, Character, Dropped, SavedCharacter, Scratch};
 
 const PROFILE: &str = r#"
@@ -313,5 +314,95 @@ fn a_steady_tick_allocates_nothing() {
     assert_eq!(
         allocation_counter::measure(|| live(6000..9000)).count_total,
         0
+    );
+}
+
+#[test]
+fn a_character_says_what_it_is_doing_also_after_a_save() {
+    let doing = |character: &Character| {
+        Vec::from_iter(character.doing().map(|leaf| leaf.name().to_string()))
+    };
+    let (mut otto, mut puppet) = (
+        Character::new(&guard(), Actor::new(ActorId(1))),
+        Puppet::default(),
+    );
+    let mut seen = vec![doing(&otto)];
+    for second in 0..5 {
+        otto.think(
+            Duration::from_secs(second),
+            &mut puppet,
+            &mut rng(),
+            &mut Scratch::default(),
+        );
+        otto = Character::restore(&guard(), through_bytes(&otto)).0;
+        seen.push(doing(&otto));
+    }
+    assert_eq!(
+        seen,
+        [&[][..], &["walk"], &["walk"], &["look"], &["look"], &[]]
+    );
+}
+
+#[test]
+fn retuning_a_number_leaves_actions_and_cooldowns_running() {
+    let tuned = |seconds| {
+        let calm = format!(
+            "root.selector = [{{ cooldown = {seconds}, do.action = 'shout' }}, {{ action = 'walk' }}]"
+        );
+        archetype(PROFILE, &calm, HIDE)
+    };
+    let (mut otto, mut puppet) = (
+        Character::new(&tuned(60), Actor::new(ActorId(1))),
+        Puppet::default(),
+    );
+    for second in 0..9 {
+        let now = Duration::from_secs(second);
+        if second == 4 {
+            assert_eq!(otto.adapt(&tuned(50), now, &mut puppet, &mut rng()), []);
+        }
+        otto.think(now, &mut puppet, &mut rng(), &mut Scratch::default());
+    }
+    assert_eq!(puppet.deeds, ["shout", "walk", "walk"]);
+}
+
+#[test]
+fn a_memory_is_in_the_costs_for_as_long_as_it_is_remembered() {
+    let routing = toml::from_str("memories.weight = 10").unwrap();
+    let guard = guard().with_routing(Routing::compile(&routing, &Vocabulary::default()).unwrap());
+    let grid = Grid::from_fn(9, 9, Topology::Eight, |_| Ground::OPEN).unwrap();
+    let (mut otto, spot) = (
+        Character::new(&guard, Actor::new(ActorId(1))),
+        Cell::new(4, 4),
+    );
+    let cost = |otto: &Character| otto.outlook(Duration::ZERO).costs(&grid).multiplier(spot);
+    otto.perceive(
+        &bite(1, otto.actor()).with_place(spot.place(grid.area())),
+        Duration::ZERO,
+        &mut (),
+    );
+    assert!(cost(&otto) > 2.0);
+    otto.move_on(&grid, spot, Duration::ZERO, &mut ());
+    otto.mind_mut().forget(|_| true);
+    assert_eq!(cost(&otto), 1.0);
+}
+
+#[test]
+fn a_misspelt_tag_in_code_can_be_found() {
+    let (guard, victim) = (guard(), Actor::new(ActorId(1)));
+    let known = guard.profile().dictionaries();
+    assert!(known.check(&bite(1, &victim)).is_ok());
+    let typo = Event::new(EventId(1)).with_consequence(&Name::new("be_biten"), Subject::Target);
+    assert_eq!(
+        known.check(&typo).unwrap_err().to_string(),
+        "unknown consequence `be_biten`; did you mean `be_bitten`?"
+    );
+}
+
+#[test]
+fn the_generator_that_is_re_exported_can_be_saved() {
+    let dice = sim_harness::rand::rngs::Xoshiro256PlusPlus::seed_from_u64(7);
+    assert_eq!(
+        postcard::from_bytes(&postcard::to_stdvec(&dice).unwrap()),
+        Ok(dice)
     );
 }

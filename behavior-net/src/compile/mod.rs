@@ -123,6 +123,9 @@ impl Compiler<'_> {
             if matches!(argument, Argument::Number(number) if !number.is_finite()) {
                 problems.add(&path, format_args!("{argument} is not a finite number"));
             }
+            if let Argument::Place(numbers) = argument {
+                problems.check(&path, affect_core::Place::from_written(numbers));
+            }
         }
         let needs = states.list(&spec.needs, &path.key("needs"), Role::Read, problems);
         let first_effect = self.effects.len();

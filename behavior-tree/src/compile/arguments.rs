@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use affect_core::{AreaId, Name, Place, Table};
+use affect_core::{Name, Place, Table};
 
 use super::{Compiler, all};
 use crate::leaf::Argument;
@@ -123,18 +123,7 @@ impl Compiler<'_> {
     }
 
     fn place(&mut self, coordinates: &[f64], trail: &Trail) -> Option<Place> {
-        let (x, y, area) = match *coordinates {
-            [x, y] => (x, y, 0),
-            [x, y, area] if area == f64::from(area as u32) => (x, y, area as u32),
-            _ => {
-                return self.faults.add(
-                    trail,
-                    "a place is [x, y], or [x, y, area] with a whole number for the area",
-                );
-            }
-        };
-        Place::new(AreaId(area), x as f32, y as f32)
-            .map_or_else(|error| self.faults.add(trail, error), Some)
+        Place::from_written(coordinates).map_or_else(|error| self.faults.add(trail, error), Some)
     }
 }
 

@@ -37,6 +37,13 @@ impl Fingerprint {
         );
     }
 
+    /// The same without its numbers. Digits that are part of a word are kept.
+    pub(super) fn words(&mut self, text: &str) {
+        let tokens = text.split([' ', '(', ')', '[', ']', ',', '=']);
+        let is_word = |token: &&str| !token.is_empty() && token.parse::<f64>().is_err();
+        self.text(&tokens.filter(is_word).collect::<String>());
+    }
+
     /// Never 0, which is the default state's.
     pub(super) fn finish(&self) -> u64 {
         (self.0 & !UNCHECKED).max(1)
@@ -46,5 +53,33 @@ impl Fingerprint {
         self.0 = bytes.fold(self.0, |hash, byte| {
             (hash ^ u64::from(byte)).wrapping_mul(0x0000_0100_0000_01b3)
         });
+    }
+}
+
+/// How a state knows its tree: the upper half of the hash of the tree's shape, and the lower of the hash of all of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Identity {
+    pub(crate) seal: u64,
+    /// The hash of all of it, which is what states of release 1 hold.
+    whole: u64,
+}
+
+const SHAPE: u64 = u64::MAX << 32;
+
+impl Identity {
+    pub(super) fn new(shape: &Fingerprint, whole: &Fingerprint) -> Self {
+        let whole = whole.finish();
+        Self {
+            seal: (shape.finish() & SHAPE | whole & !SHAPE).max(1),
+            whole,
+        }
+    }
+
+    pub(crate) fn is(self, fingerprint: u64) -> bool {
+        fingerprint == self.seal || fingerprint == self.whole
+    }
+
+    pub(crate) fn has_shape_of(self, fingerprint: u64) -> bool {
+        (fingerprint ^ self.seal) & SHAPE == 0
     }
 }

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 use affect_core::{KeyPath, Name, Problems, Tag, Vocabulary};
 
 use self::faults::Faults;
-use self::fingerprint::Fingerprint;
+use self::fingerprint::{Fingerprint, Identity};
 pub(crate) use self::leaves::fixed;
 use self::subtrees::Subtrees;
 use crate::custom::CustomNodes;
@@ -34,7 +34,7 @@ const LONGEST_SUMMARY: usize = 200;
 #[derive(Clone, Debug)]
 pub(crate) struct Compiled {
     pub(crate) program: Program,
-    pub(crate) fingerprint: u64,
+    pub(crate) identity: Identity,
     pub(crate) initial_values: Vec<(Name, Value)>,
     /// Every blackboard key that the tree names.
     pub(crate) keys: BTreeSet<Tag>,
@@ -59,15 +59,20 @@ pub(crate) fn compile(
         program: Program::default(),
         keys: BTreeSet::new(),
         fingerprint: Fingerprint::default(),
+        shape: Fingerprint::default(),
         faults,
     };
     compiler.temperament = compiler.temperament(spec.emotional.as_ref(), &top.key("emotional"));
     let initial_values = compiler.initial_values(&spec.blackboard, &top.key("blackboard"));
     compiler.node(&spec.root, top.key("root"), None, Role::Behavior);
 
+    // A name may hold a number, as `door 2` does.
+    for leaf in &compiler.program.leaves {
+        compiler.shape.text(leaf.name().as_str());
+    }
     let mut compiled = Compiled {
         program: std::mem::take(&mut compiler.program),
-        fingerprint: compiler.fingerprint.finish(),
+        identity: Identity::new(&compiler.shape, &compiler.fingerprint),
         keys: std::mem::take(&mut compiler.keys),
         initial_values,
     };
@@ -86,6 +91,8 @@ struct Compiler<'a> {
     program: Program,
     keys: BTreeSet<Tag>,
     fingerprint: Fingerprint,
+    /// Of all but the numbers.
+    shape: Fingerprint,
     faults: Faults,
 }
 
@@ -277,6 +284,9 @@ impl<'a> Compiler<'a> {
         let end = self.program.nodes.len() as u16;
         self.fingerprint.text(site.kind.keyword());
         self.fingerprint.text(&summary);
+        self.shape.text(site.kind.keyword());
+        self.shape.words(&summary);
+        self.shape.numbers([end]);
         let [least, most] = estimate.time;
         self.fingerprint
             .numbers([f32::from(end), estimate.risk, least, most, estimate.plan]);

@@ -23,7 +23,7 @@ pub enum ValueSpec {
     Name(Name),
     /// `"{target}"`: a parameter of the subtree around it, or else a key of the blackboard.
     Reference(Name),
-    /// `[x, y]` or `[x, y, area]`
+    /// `[x, y]`, `[x, y, area]` or `[x, y, area, z]`
     Place(Vec<f64>),
 }
 

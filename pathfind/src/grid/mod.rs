@@ -6,6 +6,7 @@ mod ground;
 mod moves;
 mod nearest;
 mod regions;
+mod saved;
 
 use std::fmt;
 
@@ -22,7 +23,7 @@ use crate::{Cell, Error, Topology};
 
 /// A rectangle of cells. Searches only read it, so threads can share one.
 ///
-/// It takes under 6 bytes a cell, or 10 once any multiplier differs from 1.
+/// It takes under 6 bytes a cell, or 10 once any multiplier differs from 1. It can be saved in any serde format.
 #[derive(Clone)]
 pub struct Grid {
     width: u32,
@@ -64,7 +65,7 @@ impl Grid {
         topology: Topology,
         ground: &mut dyn FnMut(Cell) -> Ground,
     ) -> Result<Self, Error> {
-        let count = Self::count(width, height)?;
+        Self::count(width, height)?;
         let mut grid = Self {
             width,
             height,
@@ -83,12 +84,17 @@ impl Grid {
         grid.cells()
             .for_each(|cell| grid.moves.refresh(cell, &grid.solid, topology));
         grid.measure_terrain(0..height as i32);
-        grid.regions = Regions::new(
-            count,
-            grid.cells().filter(|&cell| grid.is_open(cell)),
-            &grid.moves,
-        );
+        grid.find_regions();
         Ok(grid)
+    }
+
+    fn find_regions(&mut self) {
+        let open = self.cells().filter(|&cell| self.is_open(cell));
+        self.regions = Regions::new(
+            self.width as usize * self.height as usize,
+            open,
+            &self.moves,
+        );
     }
 
     /// A grid of the given cells, row by row.
@@ -117,18 +123,11 @@ impl Grid {
     /// and on the smaller part if a region is cut in two or joined.
     pub fn set(&mut self, cell: Cell, ground: Ground) -> Result<(), Error> {
         self.check(cell)?;
-        let old = self.ground(cell);
         let former_neighbours = self.moves.neighbours(cell);
-        self.fingerprints.toggle(cell, old);
-        self.store(cell, ground);
+        let has_flipped = self.replace(cell, ground);
         self.measure_terrain(cell.y..cell.y + 1);
-        if old.solid == ground.solid {
+        if !has_flipped {
             return Ok(());
-        }
-        for near in moves::steps_from(cell, u8::MAX).chain([cell]) {
-            if self.contains(near) {
-                self.moves.refresh(near, &self.solid, self.topology);
-            }
         }
         if ground.solid {
             self.regions.close(cell, former_neighbours, &self.moves);
@@ -136,6 +135,38 @@ impl Grid {
             self.regions.open(cell, &self.moves);
         }
         Ok(())
+    }
+
+    /// Changes many cells, as when a gate shuts or a hall floods. If one is off the grid, none changes.
+    pub fn set_all(&mut self, changes: &[(Cell, Ground)]) -> Result<(), Error> {
+        changes.iter().try_for_each(|&(cell, _)| self.check(cell))?;
+        // One by one, each cell costs about as much as a column does here.
+        if changes.len() < self.width as usize {
+            return changes
+                .iter()
+                .try_for_each(|&(cell, ground)| self.set(cell, ground));
+        }
+        for &(cell, ground) in changes {
+            self.replace(cell, ground);
+        }
+        self.measure_terrain(0..self.height as i32);
+        self.find_regions();
+        Ok(())
+    }
+
+    /// Sees to all but the regions and the range of the terrain. Says whether the cell turned solid or open.
+    fn replace(&mut self, cell: Cell, ground: Ground) -> bool {
+        let old = self.ground(cell);
+        self.fingerprints.toggle(cell, old);
+        self.store(cell, ground);
+        if old.solid != ground.solid {
+            for near in moves::steps_from(cell, u8::MAX).chain([cell]) {
+                if self.contains(near) {
+                    self.moves.refresh(near, &self.solid, self.topology);
+                }
+            }
+        }
+        old.solid != ground.solid
     }
 
     /// The number of columns.

@@ -10,6 +10,7 @@ use super::impressions::Impressions;
 use super::routing::{Routing, Weight};
 use super::shared::Layer;
 use super::sightings::Sightings;
+use super::spot::Spot;
 use super::terms::{Source, Term};
 use super::tiles::Block;
 use crate::{Cell, Costs, Grid, Patch};
@@ -26,6 +27,27 @@ pub struct Blend<'a> {
     pub(super) terms: SmallVec<[Term<'a>; 8]>,
     /// Bounds on the multiplier, before the floor.
     range: [f32; 2],
+    memories: Memories<'a>,
+}
+
+#[derive(Clone)]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "making a blend must not allocate"
+)]
+enum Memories<'a> {
+    Lent(&'a [Spot]),
+    Given(SmallVec<[Spot; 32]>),
+}
+
+impl Memories<'_> {
+    #[inline]
+    fn spots(&self) -> &[Spot] {
+        match self {
+            Self::Lent(spots) => spots,
+            Self::Given(spots) => spots,
+        }
+    }
 }
 
 /// How to take a step of a covert route.
@@ -54,6 +76,7 @@ impl Routing {
             now: now.into(),
             terms: SmallVec::new(),
             range: [1.0; 2],
+            memories: Memories::Lent(&[]),
         }
     }
 }
@@ -62,6 +85,27 @@ impl<'a> Blend<'a> {
     /// Adds the layers `emotion_maps`, `visited` and `memories`.
     #[must_use]
     pub fn with_impressions(mut self, impressions: &'a Impressions) -> Self {
+        self.memories = Memories::Lent(&impressions.memories);
+        self.add_impressions(impressions);
+        self
+    }
+
+    /// The same, with these `memories` in place of those that `impressions` hold.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn with_impressions_and(
+        mut self,
+        impressions: &'a Impressions,
+        memories: impl Iterator<Item = Spot>,
+    ) -> Self {
+        if self.routing.memories.is_some() {
+            self.memories = Memories::Given(memories.collect());
+        }
+        self.add_impressions(impressions);
+        self
+    }
+
+    fn add_impressions(&mut self, impressions: &'a Impressions) {
         if let Some(maps) = &self.routing.emotion_maps {
             self.add(
                 "emotion_maps",
@@ -77,9 +121,8 @@ impl<'a> Blend<'a> {
             );
         }
         if let Some(weight) = &self.routing.memories {
-            self.add("memories", weight, Source::Memories(&impressions.memories));
+            self.add("memories", weight, Source::Memories);
         }
-        self
     }
 
     /// Adds the layers `probability` and `exposure`, if anything was ever recorded in the grid's area.
@@ -156,7 +199,9 @@ impl<'a> Blend<'a> {
 
     fn add(&mut self, name: &'a str, weight: &Weight, source: Source<'a>) {
         let weight = weight.given(self.feelings);
-        let [a, b] = source.range(self.grid).map(|end| end * weight);
+        let [a, b] = source
+            .range(self.grid, self.memories.spots())
+            .map(|end| end * weight);
         self.range = [self.range[0] + a.min(b), self.range[1] + a.max(b)];
         self.terms.push(Term {
             name,
@@ -167,7 +212,7 @@ impl<'a> Blend<'a> {
 
     fn value(&self, source: &Source<'_>, cell: Cell) -> f32 {
         if self.grid.contains(cell) {
-            source.value(self.grid, cell)
+            source.value(self.grid, self.memories.spots(), cell)
         } else {
             0.0
         }
@@ -179,8 +224,13 @@ impl<'a> Blend<'a> {
         let mut sums = [[1.0; N]; N];
         if self.grid.contains(corner) {
             self.terms.iter().for_each(|term| {
-                term.source
-                    .add_to(&mut sums, corner, self.grid, term.weight)
+                term.source.add_to(
+                    &mut sums,
+                    corner,
+                    self.grid,
+                    self.memories.spots(),
+                    term.weight,
+                )
             });
         }
         sums

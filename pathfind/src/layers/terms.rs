@@ -28,7 +28,8 @@ pub(super) enum Source<'a> {
         stains: &'a Stains,
         scale: f32,
     },
-    Memories(&'a [Spot]),
+    /// The blend holds them.
+    Memories,
     Probability {
         knowledge: &'a Knowledge,
         scale: f32,
@@ -88,7 +89,7 @@ impl<'a> Source<'a> {
     }
 
     /// Bounds on the values.
-    pub(super) fn range(&self, grid: &Grid) -> [f32; 2] {
+    pub(super) fn range(&self, grid: &Grid, memories: &[Spot]) -> [f32; 2] {
         let widen =
             |[low, high]: [f32; 2], extreme: f32| [low + extreme.min(0.0), high + extreme.max(0.0)];
         match self {
@@ -97,8 +98,8 @@ impl<'a> Source<'a> {
                 .map(|map| map.aversion * map.scale * (map.range[1] - map.range[0]))
                 .fold([0.0; 2], widen),
             Self::Visits { stains, scale } => [0.0, (stains.peak(grid.area(), 0) * scale).min(1.0)],
-            Self::Memories(spots) => {
-                let here = spots.iter().filter(|spot| spot.area() == grid.area());
+            Self::Memories => {
+                let here = memories.iter().filter(|spot| spot.area() == grid.area());
                 here.map(Spot::aversion)
                     .fold([0.0; 2], widen)
                     .map(|end| end.clamp(-1.0, 1.0))
@@ -112,9 +113,9 @@ impl<'a> Source<'a> {
     }
 
     /// The value of a cell on the grid.
-    pub(super) fn value(&self, grid: &Grid, cell: Cell) -> f32 {
+    pub(super) fn value(&self, grid: &Grid, memories: &[Spot], cell: Cell) -> f32 {
         let mut sum = [[0.0]];
-        self.add_to(&mut sum, cell, grid, 1.0);
+        self.add_to(&mut sum, cell, grid, memories, 1.0);
         sum[0][0]
     }
 
@@ -127,7 +128,7 @@ impl<'a> Source<'a> {
             aversion: 1.0,
             ..*mixed.iter().find(|map| map.emotion == emotion)?
         };
-        Some(Self::Feelings(stains, [alone].into_iter().collect()).value(grid, cell))
+        Some(Self::Feelings(stains, [alone].into_iter().collect()).value(grid, &[], cell))
     }
 
     /// Adds `weight` times the values from `corner` on, which make a whole tile or a single cell of the grid.
@@ -137,6 +138,7 @@ impl<'a> Source<'a> {
         sums: &mut Block<f32, N>,
         corner: Cell,
         grid: &Grid,
+        memories: &[Spot],
         weight: f32,
     ) {
         let tile = TileId::holding(corner);
@@ -158,9 +160,9 @@ impl<'a> Source<'a> {
                     });
                 }
             }
-            Self::Memories(spots) => {
+            Self::Memories => {
                 let mut aversions = [[0.0; N]; N];
-                spots
+                memories
                     .iter()
                     .for_each(|spot| spot.add_to(&mut aversions, corner, grid));
                 for (sum, aversion) in sums

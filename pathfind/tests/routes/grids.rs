@@ -93,3 +93,46 @@ fn bad_sizes_and_multipliers_are_refused() {
     }
     assert!(field(2, 2).set(at(2, 0), Ground::SOLID).is_err());
 }
+
+#[test]
+fn changing_many_cells_at_once_or_saving_gives_the_grid_that_single_changes_do() {
+    let mut search = Search::new();
+    for (mut grid, mut rng) in random_grids(60, 14) {
+        let grounds = [
+            Ground::SOLID,
+            Ground::SOLID.clear(),
+            Ground::OPEN,
+            Ground::OPEN.with_multiplier(0.5).unwrap(),
+        ];
+        let changes: Vec<_> = (0..rng.random_range(0..40))
+            .map(|_| (any_cell(&grid, &mut rng), grounds[rng.random_range(0..4)]))
+            .collect();
+        let mut at_once = grid.clone();
+        at_once.set_all(&changes).unwrap();
+        changes
+            .iter()
+            .for_each(|&(cell, ground)| grid.set(cell, ground).unwrap());
+        let restored: Grid = postcard::from_bytes(&postcard::to_stdvec(&grid).unwrap()).unwrap();
+        let (start, goal) = (any_cell(&grid, &mut rng), any_cell(&grid, &mut rng));
+        let mut route = |grid| {
+            search
+                .find(grid, &Terrain, Query::new(start, goal))
+                .ok()
+                .cloned()
+        };
+        for other in [&at_once, &restored] {
+            let facts = |grid: &Grid, cell| {
+                (
+                    grid.ground(cell),
+                    grid.connected(start, cell),
+                    grid.sees(start, cell),
+                )
+            };
+            assert!(
+                grid.cells()
+                    .all(|cell| facts(&grid, cell) == facts(other, cell))
+            );
+            assert_eq!(route(&grid), route(other));
+        }
+    }
+}

@@ -35,7 +35,7 @@ pub(crate) struct Decider {
     pub(crate) mood: Name,
     path: KeyPath,
     /// Its own among the archetype's.
-    leaves: Range<usize>,
+    pub(crate) leaves: Range<usize>,
 }
 
 impl Archetype {

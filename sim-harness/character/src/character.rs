@@ -5,15 +5,17 @@ use std::time::Duration;
 use affect_core::{ActorId, Emotion, Felt, Intensity, Place, Strain, Valence};
 use appraisal::{Actor, Event, Mind, Profile};
 use behavior_tree::{Blackboard, Status};
-use pathfind::{Cell, Grid, Impressions, Spot};
+use pathfind::{Cell, Grid, Impressions};
 use rand::Rng;
 
 use crate::archetype::Archetype;
 use crate::body::Body;
 use crate::brains::{BrainState, Scratch};
 use crate::context::{Context, ProspectUpdate};
+use crate::leaf::Leaf;
 use crate::observer::Observer;
 use crate::outlook::Outlook;
+use crate::running::Running;
 
 /// One character of a game. It owns its state and shares its [`Archetype`], so it fits in an ECS component.
 ///
@@ -29,6 +31,7 @@ pub struct Character {
     pub(crate) brains: Vec<BrainState>,
     /// The brain that thought last, and may have actions running.
     pub(crate) active: Option<usize>,
+    pub(crate) running: Running,
 }
 
 impl Character {
@@ -47,6 +50,7 @@ impl Character {
             blackboard,
             brains,
             active: None,
+            running: Running::default(),
         }
     }
 
@@ -88,7 +92,7 @@ impl Character {
     }
 
     /// Like [`move_to`](Self::move_to), for a cell of `grid`. What the character feels colours that place on its
-    /// emotion maps, and its routes take in its memories. Call it every tick or step; after a long gap it paints nothing.
+    /// emotion maps. Call it every tick or step; after a long gap it paints nothing.
     pub fn move_on(
         &mut self,
         grid: &Grid,
@@ -100,18 +104,6 @@ impl Character {
         let (profile, routing) = (self.archetype.profile(), self.archetype.routing());
         self.impressions
             .update(routing, grid, cell, &profile.read(&self.mind, now), now);
-        if routing.heeds_memories() {
-            let spot = |memory: &appraisal::Memory| {
-                Spot::new(
-                    memory.event().place()?,
-                    memory.charge(now),
-                    profile.memory_radius(),
-                )
-                .ok()
-            };
-            self.impressions
-                .set_memories(profile.memories(&self.mind, now).filter_map(spot));
-        }
     }
 
     /// Ticks the brain for the present mood, which acts through `body`. If the mood has changed to
@@ -146,7 +138,7 @@ impl Character {
             outlook,
             leaves: &[],
             blackboard: &mut self.blackboard,
-            body,
+            body: &mut self.running.through(body),
             rng,
             observer,
             prospects: &mut prospects,
@@ -176,7 +168,7 @@ impl Character {
                 outlook,
                 leaves,
                 blackboard: &mut self.blackboard,
-                body,
+                body: &mut self.running.through(body),
                 rng,
                 observer: &mut (),
                 prospects: &mut prospects,
@@ -184,6 +176,19 @@ impl Character {
             brain.halt(&mut self.brains[active], &mut context);
             self.update_prospects(&mut prospects, now, &mut ());
         }
+    }
+
+    /// What it is doing: the actions that were left running when it last thought, in the order in which they began.
+    pub fn doing(&self) -> impl Iterator<Item = &Leaf> {
+        self.running
+            .leaves()
+            .map(|leaf| &self.archetype.leaves()[leaf])
+    }
+
+    /// Where the leaves of the brain that thought last begin among the archetype's. An edit to another brain moves them.
+    #[doc(hidden)]
+    pub fn first_active_leaf(&self) -> Option<usize> {
+        Some(self.archetype.deciders()[self.active?].leaves.start)
     }
 
     /// Changes what strains it from `now` on: its deadline, the loads on its reservoirs, and its rest.

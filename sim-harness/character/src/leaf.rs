@@ -1,6 +1,6 @@
 //! The actions and conditions that a character's brains ask of the game.
 
-use affect_core::{KeyPath, Name, Problems, Table, Vocabulary};
+use affect_core::{KeyPath, Name, Place, Problems, Table, Vocabulary};
 use behavior_net::{Behavior, StateInfo};
 use behavior_tree::{Argument, LeafKind, Value};
 
@@ -56,6 +56,9 @@ impl Leaf {
             let argument = match written {
                 behavior_net::Argument::Number(number) => Argument::Fixed(Value::number(*number)?),
                 behavior_net::Argument::Flag(flag) => Argument::Fixed((*flag).into()),
+                behavior_net::Argument::Place(numbers) => {
+                    Argument::Fixed(Place::from_written(numbers).ok()?.into())
+                }
                 behavior_net::Argument::Name(text) => {
                     let key = text
                         .as_str()

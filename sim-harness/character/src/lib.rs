@@ -9,6 +9,7 @@ mod introspection;
 mod leaf;
 mod observer;
 mod outlook;
+mod running;
 mod saved;
 
 pub use archetype::Archetype;

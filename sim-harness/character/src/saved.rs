@@ -14,6 +14,7 @@ use crate::archetype::Archetype;
 use crate::body::Body;
 use crate::brains::BrainState;
 use crate::character::Character;
+use crate::running::Running;
 
 /// A [`Character`]'s state without its definition, for any serde format, binary ones included.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -40,9 +41,24 @@ struct Saved {
     /// The definition's own emotions and groups, by which to tell what an edit changed.
     emotions: Vec<Name>,
     groups: Vec<Tag>,
-    /// Likewise, since format 2.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Added::is_empty")]
+    added: Added,
+}
+
+/// What format 2 added.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Added {
+    /// The definition's.
     backstory: Vec<Event>,
+    /// Positions among the leaves of the active brain.
+    running: Vec<usize>,
+}
+
+impl Added {
+    fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// Saved state that an edited definition has no place for.
@@ -51,7 +67,7 @@ struct Saved {
 pub enum Dropped {
     /// The character felt this emotion, which is no longer declared.
     Emotion(Name),
-    /// The brain for this mood was changed or removed, and starts afresh. Actions that it was
+    /// The brain for this mood was removed or changed in more than numbers, and starts afresh. Actions that it was
     /// running when saved are not halted, so the game should stop them.
     Brain(Name),
     /// Emotion maps, or the visited area, that the routing no longer keeps or has no room for.
@@ -104,10 +120,14 @@ impl Character {
             .deciders()
             .iter()
             .map(|decider| decider.mood.clone());
-        let backstory = Vec::from_iter(profile.backstory().cloned());
+        let first = self.first_active_leaf().unwrap_or(0);
+        let added = Added {
+            backstory: profile.backstory().cloned().collect(),
+            running: self.running.leaves().map(|leaf| leaf - first).collect(),
+        };
         SavedCharacter(Saved {
-            format: if backstory.is_empty() { 1 } else { 2 },
-            backstory,
+            format: if added.is_empty() { 1 } else { 2 },
+            added,
             mind: self.mind.clone(),
             impressions: self.impressions.clone(),
             blackboard: self.blackboard.clone(),
@@ -127,15 +147,11 @@ impl Character {
         body: &mut impl Body,
         rng: &mut impl Rng,
     ) -> Vec<Dropped> {
-        if self.active.is_some_and(|active| {
-            !edited
-                .deciders()
-                .iter()
-                .any(|decider| decider.brain.fits(&self.brains[active]))
-        }) {
+        let (mut adapted, mut dropped) = Self::restore(edited, self.save());
+        if self.active.is_some() && adapted.active.is_none() {
             self.halt(now, body, rng);
+            (adapted, dropped) = Self::restore(edited, self.save());
         }
-        let (adapted, dropped) = Self::restore(edited, self.save());
         *self = adapted;
         dropped
     }
@@ -143,7 +159,7 @@ impl Character {
     /// The character that was saved, and whatever `archetype` no longer has a place for.
     ///
     /// Against the same definition it goes on exactly as if it had never been saved. Against an edited
-    /// one, feelings, relations, memories, emotion maps and the blackboard carry over by name, and only a changed brain restarts.
+    /// one, feelings, relations, memories, emotion maps and the blackboard carry over by name, and a brain restarts only if more than its numbers changed.
     pub fn restore(
         archetype: &Archetype,
         SavedCharacter(saved): SavedCharacter,
@@ -172,7 +188,7 @@ impl Character {
             dropped.extend(was_felt.then(|| Dropped::Emotion(name.clone())));
         }
 
-        let lost = profile.adapt(&mut mind, &saved.backstory);
+        let lost = profile.adapt(&mut mind, &saved.added.backstory);
         dropped.extend((lost.memories > 0).then_some(Dropped::Memories(lost.memories)));
         dropped.extend((lost.relations > 0).then_some(Dropped::Relations(lost.relations)));
         let had_more = profile.strain(&mut mind, Duration::ZERO).adapt();
@@ -197,6 +213,12 @@ impl Character {
         let (mut brains, mut active) = (Vec::new(), None);
         for decider in archetype.deciders() {
             let fresh = decider.brain.new_state(&mut blackboard);
+            for (_, (_, state)) in unclaimed
+                .iter_mut()
+                .filter(|(_, (mood, _))| *mood == decider.mood)
+            {
+                decider.brain.retune(state);
+            }
             // Two moods' networks may differ only in their numbers, and so fit each other's state.
             let fitting = unclaimed
                 .iter()
@@ -219,8 +241,15 @@ impl Character {
                 .into_iter()
                 .map(|(_, (mood, _))| Dropped::Brain(mood)),
         );
+        let leaves = active.map_or(0..0, |active| archetype.deciders()[active].leaves.clone());
+        let running = saved
+            .added
+            .running
+            .iter()
+            .filter_map(|&leaf| leaves.clone().nth(leaf));
         (
             Self {
+                running: Running::of(running),
                 archetype: archetype.clone(),
                 mind,
                 impressions,

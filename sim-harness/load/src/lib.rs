@@ -25,9 +25,13 @@ pub use costs::costs;
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use document::{Node, Origin, Value};
 pub use lint::{KnownLeaves, lint_brain};
-pub use loaders::{brain, profile, routing, spec};
+#[cfg(feature = "editors")]
+pub use loaders::learned;
+pub use loaders::{brain, events, profile, routing, spec};
 pub use maps::{GroundSpec, Level, MapSettings, TileSpec, map, moving_ai, rows};
 pub use setting::Setting;
-pub use source::{Limit, OTHER_ENCODING, Resolver, Source, fetch, tidy, unreadable, utf8};
+pub use source::{
+    Limit, OTHER_ENCODING, Resolver, Source, fetch, tidy, unreadable, utf8, with_nodes,
+};
 pub use splice::{Content, Splicer};
 pub use stock::{STOCK, is_stock, stock};

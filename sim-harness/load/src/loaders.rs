@@ -4,7 +4,7 @@ use std::path::Path;
 
 use affect_character::{Brain, BrainSpec, NetworkSettings};
 use affect_core::{KeyPath, Problems, Vocabulary};
-use appraisal::Profile;
+use appraisal::{EventBuilder, Profile};
 use pathfind::Routing;
 use serde::de::DeserializeOwned;
 
@@ -40,6 +40,7 @@ pub fn brain(
         let brain = spec.compile(
             NetworkSettings::default(),
             vocabulary,
+            &resolver.custom_nodes(),
             &KeyPath::root(),
             &mut problems,
         );
@@ -59,6 +60,24 @@ pub fn routing(
         Routing::compile(&spec, vocabulary)
     })
     .map(|(routing, _)| routing)
+}
+
+/// Loads a table from each kind of game event to what it stands for, from the `bytes` of the TOML or JSON file at `path`.
+pub fn events(
+    path: &Path,
+    bytes: &[u8],
+    resolver: &dyn Resolver,
+) -> Result<EventBuilder, Diagnostics> {
+    spec(path, bytes, resolver, Content::Settings, |spec| {
+        EventBuilder::compile(&spec)
+    })
+    .map(|(events, _)| events)
+}
+
+/// Loads what `train` wrote, from the `bytes` of the JSON file at `path`: a `Strategy` or a `Repository` of `learn-werewolf`.
+#[cfg(feature = "editors")]
+pub fn learned<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<T, Diagnostics> {
+    Ok(crate::Source::decode(path, bytes, crate::Limit::Map)?.json()?)
 }
 
 /// What `compile` makes of the spec in a file, and the document, for locating more than errors.

@@ -1,5 +1,6 @@
 //! From bytes to text, and from a path written in one file to another file.
 
+use behavior_tree::CustomNodes;
 use std::io::{self, BufRead, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
@@ -15,10 +16,32 @@ pub trait Resolver {
     /// The bytes at `path`, which is already joined to the folder of the file that names it.
     fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
 
+    /// The game's own kinds of node, which trees may then name. [`with_nodes`] adds them to any resolver.
+    fn custom_nodes(&self) -> CustomNodes {
+        CustomNodes::new()
+    }
+
     /// The bytes of the stock profile `name`, whose text in this release is `current`. A save keeps the one that it began with.
     #[doc(hidden)]
     fn stock(&self, _name: &Path, current: &str) -> Vec<u8> {
         current.into()
+    }
+}
+
+/// `files`, for trees that use the game's own `nodes`.
+pub fn with_nodes(files: impl Resolver, nodes: CustomNodes) -> impl Resolver {
+    WithNodes(files, nodes)
+}
+
+struct WithNodes<R>(R, CustomNodes);
+
+impl<R: Resolver> Resolver for WithNodes<R> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        self.0.read(path)
+    }
+
+    fn custom_nodes(&self) -> CustomNodes {
+        self.1.clone()
     }
 }
 
@@ -120,6 +143,12 @@ impl Source {
                 "{format} is read only with the feature `load` of sim-harness; turn that on"
             ),
         )
+    }
+
+    /// Reads a file that we wrote.
+    #[cfg(feature = "editors")]
+    pub fn json<T: serde::de::DeserializeOwned>(&self) -> Result<T, Diagnostic> {
+        serde_json::from_str(&self.text).map_err(|error| self.fault(None, error))
     }
 
     pub fn is_xml(&self) -> bool {

@@ -67,8 +67,11 @@ impl<'a> Splicer<'a> {
             }
             #[cfg(feature = "xml")]
             Content::Brain | Content::Tree if source.is_xml() => {
-                let tree =
-                    crate::tree_xml::parse(&source, |from, written| self.fetch(from, written));
+                let tree = crate::tree_xml::parse(
+                    &source,
+                    &self.resolver.custom_nodes(),
+                    |from, written| self.fetch(from, written),
+                );
                 return self.diagnostics.check(tree);
             }
             #[cfg(not(feature = "xml"))]

@@ -13,6 +13,7 @@ use crate::diagnostic::Diagnostics;
 
 pub(crate) fn parse(
     source: &Source,
+    custom: &behavior_tree::CustomNodes,
     mut fetch: impl FnMut(&Path, &str) -> Result<(PathBuf, Vec<u8>), String>,
 ) -> Result<Node, Diagnostics> {
     let include = |from: &str, written: &str| {
@@ -22,7 +23,7 @@ pub(crate) fn parse(
         Ok(xml::File::new(path.to_string_lossy(), included.text))
     };
     let file = xml::File::new(tidy(&source.path).to_string_lossy(), source.text.as_str());
-    let read = xml::read(file, include).map_err(|errors| {
+    let read = xml::read_with(file, include, custom).map_err(|errors| {
         let mut diagnostics = Diagnostics::default();
         for error in errors.iter() {
             diagnostics.add(Diagnostic::new(

@@ -1,6 +1,7 @@
 //! Whether stock characters feel what anyone would expect.
 
 mod expression;
+mod loaders;
 mod manual;
 mod properties;
 mod situations;

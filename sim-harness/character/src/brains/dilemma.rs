@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use affect_core::{Intensity, KeyPath, Problems, Tag, Vocabulary};
 use appraisal::{Actor, CopingMode, Deliberation, Dilemma, DilemmaSpec, Profile, Situation};
-use behavior_tree::{Blackboard, LeafKind, Status};
+use behavior_tree::{Blackboard, CustomNodes, LeafKind, Status};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +48,12 @@ impl BrainKind for DilemmaBrain {
         about: "Options that are weighed by how their outcomes would feel.",
     };
 
-    fn compile(spec: &DilemmaSpec, _: NetworkSettings, _: &Vocabulary) -> Result<Self, Problems> {
+    fn compile(
+        spec: &DilemmaSpec,
+        _: NetworkSettings,
+        _: &Vocabulary,
+        _: &CustomNodes,
+    ) -> Result<Self, Problems> {
         Ok(Self(Dilemma::compile(spec)?.into()))
     }
 

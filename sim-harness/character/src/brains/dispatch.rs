@@ -42,10 +42,10 @@ macro_rules! brain_kinds {
             }
 
             /// A faulty brain is noted, and stands as none.
-            pub fn compile(&self, settings: NetworkSettings, vocabulary: &Vocabulary, path: &KeyPath, problems: &mut Problems) -> Brain {
+            pub fn compile(&self, settings: NetworkSettings, vocabulary: &Vocabulary, custom: &CustomNodes, path: &KeyPath, problems: &mut Problems) -> Brain {
                 let brain = match self {
-                    $(Self::$variant(spec) => <$kind>::compile(spec, settings, vocabulary).map(AnyBrain::$variant),)*
-                    Self::ByMood(table) => return compile_by_mood(table, settings, vocabulary, path, problems),
+                    $(Self::$variant(spec) => <$kind>::compile(spec, settings, vocabulary, custom).map(AnyBrain::$variant),)*
+                    Self::ByMood(table) => return compile_by_mood(table, settings, vocabulary, custom, path, problems),
                 };
                 problems.nested(path, brain).map_or(Brain::None, AnyBrain::into_brain)
             }
@@ -97,6 +97,13 @@ macro_rules! brain_kinds {
 
             pub(crate) fn fits(&self, state: &BrainState) -> bool {
                 $(matches!((self, state), (Self::$variant(brain), BrainState::$variant(state)) if brain.fits(state)))||*
+            }
+
+            pub(crate) fn retune(&self, state: &mut BrainState) {
+                match (self, state) {
+                    $((Self::$variant(brain), BrainState::$variant(state)) => brain.retune(state),)*
+                    _ => {}
+                }
             }
 
             pub(crate) fn think(

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use affect_core::{KeyPath, Name, Problems, Vocabulary};
 use appraisal::Profile;
-use behavior_tree::{Blackboard, Status};
+use behavior_tree::{Blackboard, CustomNodes, Status};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,7 @@ pub(crate) trait BrainKind: Clone + Debug {
         spec: &Self::Spec,
         settings: NetworkSettings,
         vocabulary: &Vocabulary,
+        custom: &CustomNodes,
     ) -> Result<Self, Problems>;
 
     /// The emotions that `spec` declares.
@@ -51,6 +52,9 @@ pub(crate) trait BrainKind: Clone + Debug {
 
     /// Whether it can go on from `state`, which may be from a save or from before an edit.
     fn fits(&self, state: &Self::State) -> bool;
+
+    /// Makes `state` fit, if it comes from a brain that differs in numbers alone.
+    fn retune(&self, _state: &mut Self::State) {}
 
     fn think(
         &self,

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use affect_core::{KeyPath, Name, Problems, Table, Vocabulary};
 use appraisal::{Dilemma, DilemmaSpec, Profile};
 use behavior_net::{Network, NetworkSpec};
-use behavior_tree::{Blackboard, Status, Tree, TreeSpec};
+use behavior_tree::{Blackboard, CustomNodes, Status, Tree, TreeSpec};
 use rand::Rng;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
@@ -104,6 +104,7 @@ fn compile_by_mood(
     table: &Table<BrainSpec>,
     settings: NetworkSettings,
     vocabulary: &Vocabulary,
+    custom: &CustomNodes,
     path: &KeyPath,
     problems: &mut Problems,
 ) -> Brain {
@@ -122,8 +123,9 @@ fn compile_by_mood(
             .zip(&brains)
             .find(|((_, earlier), _)| *earlier == spec);
         let shared = earlier.map(|(_, (_, brain))| brain.clone());
-        let brain =
-            shared.unwrap_or_else(|| spec.compile(settings, vocabulary, &path.key(mood), problems));
+        let brain = shared.unwrap_or_else(|| {
+            spec.compile(settings, vocabulary, custom, &path.key(mood), problems)
+        });
         brains.push((mood.clone(), brain));
     }
     Brain::ByMood(brains.into_iter().collect())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use affect_core::{GameTime, Intensity, KeyPath, Name, Problems, Tag, Valence, Vocabulary};
 use appraisal::{Prospect, Settlement, Subject};
 use behavior_net::{BehaviorId, Network, NetworkSpec, NetworkState, Record};
-use behavior_tree::{Blackboard, Status};
+use behavior_tree::{Blackboard, CustomNodes, Status};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -73,6 +73,7 @@ impl BrainKind for NetworkBrain {
         spec: &NetworkSpec,
         settings: NetworkSettings,
         vocabulary: &Vocabulary,
+        _: &CustomNodes,
     ) -> Result<Self, Problems> {
         let network = Network::compile(spec, vocabulary)?.into();
         Ok(Self { network, settings })

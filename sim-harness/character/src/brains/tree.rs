@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use affect_core::{EmotionView, KeyPath, Name, Problems, Vocabulary};
-use behavior_tree::{Blackboard, Host, LeafKind, Record, Status, Tree, TreeSpec, TreeState};
+use behavior_tree::{
+    Blackboard, CustomNodes, Host, LeafKind, Record, Status, Tree, TreeSpec, TreeState,
+};
 use rand::Rng;
 
 use super::kind::{BrainForm, BrainKind, NetworkSettings};
@@ -33,8 +35,9 @@ impl BrainKind for TreeBrain {
         spec: &TreeSpec,
         _: NetworkSettings,
         vocabulary: &Vocabulary,
+        custom: &CustomNodes,
     ) -> Result<Self, Problems> {
-        Ok(Self(Tree::compile(spec, vocabulary)?.into()))
+        Ok(Self(Tree::compile_with(spec, vocabulary, custom)?.into()))
     }
 
     fn emotions(spec: &TreeSpec) -> &[Name] {
@@ -58,6 +61,10 @@ impl BrainKind for TreeBrain {
 
     fn fits(&self, state: &TreeState) -> bool {
         self.0.fits(state)
+    }
+
+    fn retune(&self, state: &mut TreeState) {
+        self.0.retune(state);
     }
 
     fn think(

@@ -158,7 +158,13 @@ pub(crate) fn archetype(
     }
     let profile = problems.nested(&path.key("profile"), Profile::compile(&profile, vocabulary));
     let brain = spec.brain.as_ref().map_or(Brain::None, |brain| {
-        brain.compile(spec.network, vocabulary, &path.key("brain"), problems)
+        brain.compile(
+            spec.network,
+            vocabulary,
+            &scenario.custom_nodes,
+            &path.key("brain"),
+            problems,
+        )
     });
     let routing = spec.routes.as_ref().and_then(|routes| {
         let routing = Routing::compile(routes, vocabulary).and_then(|routing| {

@@ -6,6 +6,7 @@ use affect_character::{BrainSpec, NetworkSettings};
 use affect_core::{Format, Name, NameOr, OneOrMany, Table};
 use affect_load::{GroundSpec, MapSettings, TileSpec};
 use appraisal::{EventSpec, ProfileSpec};
+use behavior_tree::CustomNodes;
 use pathfind::{RoutingSpec, Topology};
 use serde::Deserialize;
 
@@ -64,6 +65,9 @@ pub struct ScenarioSpec {
     pub endings: Vec<EndingSpec>,
     /// What must hold, which makes the scenario a test.
     pub expect: Vec<ExpectSpec>,
+    /// The game's own, which the loader sets.
+    #[serde(skip)]
+    pub(crate) custom_nodes: CustomNodes,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -47,7 +47,8 @@ impl GridScenario {
         let mut diagnostics = splicer.diagnostics;
         let scenario = document
             .salvage(&mut diagnostics)
-            .and_then(|spec: ScenarioSpec| {
+            .and_then(|mut spec: ScenarioSpec| {
+                spec.custom_nodes = changes.files.custom_nodes();
                 let mut warnings = Diagnostics::default();
                 let site = site(
                     &spec.map,

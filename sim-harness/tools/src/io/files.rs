@@ -5,8 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use affect_core::Name;
-use affect_load::{Diagnostic, Limit, Resolver, Source, is_stock, stock, unreadable};
-use serde::de::DeserializeOwned;
+use affect_load::{Diagnostic, Limit, Resolver, is_stock, stock, unreadable};
 
 use super::failure::Failure;
 
@@ -218,11 +217,6 @@ pub(crate) fn prepare_folder(folder: &Path) -> Result<(), Failure> {
             folder.display()
         ))
     })
-}
-
-/// A file that we wrote.
-pub(crate) fn from_json<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
-    serde_json::from_str(&source.text).map_err(|error| source.fault(None, error))
 }
 
 pub(crate) fn stem(path: &Path) -> Name {

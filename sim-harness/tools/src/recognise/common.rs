@@ -8,8 +8,8 @@ use behavior_net::{Network, NetworkSpec};
 
 use crate::io::built_in::Everywhere;
 use crate::io::events::Events;
+use crate::io::saves;
 use crate::io::trace_reader::TraceReader;
-use crate::io::{files, saves};
 use crate::world::checkpoint;
 use crate::world::file_kind::{Candidate, FileKind, Findings, sound};
 use crate::world::kind::RunOptions;
@@ -108,6 +108,7 @@ fn brain(file: Candidate<'_>) -> Findings {
         if let Brain::Dilemma(dilemma) = spec.compile(
             NetworkSettings::default(),
             &vocabulary,
+            &Default::default(),
             &root,
             &mut problems,
         ) {
@@ -188,7 +189,5 @@ fn checkpoint(file: Candidate<'_>) -> Findings {
 
 /// We only write these, so all that can be asked is that they are whole.
 fn whole_json(file: Candidate<'_>) -> Findings {
-    sound(files::from_json::<serde::de::IgnoredAny>(
-        &file.source(Limit::Map)?,
-    ))
+    sound(file.source(Limit::Map)?.json::<serde::de::IgnoredAny>())
 }

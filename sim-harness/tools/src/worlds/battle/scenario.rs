@@ -12,7 +12,6 @@ use learn_werewolf::Repository;
 use pathfind::Topology;
 
 use crate::io::built_in::{self, locate};
-use crate::io::files;
 
 #[derive(Debug)]
 pub(crate) struct BattleScenario {
@@ -280,7 +279,7 @@ fn repositories(
 }
 
 pub(crate) fn repository(path: &Path, bytes: &[u8]) -> Result<Repository, Diagnostic> {
-    files::from_json(&Source::decode(path, bytes, Limit::Map)?)
+    Source::decode(path, bytes, Limit::Map)?.json()
 }
 
 /// The scenario that a file names: a built-in one, a folder or a file.

@@ -264,7 +264,7 @@ struct Gathered<T> {
 
 pub(crate) fn shard(path: &Path, bytes: &[u8]) -> Result<Shard, Diagnostic> {
     let source = Source::decode(path, bytes, Limit::Map)?;
-    let shard: Shard = files::from_json(&source).map_err(|fault| {
+    let shard: Shard = source.json().map_err(|fault| {
         source.fault(
             None,
             format_args!("this cannot be read as a shard: {}", fault.message()),

@@ -95,7 +95,7 @@ pub(crate) fn mind(
         .ok()
         .filter(|document| document.get("space").is_some())
     {
-        let strategy: Strategy = files::from_json(&source)?;
+        let strategy: Strategy = source.json()?;
         strategy
             .check(rules.space(side))
             .map_err(|misfit| source.fault(None, misfit))?;

@@ -8,7 +8,6 @@ use learn_werewolf::Strategy;
 
 use super::{experiment, fighters};
 
-use crate::io::files;
 use crate::world::file_kind::{Candidate, FileKind, Findings, sound};
 use crate::world::learners::{self, presets};
 
@@ -19,9 +18,7 @@ pub(crate) const ALL: &[FileKind] = &[
     })
     .with_keys(&["shard"]),
     FileKind::new("a strategy", |file| {
-        sound(files::from_json::<Strategy>(
-            &file.source(Limit::HandWritten)?,
-        ))
+        sound(file.source(Limit::HandWritten)?.json::<Strategy>())
     })
     .with_keys(&["space"]),
     FileKind::new("an experiment", |file| {

@@ -1,0 +1,73 @@
+//! Which of a character's actions are running, whatever kind of brain started them.
+
+use affect_core::{Intensity, Name};
+use appraisal::Actor;
+use behavior_tree::Status;
+use smallvec::SmallVec;
+
+use crate::body::{Body, Call};
+use crate::outlook::Outlook;
+
+/// Positions among the archetype's leaves, oldest first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Running(SmallVec<[u32; 4]>);
+
+impl Running {
+    pub(crate) fn of(leaves: impl Iterator<Item = usize>) -> Self {
+        Self(leaves.map(|leaf| leaf as u32).collect())
+    }
+
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|&leaf| leaf as usize)
+    }
+
+    /// `body`, with its answers noted here.
+    pub(crate) fn through<'a, B>(&'a mut self, body: &'a mut B) -> Tracked<'a, B> {
+        Tracked {
+            running: self,
+            body,
+        }
+    }
+
+    #[inline]
+    fn set(&mut self, leaf: usize, is_running: bool) {
+        match self.0.iter().position(|&known| known as usize == leaf) {
+            None if is_running => self.0.push(leaf as u32),
+            Some(position) if !is_running => drop(self.0.remove(position)),
+            _ => {}
+        }
+    }
+}
+
+pub(crate) struct Tracked<'a, B> {
+    running: &'a mut Running,
+    body: &'a mut B,
+}
+
+impl<B: Body> Body for Tracked<'_, B> {
+    #[inline]
+    fn act(&mut self, call: Call<'_>) -> Status {
+        let (leaf, status) = (call.leaf().index(), self.body.act(call));
+        self.running.set(leaf, status == Status::Running);
+        status
+    }
+
+    #[inline]
+    fn check(&mut self, call: Call<'_>) -> bool {
+        self.body.check(call)
+    }
+
+    #[inline]
+    fn truth(&mut self, call: Call<'_>) -> Intensity {
+        self.body.truth(call)
+    }
+
+    fn halt(&mut self, call: Call<'_>) {
+        self.running.set(call.leaf().index(), false);
+        self.body.halt(call);
+    }
+
+    fn identify(&mut self, party: &Name, outlook: &Outlook<'_>) -> Option<Actor> {
+        self.body.identify(party, outlook)
+    }
+}
