@@ -28,11 +28,16 @@ impl Cell {
     /// The cell that holds `place`.
     #[inline]
     pub fn at(place: Place) -> Self {
-        let nearest = |coordinate: f32| libm::floor(f64::from(coordinate) + 0.5) as i32;
+        // `floor` is a call on most targets, and this is asked for every line of sight.
+        let nearest = |coordinate: f32| {
+            let shifted = f64::from(coordinate) + 0.5;
+            shifted as i32 - i32::from(shifted < f64::from(shifted as i32))
+        };
         Self::new(nearest(place.x()), nearest(place.y()))
     }
 
     /// The centre of this cell, as a place in `area`.
+    #[inline]
     pub fn place(self, area: AreaId) -> Place {
         let [x, y] = [self.x, self.y].map(|coordinate| (coordinate as f32).clamp(-1e9, 1e9));
         Place::new(area, x, y).unwrap_or_default()

@@ -45,13 +45,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! With `default-features = false` this is all there is. The features `load-toml` and `load` add
-//! the loaders for files, `trace` the record that says why, and `cli`, the default, the command line.
+//! With `default-features = false` this is all there is. The features `load-toml` and `load` add the loaders for files,
+//! `trace` the record that says why, `runtime` and `simulation` whole populations and scenarios, and `cli`, the default, the command line.
 
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "load-toml")]
 pub mod load;
+#[cfg(feature = "runtime")]
+pub mod runtime;
 #[cfg(feature = "trace")]
 pub mod trace;
 

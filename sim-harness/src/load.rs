@@ -1,4 +1,4 @@
-//! Loaders for profiles, brains, routings, event tables, strategies and maps, with every fault at its file and line.
+//! Loaders for scenarios, profiles, brains, routings, event tables, strategies and maps, with every fault at its file and line.
 //!
 //! They touch no disk. Each takes a file's bytes, and a [`Resolver`] for the files that it names.
 //!
@@ -22,3 +22,5 @@ pub use affect_load::{
 };
 #[cfg(feature = "load")]
 pub use affect_load::{costs, learned};
+#[cfg(feature = "simulation")]
+pub use affect_scenario::scenario;

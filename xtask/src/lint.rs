@@ -24,12 +24,14 @@ pub(crate) fn run(shell: &Shell) -> Result<()> {
             feature,
         ]
     };
-    let variants: [&[&str]; 6] = [
+    let variants: [&[&str]; 8] = [
         &["--workspace", "--all-features", "--all-targets"],
         &bare(""),
         &bare("load-toml"),
         &bare("load"),
         &bare("trace"),
+        &bare("runtime"),
+        &bare("simulation"),
         &["--manifest-path", PEERS, "--all-targets"],
     ];
     for variant in variants {

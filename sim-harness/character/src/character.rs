@@ -101,6 +101,12 @@ impl Character {
         observer: &mut impl appraisal::Observer,
     ) {
         self.move_to(cell.place(grid.area()), now, observer);
+        self.paint(grid, cell, now);
+    }
+
+    /// What [`move_on`](Self::move_on) adds to [`move_to`](Self::move_to).
+    #[doc(hidden)]
+    pub fn paint(&mut self, grid: &Grid, cell: Cell, now: Duration) {
         let (profile, routing) = (self.archetype.profile(), self.archetype.routing());
         self.impressions
             .update(routing, grid, cell, &profile.read(&self.mind, now), now);

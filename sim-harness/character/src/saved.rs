@@ -61,6 +61,13 @@ impl Added {
     }
 }
 
+impl SavedCharacter {
+    /// Whose state it is.
+    pub fn id(&self) -> affect_core::ActorId {
+        self.0.mind.actor().id()
+    }
+}
+
 /// Saved state that an edited definition has no place for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -7,6 +7,8 @@ use affect_core::{KeyPath, Name, Problems, Tag};
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
+
 pub trait Id: Copy {
     /// What messages call the thing that it names.
     const NOUN: &'static str;
@@ -40,17 +42,11 @@ macro_rules! ids {
 }
 
 ids! {
-/// One character or thing on the map.
+/// The slot of one character or thing. Another may get it once that is despawned.
 EntityId "entity",
 /// One declaration of characters or things.
 KindId "character or thing",
 ZoneId "zone",
-}
-
-impl From<EntityId> for affect_core::ActorId {
-    fn from(entity: EntityId) -> Self {
-        Self(entity.position() as u64)
-    }
 }
 
 /// A list that only its own kind of id indexes.
@@ -83,12 +79,35 @@ impl<I: Id, T> ById<I, T> {
         self.ids().zip(&mut self.0)
     }
 
+    /// Puts `item` at `id`, which is at most one past the end.
+    pub fn put(&mut self, id: I, item: T) {
+        match self.0.get_mut(id.position()) {
+            Some(old) => *old = item,
+            None => self.0.push(item),
+        }
+    }
+
     pub fn as_slice(&self) -> &[T] {
         &self.0
     }
 
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         &mut self.0
+    }
+}
+
+impl<I, T> Default for ById<I, T> {
+    fn default() -> Self {
+        Self(Vec::new(), PhantomData)
+    }
+}
+
+impl<I, T> IntoIterator for ById<I, T> {
+    type Item = T;
+    type IntoIter = std::vec::IntoIter<T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
 
@@ -130,6 +149,16 @@ impl<I: Id> Names<I> {
 
     pub fn find(&self, name: &Name) -> Option<I> {
         self.ids.get(&name.tag()).copied()
+    }
+
+    /// The id of a name that a game gives.
+    pub fn require(&self, name: &str) -> Result<I, Error> {
+        let found = self.ids.get(&Tag::new(name)).copied();
+        found.ok_or_else(|| Error::unknown(I::NOUN, name, self.spellings()))
+    }
+
+    pub fn as_slice(&self) -> &[Name] {
+        self.names.as_slice()
     }
 
     /// The id of `name`, or `None` after noting the nearest spelling.

@@ -1,161 +1,320 @@
-//! Who is near a cell, in a time that does not grow with the population or the map.
+//! Who is near a place, in a time that does not grow with the population or the level.
+//!
+//! The ground is cut into squares. Their rows are wound round a table of buckets, so that a level needs no bounds.
+//! Each bucket is a list that is linked through the slots, so that a move allocates nothing.
 
-use pathfind::{Cell, Grid};
+use std::ops::{ControlFlow, Range};
+
+use affect_core::Place;
+use pathfind::Cell;
 
 use crate::ids::{EntityId, Id, KindId};
 
 /// A present entity, with all that most questions about a neighbourhood need of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Marker {
     pub entity: EntityId,
     pub kind: KindId,
-    pub cell: Cell,
+    pub place: Place,
 }
 
-/// The present entities, sorted into square buckets. The order within an answer means nothing.
-#[derive(Debug)]
-pub struct SpatialIndex {
-    /// A bucket's side is 2 to this power: the least that leaves about one bucket for each entity.
+/// The order within an answer means nothing, and is another after a restore.
+#[derive(Debug, Default)]
+pub(crate) struct SpatialIndex {
+    /// A square's side is 2 to this power.
     shift: u32,
-    columns: usize,
-    /// The cell in the map's bottom right corner.
-    last: Cell,
-    /// Bucket by bucket and row by row, so that a neighbourhood is a few short runs.
-    sorted: Vec<Marker>,
-    /// Where each bucket starts in `sorted`, and then where the last one ends.
-    starts: Vec<u32>,
-    /// Those who were put somewhere since the last sorting.
-    strays: Vec<Marker>,
+    layers: Vec<Layer>,
+    nodes: Vec<Node>,
 }
 
-/// Where the marker of one who has gone lies until the next sorting: out of every range.
-const AWAY: Cell = Cell::new(-1 << 24, -1 << 24);
+#[derive(Debug)]
+struct Layer {
+    /// A power of two, and at least one for each entity.
+    buckets: Vec<Bucket>,
+    /// How many buckets lie between a square and the one below it. It is odd, so that a column reaches all.
+    row: usize,
+    len: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Bucket {
+    first: u32,
+    len: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    place: Place,
+    kind: KindId,
+    /// [`NONE`] while it is not entered.
+    layer: u32,
+    next: u32,
+    previous: u32,
+}
+
+const NONE: u32 = u32::MAX;
+
+impl Layer {
+    fn with_buckets(count: usize, len: usize) -> Self {
+        Self {
+            buckets: vec![
+                Bucket {
+                    first: NONE,
+                    len: 0
+                };
+                count
+            ],
+            row: count.isqrt() | 1,
+            len,
+        }
+    }
+
+    #[inline]
+    fn bucket(&self, place: Place, [x, y]: [i64; 2]) -> usize {
+        let area = (place.area().0 as usize).wrapping_mul(0x9E37_79B1);
+        (y as usize)
+            .wrapping_mul(self.row)
+            .wrapping_add(x as usize)
+            .wrapping_add(area)
+            & (self.buckets.len() - 1)
+    }
+}
 
 impl SpatialIndex {
-    pub fn new(grid: &Grid, entities: usize) -> Self {
-        let buckets = |shift: u32| {
-            [grid.width(), grid.height()].map(|side| side.div_ceil(1 << shift) as usize)
-        };
-        let fits = |&shift: &u32| buckets(shift).iter().product::<usize>() <= 2 * entities.max(2);
-        let shift = (2..16).find(fits).unwrap_or(16);
-        let [columns, rows] = buckets(shift);
-        Self {
-            shift,
-            columns,
-            last: Cell::new(grid.width() as i32 - 1, grid.height() as i32 - 1),
-            sorted: Vec::with_capacity(entities),
-            starts: vec![0; columns * rows + 1],
-            strays: Vec::new(),
+    /// Suits the squares to questions that reach about as far as `range`.
+    pub(crate) fn suit(&mut self, range: f32) {
+        let shift = ((range / 2.0) as u32).max(2).ilog2();
+        if std::mem::replace(&mut self.shift, shift) != shift {
+            (0..self.layers.len()).for_each(|layer| self.rebuild(layer));
         }
     }
 
-    /// Starts afresh, with these.
-    pub fn sort(&mut self, markers: impl Iterator<Item = Marker> + Clone) {
-        self.strays.clear();
-        self.starts.fill(0);
-        markers.clone().for_each(|marker| {
-            let bucket = self.bucket(marker.cell);
-            self.starts[bucket] += 1;
-        });
-        // Each first says where its bucket ends, and comes down as that is filled.
-        let mut end = 0;
-        for start in &mut self.starts {
-            end += *start;
-            *start = end;
-        }
-        let blank = Marker {
-            entity: EntityId::at(0),
-            kind: KindId::at(0),
-            cell: AWAY,
+    pub(crate) fn layers(&self) -> usize {
+        self.layers.len()
+    }
+
+    pub(crate) fn insert(
+        &mut self,
+        Marker {
+            entity,
+            kind,
+            place,
+        }: Marker,
+        layer: usize,
+    ) {
+        let blank = Node {
+            place,
+            kind,
+            layer: NONE,
+            next: NONE,
+            previous: NONE,
         };
-        self.sorted.resize(end as usize, blank);
-        markers.for_each(|marker| {
-            let bucket = self.bucket(marker.cell);
-            self.starts[bucket] -= 1;
-            self.sorted[self.starts[bucket] as usize] = marker;
-        });
-    }
-
-    pub fn remove(&mut self, marker: Marker) {
-        let bucket = self.bucket(marker.cell);
-        let run = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
-        match self.sorted[run].iter_mut().find(|known| **known == marker) {
-            Some(known) => known.cell = AWAY,
-            None => self.strays.retain(|known| *known != marker),
+        self.nodes
+            .resize(self.nodes.len().max(entity.position() + 1), blank);
+        self.layers
+            .resize_with(self.layers.len().max(layer + 1), || {
+                Layer::with_buckets(1, 0)
+            });
+        self.nodes[entity.position()] = Node {
+            layer: layer as u32,
+            ..blank
+        };
+        self.layers[layer].len += 1;
+        if self.layers[layer].len > self.layers[layer].buckets.len() {
+            self.rebuild(layer);
+        } else {
+            self.link(entity.position());
         }
     }
 
-    pub fn add(&mut self, marker: Marker) {
-        self.strays.push(marker);
-    }
-
-    /// Every question looks through the strays, so beyond the root of all it pays to sort again.
-    pub fn is_untidy(&self) -> bool {
-        self.strays.len() * self.strays.len() > self.sorted.len()
-    }
-
-    /// All who are within `reach` columns and rows of `centre`, and some who are not.
-    #[inline]
-    pub fn around(&self, centre: Cell, reach: i32) -> impl Iterator<Item = &Marker> {
-        let span = |at: i32, last: i32| {
-            [at - reach, at + reach].map(|end| (end.clamp(0, last) >> self.shift) as usize)
-        };
-        let ([left, right], [top, bottom]) =
-            (span(centre.x, self.last.x), span(centre.y, self.last.y));
-        let runs = (top..bottom + 1).flat_map(move |row| {
-            let start = |column: usize| self.starts[row * self.columns + column] as usize;
-            &self.sorted[start(left)..start(right + 1)]
-        });
-        runs.chain(&self.strays)
+    pub(crate) fn remove(&mut self, entity: EntityId) {
+        self.unlink(entity.position());
+        let layer = std::mem::replace(&mut self.nodes[entity.position()].layer, NONE);
+        self.layers[layer as usize].len -= 1;
     }
 
     #[inline]
-    fn bucket(&self, cell: Cell) -> usize {
-        (cell.y >> self.shift) as usize * self.columns + (cell.x >> self.shift) as usize
+    pub(crate) fn put(&mut self, entity: EntityId, to: Place) {
+        let (at, from) = (entity.position(), self.nodes[entity.position()].place);
+        if (from.area(), self.square(from, 0)) == (to.area(), self.square(to, 0)) {
+            self.nodes[at].place = to;
+        } else {
+            self.unlink(at);
+            self.nodes[at].place = to;
+            self.link(at);
+        }
+    }
+
+    /// How many are in the bucket of `place`, as a sign of how dense the crowd there is.
+    #[inline]
+    pub(crate) fn crowding(&self, layers: Range<usize>, place: Place) -> usize {
+        let square = self.square(place, 0);
+        let len = |layer: &Layer| layer.buckets[layer.bucket(place, square)].len as usize;
+        self.layers[layers].iter().map(len).sum()
+    }
+
+    /// Visits all who are within `range` of `centre` along both axes, and some who are not.
+    /// Those in the centre's own square come first, which ends most searches at once.
+    #[inline]
+    pub(crate) fn around(
+        &self,
+        layers: Range<usize>,
+        centre: Place,
+        range: f32,
+        mut visit: impl FnMut(&Marker) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let range = range.min(4e9);
+        let reach = range as i64 + i64::from((range as i64 as f32) < range);
+        let [own, first, last] = [0, -reach, reach].map(|offset| self.square(centre, offset));
+        let [columns, rows] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as u64);
+        for layer in self.layers[layers].iter().filter(|layer| layer.len > 0) {
+            let (size, own, first) = (
+                layer.buckets.len(),
+                layer.bucket(centre, own),
+                layer.bucket(centre, first),
+            );
+            // Rows that would overlap are taken as one run, so that nobody is met twice.
+            let length = (rows - 1) * layer.row as u64 + columns;
+            let [columns, rows] = match columns <= layer.row as u64 && length <= size as u64 {
+                true => [columns as usize, rows as usize],
+                false => [length.min(size as u64) as usize, 1],
+            };
+            self.visit_bucket(layer.buckets[own], &mut visit)?;
+            for start in (0..rows).map(|row| first + row * layer.row) {
+                for bucket in (start..start + columns).map(|bucket| bucket & (size - 1)) {
+                    if bucket != own {
+                        self.visit_bucket(layer.buckets[bucket], &mut visit)?;
+                    }
+                }
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    #[inline]
+    fn visit_bucket(
+        &self,
+        bucket: Bucket,
+        visit: &mut impl FnMut(&Marker) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut at = bucket.first as usize;
+        while let Some(&Node {
+            place, kind, next, ..
+        }) = self.nodes.get(at)
+        {
+            visit(&Marker {
+                entity: EntityId::at(at),
+                kind,
+                place,
+            })?;
+            at = next as usize;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The square that lies `offset` cells from `place` along both axes.
+    #[inline]
+    fn square(&self, place: Place, offset: i64) -> [i64; 2] {
+        let cell = Cell::at(place);
+        [cell.x, cell.y].map(|at| (i64::from(at) + offset) >> self.shift)
+    }
+
+    fn bucket_of(&mut self, at: usize) -> &mut Bucket {
+        let Node { place, layer, .. } = self.nodes[at];
+        let bucket = self.layers[layer as usize].bucket(place, self.square(place, 0));
+        &mut self.layers[layer as usize].buckets[bucket]
+    }
+
+    fn link(&mut self, at: usize) {
+        let bucket = self.bucket_of(at);
+        bucket.len += 1;
+        let next = std::mem::replace(&mut bucket.first, at as u32);
+        (self.nodes[at].previous, self.nodes[at].next) = (NONE, next);
+        if let Some(next) = self.nodes.get_mut(next as usize) {
+            next.previous = at as u32;
+        }
+    }
+
+    fn unlink(&mut self, at: usize) {
+        let Node { next, previous, .. } = self.nodes[at];
+        let bucket = self.bucket_of(at);
+        bucket.len -= 1;
+        match previous {
+            NONE => bucket.first = next,
+            _ => self.nodes[previous as usize].next = next,
+        }
+        if let Some(next) = self.nodes.get_mut(next as usize) {
+            next.previous = previous;
+        }
+    }
+
+    fn rebuild(&mut self, layer: usize) {
+        let len = self.layers[layer].len;
+        self.layers[layer] = Layer::with_buckets(len.next_power_of_two(), len);
+        for at in (0..self.nodes.len()).rev() {
+            if self.nodes[at].layer as usize == layer {
+                self.link(at);
+            }
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use pathfind::{Ground, Topology};
+    use affect_core::AreaId;
     use rand::rngs::Xoshiro256PlusPlus;
     use rand::{RngExt, SeedableRng};
 
     use super::*;
 
     #[test]
-    fn it_finds_whom_a_look_at_everyone_finds_while_they_come_and_go() {
+    fn it_finds_once_whom_a_look_at_everyone_finds_while_they_come_and_go() {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        for (width, height, count) in [(1, 1, 3), (70, 33, 400), (900, 5, 20)] {
-            let grid = Grid::from_fn(width, height, Topology::Eight, |_| Ground::OPEN).unwrap();
-            let mut draw = |below: u32| rng.random_range(0..below) as i32;
-            let mut all: Vec<_> = (0..count)
-                .map(|position| Marker {
-                    entity: EntityId::at(position),
+        for (width, height, count) in [
+            (1.0, 1.0, 3),
+            (70.0, 33.0, 900),
+            (900.0, 5.0, 60),
+            (1e9, 1e9, 20),
+        ] {
+            let anywhere = |rng: &mut Xoshiro256PlusPlus| {
+                let [x, y] = [width, height].map(|side: f32| rng.random_range(-side..side));
+                Place::new(AreaId(rng.random_range(0..2)), x, y).unwrap()
+            };
+            let (mut index, mut all) = (SpatialIndex::default(), vec![None; count]);
+            for _ in 0..3000 {
+                let (at, place) = (rng.random_range(0..count), anywhere(&mut rng));
+                let marker = Marker {
+                    entity: EntityId::at(at),
                     kind: KindId::at(0),
-                    cell: Cell::new(draw(width), draw(height)),
-                })
-                .collect();
-            let mut index = SpatialIndex::new(&grid, count);
-            index.sort(all.iter().copied());
-            for _ in 0..300 {
-                let moved = &mut all[draw(count as u32) as usize];
-                index.remove(*moved);
-                moved.cell = Cell::new(draw(width), draw(height));
-                index.add(*moved);
-                if index.is_untidy() {
-                    index.sort(all.iter().copied());
-                }
-                let (centre, reach) = (Cell::new(draw(width), draw(height)), draw(40));
-                let is_near = |marker: &&Marker| {
-                    (marker.cell.x - centre.x)
-                        .abs()
-                        .max((marker.cell.y - centre.y).abs())
-                        <= reach
+                    place,
                 };
-                let mut found: Vec<_> = index.around(centre, reach).filter(is_near).collect();
+                match (all[at].replace(marker), rng.random_range(0..100)) {
+                    (None, _) => index.insert(marker, at % 2),
+                    (_, 0..20) => index.remove(all[at].take().unwrap().entity),
+                    _ => index.put(marker.entity, place),
+                }
+                if rng.random_ratio(1, 300) {
+                    index.suit(rng.random_range(0.0..40.0));
+                }
+                let (centre, range) = (
+                    anywhere(&mut rng),
+                    [0.5, 7.0, 40.2, f32::INFINITY][rng.random_range(0..4)],
+                );
+                let is_near = |marker: &Marker| {
+                    centre
+                        .distance(marker.place)
+                        .is_some_and(|distance| distance <= range)
+                };
+                let mut found = Vec::new();
+                let _ = index.around(0..index.layers(), centre, range, |marker| {
+                    found.extend(is_near(marker).then_some(*marker));
+                    ControlFlow::Continue(())
+                });
                 found.sort_by_key(|marker| marker.entity);
-                assert_eq!(found, all.iter().filter(is_near).collect::<Vec<_>>());
+                assert_eq!(
+                    found,
+                    Vec::from_iter(all.iter().flatten().copied().filter(is_near))
+                );
             }
         }
     }

@@ -1,20 +1,60 @@
-//! What any world of many characters needs: ids, a spatial index, work shared between threads, a budget of
-//! searches, walking, and saves. None of it is promised yet.
+//! Many characters in a game's space: a [`Population`].
+//!
+//! `sim-harness` re-exports what is promised of this. The rest serves the worlds that are built on it.
 
 #![allow(missing_docs)]
 
+mod agent;
+mod chunk;
+mod clock;
+mod command;
+mod error;
+mod event_queue;
+mod executor;
+mod facing;
+mod hearing;
 mod ids;
 mod index;
-mod parallel;
+mod kind;
+mod leaves;
+mod occurrence;
+mod output;
 mod path;
-mod saved;
+mod perception;
+mod population;
+mod roster;
 mod search_budget;
+mod senses;
+mod space;
+mod stored;
+mod truth;
+mod turn;
+mod walk;
 mod workload;
 
+pub use agent::{Agent, SavedAgent, SavedStressState, absolute_leaf, relative_leaf};
+pub use chunk::CHUNK;
+pub use command::{Arguments, Command, CommandId, Issued};
+pub use error::{Error, Loss};
+pub use executor::Executor;
+#[cfg(feature = "rayon")]
+pub use executor::Rayon;
+pub use facing::Facing;
 pub use ids::{ById, EntityId, Id, KindId, Names, ZoneId};
-pub use index::{Marker, SpatialIndex};
-pub use parallel::{CHUNK, Lists, PerThread, for_each_chunk, threads};
-pub use path::{Aim, PathFollower, PlannedRoute, RouteScratch, SavedPathFollower, Stuck};
-pub use saved::{Misfit, Stored, ensure};
-pub use search_budget::{Allowance, SearchBudget, SearchRequest, searches_a_tick};
+pub use index::Marker;
+pub use kind::{Class, Kind};
+pub use occurrence::{Announcement, Occurrence};
+pub use output::{Cue, Output};
+pub use path::{Aim, SavedPathFollower, Stuck};
+pub use perception::{Contact, Perception};
+pub use population::{
+    Member, MemberMut, Population, PopulationState, SavedMember, SavedPopulation,
+};
+pub use roster::{Entity, Presence, Roster};
+pub use senses::Senses;
+pub use space::{OpenSpace, Space};
+pub use stored::{LARGEST_COUNT, Misfit, OneByOne, Stored, ensure};
+pub use truth::Truth;
+pub use turn::{Thinker, Turn};
+pub use walk::{Gait, NEXT_TO, Walk, on_cell};
 pub use workload::Workload;

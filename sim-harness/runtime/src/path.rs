@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use affect_core::{AreaId, Place};
 use hashbrown::HashSet;
 use pathfind::{Cell, Grid, Search};
 use serde::{Deserialize, Serialize};
@@ -11,19 +12,41 @@ use crate::ids::{EntityId, ZoneId};
 use crate::search_budget::Allowance;
 
 /// What an action is directed at. Saves hold it as it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "SavedAim")]
 pub enum Aim {
-    #[serde(rename = "Piece")]
     Entity(EntityId),
     Zone(ZoneId),
+    Place(Place),
+}
+
+/// With the forms that saves of format 1 have.
+#[derive(Deserialize)]
+#[serde(rename = "Aim")]
+enum SavedAim {
+    #[serde(alias = "Piece")]
+    Entity(EntityId),
+    Zone(ZoneId),
+    Place(Place),
     Cell(Cell),
+}
+
+impl From<SavedAim> for Aim {
+    fn from(saved: SavedAim) -> Self {
+        match saved {
+            SavedAim::Entity(entity) => Self::Entity(entity),
+            SavedAim::Zone(zone) => Self::Zone(zone),
+            SavedAim::Place(place) => Self::Place(place),
+            SavedAim::Cell(cell) => Self::Place(cell.place(AreaId::default())),
+        }
+    }
 }
 
 impl Aim {
     pub fn entity(self) -> Option<EntityId> {
         match self {
             Self::Entity(entity) => Some(entity),
-            Self::Zone(_) | Self::Cell(_) => None,
+            Self::Zone(_) | Self::Place(_) => None,
         }
     }
 }
@@ -39,7 +62,7 @@ pub struct PathFollower {
     /// Length already walked towards the next cell.
     stride: f32,
     /// A tick's walking is spent once, however many actions ask for it.
-    has_walked: bool,
+    pub(crate) has_walked: bool,
     pub is_crouching: bool,
     /// The tick since which it has waited for its turn to search.
     pub waiting: Option<u64>,
@@ -57,7 +80,7 @@ pub struct PlannedRoute {
 
 /// From a cell to one of the eight round it, which are counted row by row.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Step(u8);
+pub struct Step(u8);
 
 impl Step {
     fn between(from: Cell, to: Cell) -> Self {
@@ -97,7 +120,7 @@ crate::stored! {
         has_asked: bool,
     }
 
-    struct SavedRoute for PlannedRoute {
+    pub struct SavedRoute for PlannedRoute {
         aim: Aim,
         towards: Cell,
         made: Duration,
@@ -109,6 +132,13 @@ impl PathFollower {
         Self {
             cell,
             ..Self::default()
+        }
+    }
+
+    /// It has been put on `cell`. Unless it was there already, its route is over.
+    pub fn relocate(&mut self, cell: Cell) {
+        if std::mem::replace(&mut self.cell, cell) != cell {
+            self.stop();
         }
     }
 
@@ -187,7 +217,7 @@ impl PathFollower {
 
     /// Whether `who`, whose this is, may search now. If not, it waits its turn.
     #[inline]
-    pub fn may_search(&mut self, who: EntityId, allowance: &mut Allowance<'_>) -> bool {
+    pub(crate) fn may_search(&mut self, who: EntityId, allowance: &mut Allowance) -> bool {
         self.has_asked = true;
         allowance.grants(who, &mut self.waiting)
     }
@@ -207,7 +237,7 @@ impl PathFollower {
             (self.stride, self.is_crouching) = (self.stride + stride, is_crouching);
         }
         while let Some(next) = self.route.last().map(|step| step.after(self.cell)) {
-            // A change to the map ends every route, so only a damaged save holds such a one.
+            // The route was saved, and the map has been edited since.
             if !grid.is_open(next) {
                 self.stop();
                 return Err(Stuck);
@@ -242,15 +272,10 @@ impl PathFollower {
         let has_asked = std::mem::take(&mut self.has_asked);
         self.waiting.take_if(|_| !has_asked)
     }
+}
 
-    /// Whether a restored one is on `grid`, and aims at something that `exists`.
-    pub fn fits(&self, grid: &Grid, exists: impl Fn(Aim) -> bool) -> bool {
-        let plan_fits = |PlannedRoute { aim, towards, made }| {
-            exists(aim) && exists(Aim::Cell(towards)) && u64::try_from(made.as_nanos()).is_ok()
-        };
-        grid.contains(self.cell)
-            && self.route.iter().all(|step| step.0 < 9)
-            && self.plan.is_none_or(plan_fits)
-            && self.stride.is_finite()
+impl SavedPathFollower {
+    pub(crate) fn is_sound(&self) -> bool {
+        self.route.iter().all(|step| step.0 < 9) && self.stride.is_finite()
     }
 }

@@ -7,19 +7,19 @@ use crate::ids::EntityId;
 use crate::workload::Workload;
 
 /// The tick since which a character has waited for a route. Requests sort in the order of service.
-pub type SearchRequest = (u64, EntityId);
+pub(crate) type SearchRequest = (u64, EntityId);
 
 /// So that a small scene never waits.
 const FEWEST: usize = 64;
 
 /// The searches of a tick, for `characters` who each add their `share`.
-pub fn searches_a_tick(characters: usize, share: f64) -> usize {
+pub(crate) fn searches_a_tick(characters: usize, share: f64) -> usize {
     FEWEST.max((characters as f64 * share).ceil() as usize)
 }
 
 /// How one tick's budget is handed out.
-#[derive(Clone, Copy, Debug)]
-pub struct SearchBudget {
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SearchBudget {
     tick: u64,
     /// The first request that is not served, if any.
     cutoff: Option<SearchRequest>,
@@ -30,7 +30,12 @@ pub struct SearchBudget {
 
 impl SearchBudget {
     /// For the requests in `queue`, which it reorders, and so many `chunks`.
-    pub fn new(budget: usize, tick: u64, chunks: usize, queue: &mut [SearchRequest]) -> Self {
+    pub(crate) fn new(
+        budget: usize,
+        tick: u64,
+        chunks: usize,
+        queue: &mut [SearchRequest],
+    ) -> Self {
         Self {
             tick,
             cutoff: (queue.len() > budget).then(|| *queue.select_nth_unstable(budget).1),
@@ -39,24 +44,23 @@ impl SearchBudget {
         }
     }
 
-    /// What the chunk at `position` may spend.
-    pub fn allowance(self, position: usize, workload: &mut Workload) -> Allowance<'_> {
-        Allowance {
-            spare: self.spare / self.chunks + usize::from(position < self.spare % self.chunks),
-            budget: self,
-            workload,
-        }
+    /// Says what the chunk at `position` may spend.
+    pub(crate) fn renew(self, position: usize, allowance: &mut Allowance) {
+        allowance.spare =
+            self.spare / self.chunks + usize::from(position < self.spare % self.chunks);
+        allowance.budget = self;
     }
 }
 
-#[derive(Debug)]
-pub struct Allowance<'a> {
+/// One chunk's part of the budget, and the work that it has done.
+#[derive(Debug, Default)]
+pub(crate) struct Allowance {
     budget: SearchBudget,
     spare: usize,
-    workload: &'a mut Workload,
+    pub(crate) workload: Workload,
 }
 
-impl Allowance<'_> {
+impl Allowance {
     /// Whether `who` may search now. If not, `waiting` says since when it has wanted to.
     pub(crate) fn grants(&mut self, who: EntityId, waiting: &mut Option<u64>) -> bool {
         let SearchBudget { tick, cutoff, .. } = self.budget;
@@ -83,7 +87,7 @@ mod tests {
 
     #[test]
     fn no_tick_overspends_and_whoever_asked_first_is_served_first() {
-        let mut workload = Workload::default();
+        let mut allowance = Allowance::default();
         let (mut waiting, mut served) = (vec![None; 1000], Vec::new());
         for tick in 0..30 {
             let requests = (0..).map(EntityId::at).zip(&waiting);
@@ -92,7 +96,7 @@ mod tests {
                 .collect();
             let (budget, before) = (SearchBudget::new(70, tick, 8, &mut queue), served.len());
             for (chunk, waiting) in waiting.chunks_mut(CHUNK).enumerate() {
-                let mut allowance = budget.allowance(chunk, &mut workload);
+                budget.renew(chunk, &mut allowance);
                 for (who, waiting) in (chunk * CHUNK..).zip(waiting) {
                     // The first half asks later than the second.
                     let asks_at = if who < 500 { 2 } else { 0 };
@@ -108,6 +112,9 @@ mod tests {
         served.retain(|&(_, tick)| tick > 0);
         served.sort_by_key(|&(who, _)| (who < 500, who));
         assert!(served.is_sorted_by_key(|&(_, tick)| tick));
-        assert_eq!((workload.routes(), served.last()), (1000, Some(&(499, 14))));
+        assert_eq!(
+            (allowance.workload.routes(), served.last()),
+            (1000, Some(&(499, 14)))
+        );
     }
 }

@@ -1,4 +1,4 @@
-//! The grid world, in which everything that happens is declared in a scenario file. None of it is promised yet.
+//! A [`Simulation`] plays a scenario file over a population. `sim-harness` re-exports what is promised of this.
 //!
 //! `definition` holds a scenario. `lint` and `play` each read that, and `load` makes it from files.
 
@@ -20,7 +20,9 @@ pub use definition::spec::{MapSpec, ScenarioSpec};
 pub use expectation::{Verdict, Watch};
 pub use keys::exactly_one;
 pub use lint::{unrated, unrated_tags};
-pub use load::{Changes, GridScenario, ScenarioFile, ScenarioInfo, other_level, site};
-pub use play::agent::Order;
+pub use load::{Changes, Scenario, ScenarioFile, ScenarioInfo, other_level, scenario, site};
+pub use play::activity::Order;
+pub use play::format_1::SavedWorld;
 pub use play::orders::Refusal;
-pub use play::world::GridWorld;
+pub use play::saved::SavedSimulation;
+pub use play::simulation::Simulation;

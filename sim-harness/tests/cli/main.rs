@@ -11,6 +11,7 @@ mod experiment;
 mod feelings;
 mod files;
 mod forms;
+mod games;
 mod limits;
 mod minds;
 mod mistakes;

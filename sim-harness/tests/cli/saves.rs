@@ -108,11 +108,11 @@ fn a_truncated_damaged_newer_or_foreign_save_is_refused_by_name() {
             "damaged: the save is ",
         );
     }
-    folder.write("newer", [b"Affect save, format 2", &whole[21..]].concat());
+    folder.write("newer", [b"Affect save, format 3", &whole[21..]].concat());
     for (command, complaint) in [
         (
             "run --resume newer",
-            "newer: format 2 is newer than this release",
+            "newer: format 3 is newer than this release",
         ),
         ("run --resume t.jsonl", "t.jsonl: this is no save"),
         (

@@ -13,7 +13,7 @@ use sim_harness::SavedCharacter;
 
 use super::{Folder, assert_holds};
 
-const NEWEST: &str = "format-1";
+const NEWEST: &str = "format-2";
 
 const TRAINING: &str = "train --learner werewolf-de --against hard --episodes 20000 --out resumed.json --checkpoint training.checkpoint";
 
@@ -79,6 +79,67 @@ fn assert_kept(old: &Value, new: &Value, path: &str) {
     }
 }
 
+/// Where each part of the grid world's state in format 1 is today.
+fn assert_migrated(old: &Value, new: &Value, name: &str) {
+    let list = |value: &Value| value.as_array().unwrap().clone();
+    let (population, fate) = (&new["population"], &old["fate"]);
+    let mut pairs = vec![(old["ticks"].clone(), &population["ticks"])];
+    pairs.extend(["rng", "events"].map(|key| (fate[key].clone(), &population[key])));
+    pairs.extend(["emptied", "gates"].map(|key| (fate[key].clone(), &new[key])));
+    pairs.extend(["verdicts", "ending"].map(|key| (old[key].clone(), &new[key])));
+    assert_eq!(list(&old["pieces"]).len(), list(&new["parts"]).len());
+    for (slot, piece) in list(&old["pieces"]).iter().enumerate() {
+        let (member, part, agent) = (
+            &population["members"][slot],
+            &new["parts"][slot],
+            &old["agents"][slot],
+        );
+        pairs.extend(["stats", "doing", "attacker"].map(|key| (piece[key].clone(), &part[key])));
+        let did = list(&piece["did"])
+            .into_iter()
+            .enumerate()
+            .filter(|(_, count)| count.as_u64() != Some(0));
+        pairs.push((
+            did.map(|(action, count)| Value::from(vec![action.into(), count]))
+                .collect(),
+            &part["did"],
+        ));
+        assert_eq!(
+            piece["is_present"].as_bool(),
+            Some(member["presence"].as_str() == Some("Present"))
+        );
+        assert_eq!(
+            [1, 2].map(|axis| member["place"][axis].as_f64()),
+            [0, 1].map(|axis| piece["cell"][axis].as_f64())
+        );
+        if let Some(team) = piece["team"].as_u64() {
+            pairs.push((old["sightings"][team as usize].clone(), &part["sightings"]));
+        }
+        if !agent.is_nil() {
+            let (work, own) = (&agent["work"], &member["agent"]);
+            pairs.extend(["character", "rng"].map(|key| (agent[key].clone(), &own[key])));
+            pairs.extend([
+                (work["bearing"].clone(), &own["stress"]),
+                (work["answers"].clone(), &part["answers"]),
+            ]);
+            pairs.extend(
+                ["route", "stride", "waiting"]
+                    .map(|key| (work["legs"][key].clone(), &own["path"][key])),
+            );
+            for (position, task) in list(&work["tasks"]).iter().enumerate() {
+                let kept = &part["tasks"][position];
+                pairs.extend(
+                    ["ready", "working_since", "result"].map(|key| (task[key].clone(), &kept[key])),
+                );
+                pairs.push((task["order"]["action"].clone(), &kept["order"]["action"]));
+            }
+        }
+    }
+    pairs
+        .iter()
+        .for_each(|(old, new)| assert_kept(old, new, name));
+}
+
 /// The first character in each save of the grid world. Between them they have every sort of state.
 fn characters(folder: &Folder, names: &[String]) -> Vec<SavedCharacter> {
     let states = names
@@ -86,9 +147,17 @@ fn characters(folder: &Folder, names: &[String]) -> Vec<SavedCharacter> {
         .filter(|name| name.ends_with(".save"))
         .map(|name| unpacked(&folder.path(name)));
     let firsts = states.filter_map(|[_, state]| {
+        let mut forms = [
+            &state["agents"][0],
+            &state["population"]["members"][0]["agent"],
+        ]
+        .into_iter();
         let mut bytes = Vec::new();
-        rmpv::encode::write_value(&mut bytes, &state["agents"].as_array()?[0]["character"])
-            .unwrap();
+        rmpv::encode::write_value(
+            &mut bytes,
+            &forms.find(|agent| !agent.is_nil())?["character"],
+        )
+        .unwrap();
         Some(rmp_serde::from_slice(&bytes).unwrap())
     });
     firsts.collect()
@@ -97,8 +166,9 @@ fn characters(folder: &Folder, names: &[String]) -> Vec<SavedCharacter> {
 /// What the thief has seen.
 fn sightings(folder: &Folder) -> Vec<Sightings> {
     let ([_, state], mut bytes) = (unpacked(&folder.path("stealth.save")), Vec::new());
-    rmpv::encode::write_value(&mut bytes, &state["sightings"]).unwrap();
-    rmp_serde::from_slice(&bytes).unwrap()
+    let mut forms = [&state["sightings"][0], &state["parts"][0]["sightings"]].into_iter();
+    rmpv::encode::write_value(&mut bytes, forms.find(|seen| !seen.is_nil()).unwrap()).unwrap();
+    vec![rmp_serde::from_slice(&bytes).unwrap()]
 }
 
 fn repository(folder: &Folder) -> Repository {
@@ -111,18 +181,22 @@ fn old_saves_lose_nothing_and_play_on() {
     for (folder, names) in releases() {
         for name in names.iter().filter(|name| name.ends_with(".save")) {
             let old = unpacked(&folder.path(name));
-            let ticks = old[1]["ticks"]
-                .as_u64()
-                .or(old[1]["state"]["ticks"].as_u64())
+            let clocks = [&old[1], &old[1]["state"], &old[1]["population"]];
+            let ticks = clocks
+                .iter()
+                .find_map(|state| state["ticks"].as_u64())
                 .unwrap();
             folder
                 .run(&format!(
                     "run -q --resume {name} --ticks {ticks} --save again"
                 ))
                 .ok();
-            old.iter()
-                .zip(unpacked(&folder.path("again")))
-                .for_each(|(old, new)| assert_kept(old, &new, name));
+            let new = unpacked(&folder.path("again"));
+            assert_kept(&old[0], &new[0], name);
+            match old[1]["pieces"] {
+                Value::Nil => assert_kept(&old[1], &new[1], name),
+                _ => assert_migrated(&old[1], &new[1], name),
+            }
             let end = folder
                 .json(&format!("run -q --resume {name} --ticks {}", ticks + 10))
                 .pop()
@@ -222,7 +296,7 @@ fn write_the_samples() {
             }
         );
         let ticks = folder.json(&run).pop().unwrap()["ticks"].as_u64().unwrap();
-        let ticks = if name == "ambush" { 35 } else { ticks * 2 / 3 };
+        let ticks = if name == "ambush" { 25 } else { ticks * 2 / 3 };
         folder
             .run(&format!("{run} --ticks {ticks} --save {name}.save"))
             .ok();
@@ -253,7 +327,7 @@ fn write_the_samples() {
         "time_limit = 200\ngoal.reward = { health = 1 }\n",
     );
     for command in [
-        "run ambush -q --ticks 45 --who archer --trace tree.jsonl",
+        "run ambush -q --ticks 28 --who archer --trace tree.jsonl",
         "run commute -q --ticks 8 --trace network.jsonl",
         "run checkpoint -q --ticks 30 --trace dilemma.jsonl",
         "run companion -q --who pip --trace routes.jsonl",

@@ -1,6 +1,5 @@
 //! Collecting the records of a tick.
 
-use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,6 +16,8 @@ pub struct Log {
     /// The one character whose thoughts and feelings it needs, if not everyone's.
     spotlight: Option<ActorId>,
     traced: Option<Arc<HashSet<ActorId>>>,
+    /// It needs the thoughts and feelings of the `traced` alone.
+    is_selective: bool,
     /// The time of what is noted next.
     pub now: Duration,
 }
@@ -31,11 +32,25 @@ impl Log {
         }
     }
 
-    /// It hears everyone, and of the `traced` all that a trace holds.
-    pub(crate) fn tracing(traced: HashSet<ActorId>) -> Self {
+    /// It traces nobody yet. Unless it `is_selective`, it hears everyone.
+    pub(crate) fn tracing(is_selective: bool) -> Self {
         Self {
-            traced: Some(traced.into()),
+            is_selective,
             ..Self::listening(None)
+        }
+    }
+
+    /// From now on it wants all that a trace holds of `who`.
+    pub(crate) fn trace(&mut self, who: ActorId) {
+        Arc::make_mut(self.traced.get_or_insert_default()).insert(who);
+    }
+
+    /// It lets go of `who`, and of all but the sentences that it has noted of them.
+    pub(crate) fn forget(&mut self, who: ActorId) {
+        Arc::make_mut(self.traced.get_or_insert_default()).remove(&who);
+        if let Some(records) = &mut self.records {
+            records
+                .retain(|record| record.who != Some(who) || matches!(record.fact, Fact::Told(_)));
         }
     }
 
@@ -47,7 +62,10 @@ impl Log {
     /// Whether it wants what `who` thinks and feels.
     #[inline]
     pub fn hears(&self, who: impl Into<ActorId>) -> bool {
-        self.is_listening() && self.spotlight.is_none_or(|only| only == who.into())
+        let who = who.into();
+        self.is_listening()
+            && self.spotlight.is_none_or(|only| only == who)
+            && (!self.is_selective || self.traces(who))
     }
 
     /// Whether it wants the [details](Fact::is_detail) too.
@@ -78,27 +96,29 @@ impl Log {
     /// Notes what `who` tells its observer during `call`.
     #[inline]
     pub fn observe<T>(&mut self, who: impl Into<ActorId>, call: impl FnOnce(&mut Notes) -> T) -> T {
-        self.observe_before(who, |notes, _| call(notes))
+        let who = who.into();
+        let mut notes = self.notes_for(who);
+        let result = call(&mut notes);
+        self.insert_notes(self.position(), who, notes);
+        result
     }
 
-    /// The same for a `call` that writes to the log as well. A character's reasons go before what it then does.
+    /// An observer that keeps as much of `who` as this wants.
     #[inline]
-    pub fn observe_before<T>(
-        &mut self,
-        who: impl Into<ActorId>,
-        call: impl FnOnce(&mut Notes, &mut Self) -> T,
-    ) -> T {
-        let (who, position) = (who.into(), self.position());
-        let mut notes = Notes::with_detail(match self.hears(who) {
+    pub fn notes_for(&self, who: ActorId) -> Notes {
+        Notes::with_detail(match self.hears(who) {
             false => Detail::Nothing,
             true if self.traces(who) => Detail::Trace,
             true => Detail::Story,
-        });
-        let result = call(&mut notes, self);
+        })
+    }
+
+    /// Like [`insert`](Self::insert). A character's reasons go before what it then does.
+    #[inline]
+    pub fn insert_notes(&mut self, position: usize, who: ActorId, notes: Notes) {
         if !notes.facts.is_empty() {
             self.insert(position, who, notes.facts);
         }
-        result
     }
 
     /// Where the next record will go.
@@ -123,12 +143,10 @@ impl Log {
         }
     }
 
-    /// A log for one thread to keep of the actors with these `ids`, until it is [appended](Self::append).
-    pub fn branch(&self, ids: Range<u64>) -> Self {
-        let is_needed =
-            self.is_listening() && self.spotlight.is_none_or(|only| ids.contains(&only.0));
+    /// A log for one thread to keep, until it is [appended](Self::append).
+    pub fn branch(&self) -> Self {
         Self {
-            records: is_needed.then(Vec::new),
+            records: self.is_listening().then(Vec::new),
             traced: self.traced.clone(),
             ..*self
         }

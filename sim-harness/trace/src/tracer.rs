@@ -17,8 +17,7 @@ pub struct Tracer {
     /// Those who are still there, characters first.
     order: Vec<ActorId>,
     followed: HashMap<ActorId, Followed>,
-    /// The ticks between surveys of a character's costs, if its routes give no other cause.
-    survey_period: u64,
+
     /// That of the map which was last written.
     map_version: Option<u64>,
 }
@@ -37,52 +36,90 @@ const SURVEYS_IN_A_RUN: u64 = 40;
 impl Tracer {
     /// The world must write to the log that comes with it.
     pub fn new(world: &dyn World, audience: Audience<'_>) -> Result<(Self, Log), UnknownCharacter> {
-        let mut trace = Trace::new();
-        world
-            .words()
-            .into_iter()
-            .for_each(|words| trace.learn_words(words));
+        let (mut tracer, mut log) = (Self::keeping(Trace::new(), world).0, Log::tracing(false));
         let (mut characters, mut things) = (Vec::new(), Vec::new());
         for who in world.actors() {
-            trace.name(who, &world.name(who));
             match world.being(who) {
                 Being::Thing => things.push(who),
-                _ => characters.push((who, [trace.name_of(who), world.kind(who)])),
+                _ => characters.push((who, [tracer.trace.name_of(who), world.kind(who)])),
             }
         }
         let mut order = audience.among(&characters)?;
         if !matches!(audience, Audience::Named(_)) {
             order.extend(things.into_iter().take(MOST_THINGS));
         }
-        order.retain(|&who| world.is_present(who));
-        let follow = |&who: &ActorId| {
-            let mut notes = Notes::with_detail(Detail::Trace);
-            notes
-                .facts
-                .extend(world.first_mood(who).into_iter().chain(world.opening(who)));
-            (
-                who,
-                Followed {
-                    notes,
-                    survey_due: 0,
-                    departure: None,
-                },
-            )
-        };
-        let log = Log::tracing(order.iter().copied().collect());
+        order
+            .into_iter()
+            .for_each(|who| tracer.follow(world, who, &mut log));
+        Ok((tracer, log))
+    }
+
+    /// One that adds to `trace`, and follows nobody yet. Its log hears only those whom it follows.
+    pub fn keeping(mut trace: Trace, world: &dyn World) -> (Self, Log) {
+        if let Some(words) = world.words() {
+            trace.learn_words(words);
+        }
+        world
+            .actors()
+            .for_each(|who| trace.name(who, &world.name(who)));
         let tracer = Self {
             trace,
-            followed: order.iter().map(follow).collect(),
-            order,
-            survey_period: (world.length() / SURVEYS_IN_A_RUN).max(4),
+            order: Vec::new(),
+            followed: HashMap::new(),
             map_version: None,
         };
-        Ok((tracer, log))
+        (tracer, Log::tracing(true))
+    }
+
+    pub fn trace(&self) -> &Trace {
+        &self.trace
+    }
+
+    pub fn trace_mut(&mut self) -> &mut Trace {
+        &mut self.trace
+    }
+
+    /// Traces `who` from now on, if they are present.
+    pub fn follow(&mut self, world: &dyn World, who: ActorId, log: &mut Log) {
+        if !world.is_present(who) || self.followed.contains_key(&who) {
+            return;
+        }
+        let mut notes = Notes::with_detail(Detail::Trace);
+        notes
+            .facts
+            .extend(world.first_mood(who).into_iter().chain(world.opening(who)));
+        self.followed.insert(
+            who,
+            Followed {
+                notes,
+                survey_due: 0,
+                departure: None,
+            },
+        );
+        self.order.push(who);
+        log.trace(who);
+    }
+
+    /// `who` is gone between two ticks, and the world can say nothing more of them.
+    pub fn unfollow(&mut self, who: ActorId, log: &mut Log) {
+        if self.followed.remove(&who).is_some() {
+            self.order.retain(|&other| other != who);
+            self.trace.leave(who, None);
+            log.forget(who);
+        }
     }
 
     /// The lines for the tick that was just played, of which these are the `records`.
     pub fn lines(&mut self, world: &dyn World, records: Vec<Record>) -> Vec<Line> {
+        self.record(world, records);
+        self.trace.drain().collect()
+    }
+
+    /// Adds those lines to its trace.
+    pub fn record(&mut self, world: &dyn World, records: Vec<Record>) {
         let (tick, began) = world.last_tick();
+        // The ticks between surveys of a character's costs, if its routes give no other cause.
+        let survey_period = (world.length() / SURVEYS_IN_A_RUN).max(4);
         self.trace.begin(tick, began);
         if self.map_version.replace(world.map_version()) != Some(world.map_version())
             && let Some(map) = world.map()
@@ -91,7 +128,7 @@ impl Tracer {
         }
         let story: Vec<_> = records
             .into_iter()
-            .filter_map(|record| self.take(record, world))
+            .filter_map(|record| self.take(record, world, survey_period))
             .collect();
         for who in &self.order {
             let Some(Followed {
@@ -108,7 +145,7 @@ impl Tracer {
                     .for_each(|(stat, value)| notes.stat(stat, value));
             }
             if tick >= *survey_due {
-                *survey_due = tick + self.survey_period;
+                *survey_due = tick + survey_period;
                 notes
                     .facts
                     .extend(world.survey(*who).into_iter().map(Fact::Surveyed));
@@ -125,7 +162,6 @@ impl Tracer {
                 self.followed.remove(&who).and_then(|gone| gone.departure),
             );
         }
-        self.trace.drain().collect()
     }
 
     /// The last line.
@@ -141,6 +177,7 @@ impl Tracer {
         &mut self,
         Record { who, fact, .. }: Record,
         world: &dyn World,
+        survey_period: u64,
     ) -> Option<(Option<Name>, Entry)> {
         let (other, entry) = match fact {
             Fact::Told(told) if told.is_spoken => (None, Entry::Said { text: told.text }),
@@ -156,7 +193,7 @@ impl Tracer {
                 },
             ),
             fact => {
-                self.followed.get_mut(&who?)?.take(fact, self.survey_period);
+                self.followed.get_mut(&who?)?.take(fact, survey_period);
                 return None;
             }
         };

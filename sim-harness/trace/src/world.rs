@@ -9,7 +9,7 @@ use appraisal::Dictionaries;
 use crate::fact::Fact;
 use crate::line::{Heat, Map};
 
-/// A world as it stands after a tick. Its actors' ids count from 0.
+/// A world as it stands after a tick.
 pub trait World {
     /// The tick that was just played, and when it began.
     fn last_tick(&self) -> (u64, Duration);
@@ -17,8 +17,8 @@ pub trait World {
     /// The time at which its characters are to be read.
     fn now(&self) -> Duration;
 
-    /// How many actors there are, present or not.
-    fn actor_count(&self) -> usize;
+    /// All of them, present or not.
+    fn actors(&self) -> Box<dyn Iterator<Item = ActorId> + '_>;
 
     /// Any id will do, since a memory may name someone who was never there.
     fn name(&self, who: ActorId) -> String;
@@ -95,10 +95,6 @@ impl<'a> Being<'a> {
 }
 
 impl dyn World + '_ {
-    pub fn actors(&self) -> impl Iterator<Item = ActorId> + use<> {
-        (0..self.actor_count() as u64).map(ActorId)
-    }
-
     /// The mood that a character is in, for a reader who starts to follow it now. A resumed run's are not at rest.
     pub fn first_mood(&self, who: ActorId) -> Option<Fact> {
         let felt = self.being(who).character()?.felt(self.now());

@@ -1,6 +1,8 @@
 //! A battle, checked and ready to be fought any number of times.
 
-use affect_core::{KeyPath, Name, Problems, Table, Tag};
+use std::sync::Arc;
+
+use affect_core::{KeyPath, Name, Problems, Table};
 use affect_runtime::{ById, Names};
 use affect_scenario::{AmountSpec, Site, exactly_one};
 use appraisal::EventBuilder;
@@ -35,11 +37,9 @@ pub struct BattleDefinition {
     pub troops: ById<TroopId, Troop>,
     pub factions: ById<FactionId, Faction>,
     pub(crate) victory: Victory,
-    pub events: EventBuilder,
-    /// For each happening, its kind of event, unless it raises nothing.
-    pub(crate) kinds: [Option<Tag>; EventKind::ALL.len()],
-    /// The farthest that anyone sees.
-    pub(crate) sight: u32,
+    pub events: Arc<EventBuilder>,
+    /// For each happening, the position of its kind of event, unless it raises nothing.
+    pub(crate) kinds: [Option<usize>; EventKind::ALL.len()],
     pub minds: ById<MindId, Box<dyn Mind + Send + Sync>>,
     pub mind_names: Names<MindId>,
     pub learning: Option<Learning>,
@@ -111,7 +111,19 @@ impl BattleDefinition {
         let ticks = problems.within(&root.key("ticks"), spec.ticks.unwrap_or(600), 1..=1_000_000);
         let rules = Rules::compile(&spec.rules, problems);
         let events = problems.nested(&root.key("events"), EventBuilder::compile(&spec.events));
-        let kinds = EventKind::kinds(spec, problems);
+        let position = |tag| spec.events.names().position(|name| name.tag() == tag);
+        let kinds = EventKind::kinds(spec, problems).map(|tag| position(tag?));
+        for (kind, parts) in spec.events.iter() {
+            for (_, path) in parts
+                .located(&root.key("events").key(kind))
+                .filter(|(part, _)| part.heard_within.is_some())
+            {
+                problems.add(
+                    &path.key("heard_within"),
+                    "in a battle, events are only seen",
+                );
+            }
+        }
         let troops: Vec<_> = (spec
             .troops
             .checked(&root.key("troops"), problems)
@@ -163,14 +175,10 @@ impl BattleDefinition {
                 })
                 .collect(),
             seed: spec.seed.unwrap_or(1),
-            sight: troops
-                .iter()
-                .map(|(_, troop)| troop.sight)
-                .max()
-                .unwrap_or(0),
+
             mind_names: scope.mind_names,
             learning: learning.flatten(),
-            events: events?,
+            events: events?.into(),
             tick,
             ticks,
             field,

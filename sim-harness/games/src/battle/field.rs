@@ -1,5 +1,7 @@
 //! The battlefield: its ground, the objects on it, and its places.
 
+use std::sync::Arc;
+
 use affect_core::{KeyPath, Name, Problems};
 use affect_runtime::{ById, Id, Names};
 use affect_scenario::{CellsSpec, Site};
@@ -16,7 +18,7 @@ pub const LONGEST_SIDE: u32 = 1_024;
 #[derive(Debug)]
 pub struct Field {
     /// With its fixed objects. Escape zones are solid here, so that no route strays into one.
-    pub grid: Grid,
+    pub grid: Arc<Grid>,
     tiles: Vec<Tile>,
     pub places: ById<PlaceId, Place>,
     pub(crate) place_names: Names<PlaceId>,
@@ -56,10 +58,12 @@ impl Field {
         let (width, height) = (map.width(), map.height());
         let places = spec.places.checked(&root.key("places"), problems);
         let mut field = Self {
-            grid: problems.check(
-                &root.key("map"),
-                Grid::from_fn(width, height, Topology::Hex, |cell| map.ground(cell)),
-            )?,
+            grid: problems
+                .check(
+                    &root.key("map"),
+                    Grid::from_fn(width, height, Topology::Hex, |cell| map.ground(cell)),
+                )?
+                .into(),
             tiles: vec![Tile::default(); (width * height) as usize],
             place_names: Names::new(places.iter().map(|&(name, ..)| name)),
             places: (places.iter())
@@ -180,7 +184,7 @@ impl Field {
             .unwrap_or(ground);
         if let Some(index) = self
             .index(cell)
-            .filter(|_| self.grid.set(cell, ground).is_ok())
+            .filter(|_| Arc::make_mut(&mut self.grid).set(cell, ground).is_ok())
         {
             self.tiles[index].cover = self.tiles[index].cover.max(object.cover as i16);
         }
@@ -195,10 +199,11 @@ impl Field {
         exits.retain(|&cell| self.grid.is_open(cell));
         self.escape = DistanceMap::towards(&mut Search::new(), &self.grid, &Terrain, &exits).ok();
         for cell in exits {
-            if let Some(index) = self
-                .index(cell)
-                .filter(|_| self.grid.set(cell, Ground::SOLID.clear()).is_ok())
-            {
+            if let Some(index) = self.index(cell).filter(|_| {
+                Arc::make_mut(&mut self.grid)
+                    .set(cell, Ground::SOLID.clear())
+                    .is_ok()
+            }) {
                 self.tiles[index].is_escape = true;
             }
         }

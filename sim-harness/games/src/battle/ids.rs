@@ -1,7 +1,7 @@
 //! The small ids that a battle's names resolve to.
 
 use affect_core::ActorId;
-use affect_runtime::Id;
+use affect_runtime::{EntityId, Id};
 
 affect_runtime::ids! {
     FighterId "fighter",
@@ -24,5 +24,18 @@ affect_runtime::ids! {
 impl From<FighterId> for ActorId {
     fn from(who: FighterId) -> Self {
         Self(who.position() as u64)
+    }
+}
+
+/// A fighter has the slot of its own position in the population.
+impl From<FighterId> for EntityId {
+    fn from(who: FighterId) -> Self {
+        Self::at(who.position())
+    }
+}
+
+impl From<EntityId> for FighterId {
+    fn from(who: EntityId) -> Self {
+        Self::at(who.position())
     }
 }

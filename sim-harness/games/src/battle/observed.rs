@@ -98,9 +98,10 @@ impl World for Battle<'_> {
         self.state.board.now.into()
     }
 
-    fn actor_count(&self) -> usize {
+    fn actors(&self) -> Box<dyn Iterator<Item = ActorId> + '_> {
         let board = &self.state.board;
-        board.fighters.len() + board.props.len() + board.flags.len()
+        let count = board.fighters.len() + board.props.len() + board.flags.len();
+        Box::new((0..count as u64).map(ActorId))
     }
 
     fn name(&self, who: ActorId) -> String {

@@ -11,8 +11,9 @@ use behavior_tree::{Argument, LeafKind, Value};
 use super::condition::Condition;
 use super::ids::ActionId;
 use super::outcome::{Outcome, phrase};
-use super::scope::{self, Scope, Target};
+use super::scope::{self, Scope};
 use super::spec::{ActionSpec, Role, Verb};
+use super::target::Target;
 
 #[derive(Clone, Debug)]
 pub struct Action {
@@ -56,7 +57,7 @@ impl Action {
         let target = spec
             .target
             .as_ref()
-            .map(|target| scope.target(target, &path.key("target"), problems));
+            .map(|target| scope.target(&target.0, &path.key("target"), problems));
         Self {
             verb: spec.verb,
             // A misspelt target stands as some target, so that it is not also reported as missing.
@@ -104,6 +105,10 @@ impl Action {
     /// Whether nothing comes of it but the verb.
     pub(crate) fn is_bare(&self) -> bool {
         self.onset.is_empty() && self.success.is_empty() && self.chance == Intensity::FULL
+    }
+
+    pub(crate) fn walks(&self) -> bool {
+        !matches!(self.verb, Verb::Wait | Verb::Say)
     }
 
     pub(crate) fn needs_target(&self) -> bool {
@@ -263,7 +268,13 @@ fn arguments(leaf: &Leaf, scope: &Scope, problems: &mut Problems) -> Arguments {
         };
         if key == "target" {
             arguments.target = given(argument, |value| {
-                scope.target(&name(value, problems)?, &path, problems)
+                let place = value.as_place().map(|place| place.to_string().into());
+                let name = place.or_else(|| value.as_name().cloned());
+                let name = problems.check(
+                    &path,
+                    name.ok_or("expected a name in quotes, or a place [x, y]"),
+                )?;
+                scope.target(&name, &path, problems)
             });
         } else if key == "range" {
             arguments.range = given(argument, |value| {

@@ -4,9 +4,11 @@ use affect_core::{Emotion, KeyPath, Name, NameOr, Problems, Tag};
 use affect_runtime::ById;
 use appraisal::{CopingMode, Response};
 
+use super::forms::TargetSpec;
 use super::ids::{ActionId, ConditionId, StatId};
-use super::scope::{self, Scope, Target, one_of};
+use super::scope::{self, Scope, one_of};
 use super::spec::{ConditionRef, ConditionSpec};
+use super::target::{Quarry, Target};
 use crate::keys::exactly_one;
 
 #[derive(Clone, Debug)]
@@ -24,6 +26,8 @@ pub(crate) enum Condition {
 pub(crate) enum Measure {
     Sees(Target, Option<f32>),
     SeenBy(Target, Option<f32>),
+    AwareOf(Quarry),
+    Misses(Quarry),
     Count(Target),
     Distance(Target),
     At(Target, Option<f32>),
@@ -39,6 +43,7 @@ pub(crate) enum Measure {
     Reaches(Target),
     Doing(ActionId),
     Did(ActionId),
+    Speed,
     Clock,
 }
 
@@ -57,6 +62,23 @@ pub(crate) enum Test {
 }
 
 impl Test {
+    /// A count beyond which it is no more or less true, so that counting can stop there.
+    pub(crate) fn enough(self) -> usize {
+        let highest = match self {
+            Self::Ramp { untrue, wholly } => untrue.max(wholly),
+            Self::Bounds {
+                above,
+                below,
+                at_least,
+                at_most,
+            } => [above, below, at_least, at_most]
+                .into_iter()
+                .flatten()
+                .fold(0.0, f64::max),
+        };
+        (highest as usize).saturating_add(1)
+    }
+
     /// How true the condition is at this `number`, from 0 to 1.
     pub(crate) fn truth(self, number: f64) -> f32 {
         match self {
@@ -145,26 +167,31 @@ impl Condition {
         path: &KeyPath,
         problems: &mut Problems,
     ) -> Option<Self> {
+        let [sees, distance, at, reaches] = [&spec.sees, &spec.distance, &spec.at, &spec.reaches]
+            .map(|target| target.as_ref().map(|TargetSpec(name)| name));
         let named = [
-            ("sees", &spec.sees),
-            ("seen_by", &spec.seen_by),
-            ("count", &spec.count),
-            ("distance", &spec.distance),
-            ("at", &spec.at),
-            ("stat", &spec.stat),
-            ("mood", &spec.mood),
-            ("feels", &spec.feels),
-            ("relation", &spec.relation),
-            ("remembers", &spec.remembers),
-            ("goal", &spec.goal),
-            ("response", &spec.response),
-            ("stimulus", &spec.stimulus),
-            ("coping", &spec.coping),
-            ("reaches", &spec.reaches),
-            ("doing", &spec.doing),
-            ("did", &spec.did),
+            ("sees", sees),
+            ("seen_by", spec.seen_by.as_ref()),
+            ("aware_of", spec.aware_of.as_ref()),
+            ("misses", spec.misses.as_ref()),
+            ("count", spec.count.as_ref()),
+            ("distance", distance),
+            ("at", at),
+            ("stat", spec.stat.as_ref()),
+            ("mood", spec.mood.as_ref()),
+            ("feels", spec.feels.as_ref()),
+            ("relation", spec.relation.as_ref()),
+            ("remembers", spec.remembers.as_ref()),
+            ("goal", spec.goal.as_ref()),
+            ("response", spec.response.as_ref()),
+            ("stimulus", spec.stimulus.as_ref()),
+            ("coping", spec.coping.as_ref()),
+            ("reaches", reaches),
+            ("doing", spec.doing.as_ref()),
+            ("did", spec.did.as_ref()),
         ];
         let others = [
+            ("speed", spec.speed.is_some()),
             ("clock", spec.clock.is_some()),
             ("all", spec.all.is_some()),
             ("any", spec.any.is_some()),
@@ -216,13 +243,11 @@ impl Condition {
                 let within = spec.within.and_then(|within| {
                     problems.check(&path.key("within"), scope::distance(within))
                 });
-                let measure = match named
-                    .into_iter()
-                    .find_map(|(key, name)| Some((key, name.as_ref()?)))
-                {
+                let measure = match named.into_iter().find_map(|(key, name)| Some((key, name?))) {
                     Some((key, name)) => {
                         measure(key, name, within, scope, &path.key(key), problems)?
                     }
+                    None if spec.speed.is_some() => Measure::Speed,
                     None => Measure::Clock,
                 };
                 Self::Measured(
@@ -249,7 +274,7 @@ impl Condition {
     pub(crate) fn is_private(&self, named: &ById<ConditionId, Condition>) -> bool {
         match self {
             Self::Named(id) => named[*id].is_private(named),
-            Self::Of(Target::Foe | Target::Friend | Target::Startler, _) => true,
+            Self::Of(target, _) if target.is_private() => true,
             Self::Not(inner) | Self::Of(_, inner) => inner.is_private(named),
             Self::All(parts) | Self::Any(parts) => parts.iter().any(|part| part.is_private(named)),
             Self::Measured(measure, _) => measure.is_private(),
@@ -289,9 +314,7 @@ impl Condition {
                 parts.iter().try_for_each(|each| part(each, asker))
             }
             (Self::Of(Target::Me, inner), Asker::Own | Asker::Other) => part(inner, asker),
-            (Self::Of(Target::Foe | Target::Friend | Target::Startler, _), Asker::Other) => {
-                Err(PRIVATE)
-            }
+            (Self::Of(target, _), Asker::Other) if target.is_private() => Err(PRIVATE),
             (Self::Of(Target::Kind(_), inner), _)
             | (Self::Of(_, inner), Asker::Own | Asker::Other) => part(inner, Asker::Other),
             (Self::Measured(Measure::Count(_) | Measure::Clock, _), _) => Ok(()),
@@ -307,7 +330,7 @@ impl Condition {
 const DEEPEST: usize = 64;
 /// Conditions that each name the last one twice would otherwise take for ever.
 const MOST_PARTS: usize = 4096;
-const PRIVATE: &str = "another's feelings, stress, memories, goals, relations, foes and friends are private; ask about their `mood` instead";
+const PRIVATE: &str = "another's feelings, stress, memories, goals, relations, foes, friends, awareness and speed are private; ask about their `mood` instead";
 
 /// Whom a condition is asked of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -328,10 +351,9 @@ impl Measure {
             Stat(_) | Goal(_) => [f64::NEG_INFINITY, f64::INFINITY],
             Relation(_) => [-1.0, 1.0],
             At(..) | Mood(_) | Feels(_) | Response(_) | Stimulus(_) | Coping(_) | Reaches(_)
-            | Doing(_) => [0.0, 1.0],
-            Sees(..) | SeenBy(..) | Count(_) | Distance(_) | Remembers(_) | Did(_) | Clock => {
-                [0.0, f64::INFINITY]
-            }
+            | Doing(_) | AwareOf(_) => [0.0, 1.0],
+            Sees(..) | SeenBy(..) | Count(_) | Distance(_) | Remembers(_) | Did(_) | Misses(_)
+            | Speed | Clock => [0.0, f64::INFINITY],
         }
     }
 
@@ -339,13 +361,12 @@ impl Measure {
         match self {
             Self::Feels(_) | Self::Relation(_) | Self::Remembers(_) | Self::Goal(_) => true,
             Self::Response(_) | Self::Stimulus(_) | Self::Coping(_) => true,
+            Self::AwareOf(_) | Self::Misses(_) | Self::Speed => true,
             Self::Sees(target, _)
             | Self::SeenBy(target, _)
             | Self::Distance(target)
             | Self::Reaches(target)
-            | Self::At(target, _) => {
-                matches!(target, Target::Foe | Target::Friend | Target::Startler)
-            }
+            | Self::At(target, _) => target.is_private(),
             _ => false,
         }
     }
@@ -362,6 +383,8 @@ fn measure(
     Some(match key {
         "sees" => Measure::Sees(scope.target(name, path, problems)?, within),
         "seen_by" => Measure::SeenBy(scope.someone(name, path, problems)?, within),
+        "aware_of" => Measure::AwareOf(scope.quarry(name, path, problems)?),
+        "misses" => Measure::Misses(scope.quarry(name, path, problems)?),
         "count" => Measure::Count(scope.members(name, path, problems)?),
         "distance" => Measure::Distance(scope.target(name, path, problems)?),
         "at" => Measure::At(scope.target(name, path, problems)?, within),

@@ -6,10 +6,11 @@ use affect_runtime::Names;
 use appraisal::EventBuilder;
 
 use super::kind;
-use super::scope::{KEYWORDS, Scope, StressNames};
+use super::scope::{Scope, StressNames};
 use super::spec::{
     ActionSpec, CharacterSpec, ConditionRef, ScenarioSpec, StatSpec, ThingSpec, ZoneSpec,
 };
+use super::target::KEYWORDS;
 
 pub(crate) type Entry<'a, Spec> = (&'a Name, &'a Spec, KeyPath);
 
@@ -31,6 +32,7 @@ impl<'a> Declared<'a> {
     pub(crate) fn new(
         spec: &'a ScenarioSpec,
         verbs: &'a Table<ActionSpec>,
+        map_size: Option<[u32; 2]>,
         problems: &mut Problems,
     ) -> Self {
         let root = KeyPath::root();
@@ -76,6 +78,11 @@ impl<'a> Declared<'a> {
                 format_args!("`{name}` is built in; choose another name"),
             );
         }
+        let mut seen = hashbrown::HashSet::new();
+        let teams = spec
+            .characters
+            .iter()
+            .filter_map(|(_, character)| character.team.as_ref());
         let scope = Scope {
             tags,
             vocabulary,
@@ -89,7 +96,13 @@ impl<'a> Declared<'a> {
             conditions: Names::new(conditions.iter().map(|entry| entry.0)),
             actions: Names::new(actions.iter().map(|entry| entry.0)),
             events: Names::new(spec.events.names()),
+            teams: Names::new(teams.filter(|team| seen.insert(team.tag()))),
             groups: groups(spec),
+            has_senses: spec
+                .characters
+                .iter()
+                .any(|(_, character)| character.senses.is_some()),
+            map_size,
             moods: moods(&archetypes),
             stress: StressNames::of(archetypes.iter().map(|archetype| archetype.as_ref().ok())),
         };
@@ -147,7 +160,7 @@ fn refuse_shared_names<'a>(
     }
 }
 
-fn groups(spec: &ScenarioSpec) -> Vec<(Name, affect_core::Tag)> {
+fn groups(spec: &ScenarioSpec) -> Table<affect_core::Tag> {
     let of_characters = spec
         .characters
         .iter()
@@ -157,7 +170,7 @@ fn groups(spec: &ScenarioSpec) -> Vec<(Name, affect_core::Tag)> {
         .chain(spec.things.iter().flat_map(|(_, thing)| &thing.groups))
         .map(group);
     all.filter(|name| seen.insert(name.tag()))
-        .map(|name| (format!("@{name}").into(), name.tag()))
+        .map(|name| (format!("@{name}"), name.tag()))
         .collect()
 }
 

@@ -1,11 +1,11 @@
-//! Amounts and cells, which may each be written in several forms.
+//! Amounts, targets and cells, which may each be written in several forms.
 
 use std::fmt;
 
-use affect_core::Name;
+use affect_core::{Name, Place};
 use pathfind::Cell;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Error, MapAccess, SeqAccess, Visitor};
+use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 /// A number, or two to draw between.
@@ -38,6 +38,64 @@ impl<'de> Deserialize<'de> for AmountSpec {
 
             fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<AmountSpec, A::Error> {
                 Deserialize::deserialize(SeqAccessDeserializer::new(items)).map(AmountSpec)
+            }
+        }
+
+        deserializer.deserialize_any(Either)
+    }
+}
+
+/// The name of a target, or a place. That goes by its written form, such as `[9, 1]`, wherever a name may stand.
+#[derive(Clone, Debug)]
+#[cfg_attr(
+    feature = "unstable-schemas",
+    derive(schemars::JsonSchema),
+    schemars(with = "TargetSchema", inline)
+)]
+pub struct TargetSpec(pub(crate) Name);
+
+#[cfg(feature = "unstable-schemas")]
+#[derive(schemars::JsonSchema)]
+#[schemars(untagged, inline)]
+#[allow(dead_code)]
+enum TargetSchema {
+    Name(Name),
+    Place(Vec<f64>),
+}
+
+impl TargetSpec {
+    /// The place that `name` is the written form of.
+    pub(crate) fn place(name: &Name) -> Option<Place> {
+        let numbers = name
+            .as_str()
+            .trim()
+            .strip_prefix('[')?
+            .strip_suffix(']')?
+            .split(',');
+        let numbers: Option<Vec<f64>> = numbers.map(|number| number.trim().parse().ok()).collect();
+        Place::from_written(&numbers?).ok()
+    }
+}
+
+impl<'de> Deserialize<'de> for TargetSpec {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either;
+
+        impl<'de> Visitor<'de> for Either {
+            type Value = TargetSpec;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a name in quotes, or a place [x, y]")
+            }
+
+            fn visit_str<E: Error>(self, name: &str) -> Result<TargetSpec, E> {
+                Name::deserialize(name.into_deserializer()).map(TargetSpec)
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<TargetSpec, A::Error> {
+                let numbers = Vec::deserialize(SeqAccessDeserializer::new(items))?;
+                let place = Place::from_written(&numbers).map_err(A::Error::custom)?;
+                Ok(TargetSpec(place.to_string().into()))
             }
         }
 

@@ -2,22 +2,25 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::time::Duration;
 
 use affect_character::{Archetype, Brain};
-use affect_core::{Emotion, KeyPath, Mood, Name, OutOfRange, Problems, Table, Vocabulary, seconds};
-use affect_runtime::{ById, EntityId, Id};
-use appraisal::{Actor, Profile, ProfileSpec};
+use affect_core::{
+    ActorId, Emotion, KeyPath, Mood, Name, OutOfRange, Problems, Table, Vocabulary, seconds,
+};
+use affect_runtime::{ById, Gait, Senses};
+use appraisal::{Profile, ProfileSpec};
 use pathfind::Routing;
 
 use super::action::{Action, Binding};
 use super::area::Area;
-use super::ids::{ActionId, StatId};
+use super::ids::{ActionId, StatId, TeamId};
 use super::outcome::Outcome;
-use super::scope::{self, AMOUNT_LIMIT, Scope, Target};
+use super::scope::{self, AMOUNT_LIMIT, Scope};
 use super::script::Emitter;
+use super::senses;
 use super::spec::{CharacterSpec, ScenarioSpec, StatSpec};
 use super::stress::StressSettings;
+use super::target::Target;
 
 #[derive(Clone, Debug)]
 pub struct Kind {
@@ -25,21 +28,17 @@ pub struct Kind {
     pub groups: Vec<Name>,
     pub stats: ById<StatId, f64>,
     pub(crate) start: Area,
-    /// The positions of its entities among all.
+    /// The ids of those who are there from the start.
     pub(crate) members: Range<usize>,
     /// How many of them start in each block of the map.
     pub(crate) in_a_block: usize,
     pub(crate) sight: f32,
-    pub(crate) speed: f32,
-    /// Whether it has costs of its own, so that its routes are worth explaining.
-    pub(crate) has_routes: bool,
-    /// How often it looks for a better route.
-    pub(crate) replan: Option<Duration>,
+    pub(crate) senses: Option<Senses>,
+    pub(crate) gait: Gait,
     /// Whose whereabouts it notes.
     pub(crate) watches: Option<Target>,
-    pub(crate) team: Option<Name>,
-    /// Whether it hurries and crouches where it is exposed.
-    pub(crate) sneaks: bool,
+    /// With whom it pools those notes.
+    pub(crate) team: Option<TeamId>,
     /// A thing has none.
     pub archetype: Option<Archetype>,
     /// For each of the archetype's leaves.
@@ -70,25 +69,27 @@ impl Kind {
                 scope::distance(spec.sight.unwrap_or(10.0)),
             )
             .unwrap_or(0.0);
-        self.speed = problems.within(
-            &path.key("speed"),
-            spec.speed.unwrap_or(2.0),
-            0.0..=10_000.0,
-        );
-        self.has_routes = spec.routes.is_some();
-        self.replan = spec
-            .replan
-            .and_then(|every| problems.check(&path.key("replan"), seconds(every)));
+        self.senses = spec
+            .senses
+            .as_ref()
+            .map(|spec| senses::compile(spec, scope, &path.key("senses"), problems));
+        self.gait = Gait {
+            speed: problems.within(
+                &path.key("speed"),
+                spec.speed.unwrap_or(2.0),
+                0.0..=10_000.0,
+            ),
+            replan: spec
+                .replan
+                .and_then(|every| problems.check(&path.key("replan"), seconds(every))),
+            sneaks: spec.sneaks,
+            has_routes: spec.routes.is_some(),
+        };
         self.watches = spec
             .watches
             .as_ref()
             .and_then(|watched| scope.someone(watched, &path.key("watches"), problems));
-        self.team = spec.team.clone();
-        self.sneaks = spec.sneaks;
-        self.emits = spec
-            .emits
-            .as_ref()
-            .map(|emits| Emitter::compile(emits, scope, &path.key("emits"), problems));
+        self.team = spec.team.as_ref().and_then(|team| scope.teams.find(team));
         let mut action = |(index, name)| {
             scope
                 .actions
@@ -121,26 +122,28 @@ impl Kind {
         BTreeSet::from_iter(actions).into_iter().collect()
     }
 
-    pub fn entities(&self) -> impl ExactSizeIterator<Item = EntityId> + use<> {
-        self.members.clone().map(EntityId::at)
+    /// Those who are there from the start.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = ActorId> + use<> {
+        self.members.clone().map(|id| ActorId(id as u64))
     }
 
-    pub(crate) fn actor(&self, entity: EntityId) -> Actor {
-        self.groups
+    /// What a population needs to know of it.
+    pub(crate) fn for_population(&self) -> affect_runtime::Kind {
+        let plain = self
+            .archetype
+            .as_ref()
+            .map_or_else(affect_runtime::Kind::thing, affect_runtime::Kind::character);
+        let kind = self
+            .groups
             .iter()
-            .fold(Actor::new(entity.into()).named(&self.name), Actor::in_group)
-    }
-
-    /// `orc 2`, or just `orc` if there is only one.
-    pub fn name_of(&self, entity: EntityId) -> String {
-        match self.members.len() {
-            1 => self.name.to_string(),
-            _ => format!(
-                "{} {}",
-                self.name,
-                entity.position() - self.members.start + 1
-            ),
-        }
+            .cloned()
+            .fold(plain, affect_runtime::Kind::in_group);
+        let kind = self
+            .senses
+            .iter()
+            .cloned()
+            .fold(kind, affect_runtime::Kind::with_senses);
+        kind.as_declared(self.sight, self.members.len(), self.stress.has_instincts())
     }
 }
 

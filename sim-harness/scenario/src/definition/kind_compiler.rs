@@ -2,7 +2,7 @@
 
 use affect_character::Archetype;
 use affect_core::{KeyPath, Name, Problems, Table};
-use affect_runtime::{ById, ZoneId};
+use affect_runtime::{ById, Gait, ZoneId};
 
 use super::action::Action;
 use super::area::{Area, Site};
@@ -13,7 +13,7 @@ use super::ids::{ActionId, ConditionId, StatId};
 use super::kind::{Kind, Stat};
 use super::scope::Scope;
 use super::script::Emitter;
-use super::spec::{CharacterSpec, ThingSpec};
+use super::spec::{CharacterSpec, EmitSpec, ThingSpec};
 use super::stress::StressSettings;
 use super::tiling::{Layout, MOST_ENTITIES};
 use super::zone::{NOWHERE, Zone};
@@ -59,6 +59,7 @@ impl KindCompiler<'_> {
         Kind {
             stress,
             archetype,
+            emits: self.emitter(spec.emits.as_ref(), path),
             ..plain
         }
         .character(spec, self.scope, self.actions, path, self.problems)
@@ -74,11 +75,20 @@ impl KindCompiler<'_> {
             counts,
             path,
         );
-        let emits = spec
-            .emits
-            .as_ref()
-            .map(|emits| Emitter::compile(emits, self.scope, &path.key("emits"), self.problems));
-        Kind { emits, ..plain }
+        Kind {
+            emits: self.emitter(spec.emits.as_ref(), path),
+            ..plain
+        }
+    }
+
+    fn emitter(&mut self, spec: Option<&EmitSpec>, path: &KeyPath) -> Option<Emitter> {
+        Some(Emitter::compile(
+            spec?,
+            self.scope,
+            self.conditions,
+            &path.key("emits"),
+            self.problems,
+        ))
     }
 
     /// What characters and things have in common.
@@ -119,12 +129,10 @@ impl KindCompiler<'_> {
             members: first..self.entities,
             in_a_block,
             sight: 0.0,
-            speed: 0.0,
-            has_routes: false,
-            replan: None,
+            senses: None,
+            gait: Gait::default(),
             watches: None,
             team: None,
-            sneaks: false,
             archetype: None,
             bindings: Vec::new(),
             emits: None,

@@ -1,10 +1,11 @@
 //! A whole scenario, checked and compiled.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use affect_character::Archetype;
-use affect_core::{KeyPath, Name, OutOfRange, Problems, Table, seconds};
-use affect_runtime::{ById, EntityId, KindId, ZoneId, searches_a_tick};
+use affect_core::{ActorId, KeyPath, Name, OutOfRange, Problems, Table, seconds};
+use affect_runtime::{ById, KindId, ZoneId};
 use appraisal::EventBuilder;
 use pathfind::{Grid, Layer};
 
@@ -12,39 +13,41 @@ use super::action::{Action, VERBS};
 use super::area::Site;
 use super::condition::{Asker, Condition};
 use super::declared::Declared;
-use super::ids::{ActionId, ConditionId, StatId};
+use super::ids::{ActionId, ConditionId, StatId, TeamId};
 use super::kind::{Kind, Stat};
 use super::kind_compiler::KindCompiler;
 use super::layers;
 use super::outcome::{Effect, Outcome};
-use super::scope::{Scope, Target};
+use super::scope::Scope;
 use super::script::{Ending, Expectation, ScriptCompiler, TimelineEntry};
 use super::spec::{ActionSpec, ScenarioSpec};
+use super::target::Target;
 use super::tiling::Layout;
 use super::zone::Zone;
 
 #[derive(Debug)]
 pub struct Scene {
     pub tick: Duration,
+    pub(crate) stagger: u32,
     pub ticks: u64,
     pub seed: u64,
     pub player: Option<KindId>,
     /// Whom the story follows, if not everyone.
-    pub spotlight: Option<EntityId>,
-    /// How many there are at the start.
-    pub characters: usize,
-    /// How many route searches a tick may hold.
-    pub(crate) searches: usize,
+    pub spotlight: Option<ActorId>,
+    /// Route searches in a tick, for each character.
+    pub(crate) searches: f64,
     pub scope: Scope,
-    pub grid: Grid,
+    pub grid: Arc<Grid>,
     pub zones: ById<ZoneId, Zone>,
     pub(crate) layers: Table<Layer>,
     pub(crate) longest_sight: f32,
     pub stats: ById<StatId, Stat>,
     pub kinds: ById<KindId, Kind>,
+    /// The kinds in each.
+    pub(crate) teams: ById<TeamId, Vec<KindId>>,
     pub(crate) conditions: ById<ConditionId, Condition>,
     pub actions: ById<ActionId, Action>,
-    pub events: EventBuilder,
+    pub events: Arc<EventBuilder>,
     pub(crate) timeline: Vec<TimelineEntry>,
     pub(crate) endings: Vec<Ending>,
     pub(crate) expectations: Vec<Expectation>,
@@ -70,6 +73,10 @@ impl Scene {
             .into_iter()
             .map(|(name, verb)| (name, ActionSpec::bare(verb)))
             .collect();
+        let own_map = site
+            .as_ref()
+            .filter(|site| !site.is_foreign && spec.population.is_none());
+        let map_size = own_map.map(|site| [site.grid.width(), site.grid.height()]);
         let Declared {
             zones,
             stats,
@@ -80,7 +87,7 @@ impl Scene {
             archetypes,
             events,
             scope,
-        } = Declared::new(spec, &verbs, problems);
+        } = Declared::new(spec, &verbs, map_size, problems);
 
         let named: ById<ConditionId, _> = conditions
             .iter()
@@ -109,7 +116,7 @@ impl Scene {
         let zones = zones
             .iter()
             .map(|(_, spec, path)| {
-                Zone::compile(spec, site.as_ref(), tiling, &scope, path, problems)
+                Zone::compile(spec, site.as_ref(), tiling, &scope, &named, path, problems)
             })
             .collect();
 
@@ -174,14 +181,13 @@ impl Scene {
             let kind = &kinds[scope.kinds.resolve(name, &path, problems)?];
             let refusal = || format!("`{name}` is a thing, and a character is needed here");
             problems.check(&path, spec.characters.get(name).ok_or_else(refusal))?;
-            kind.entities().next()
+            kind.ids().next()
         });
         let searches = problems.check(
             &root.key("searches"),
             OutOfRange::check(spec.searches.unwrap_or(0.125), 0.0..=100.0),
         );
-        let characters = kinds.iter().filter(|(_, kind)| kind.archetype.is_some());
-        let characters = characters.map(|(_, kind)| kind.members.len()).sum();
+        let stagger = problems.within(&root.key("stagger"), spec.stagger.unwrap_or(1), 1..=1000);
 
         let (Some(grid), Some(tick)) = (grid, tick) else {
             return Err(found);
@@ -190,16 +196,21 @@ impl Scene {
         let longest_sight = kinds
             .iter()
             .fold(0.0, |longest, (_, kind)| kind.sight.max(longest));
+        let mut teams: ById<TeamId, _> = scope.teams.spellings().map(|_| Vec::new()).collect();
+        for (id, team) in kinds.iter().filter_map(|(id, kind)| Some((id, kind.team?))) {
+            teams[team].push(id);
+        }
         found.finish(Self {
+            teams,
             tick,
+            stagger,
             ticks,
             seed,
             player,
             spotlight,
-            characters,
-            searches: searches_a_tick(characters, searches.unwrap_or(0.0)),
+            searches: searches.unwrap_or(0.0),
             scope,
-            grid,
+            grid: grid.into(),
             zones,
             layers,
             longest_sight,
@@ -207,7 +218,7 @@ impl Scene {
             kinds,
             conditions: named,
             actions,
-            events,
+            events: events.into(),
             timeline,
             endings,
             expectations,

@@ -1,11 +1,15 @@
 //! Every name that a scenario declares, and the targets that they make.
 
 use affect_character::Archetype;
-use affect_core::{KeyPath, Name, OutOfRange, Problems, Stress, Tag, Vocabulary};
-use affect_runtime::{KindId, Names, ZoneId};
+use affect_core::{KeyPath, Name, OutOfRange, Problems, Stress, Table, Tag, Vocabulary};
+use affect_runtime::{Class, KindId, Names, ZoneId};
 use appraisal::{Dictionaries, Dictionary, Query};
 
-use super::ids::{ActionId, ConditionId, EventKindId, StatId};
+use pathfind::Cell;
+
+use super::forms::TargetSpec;
+use super::ids::{ActionId, ConditionId, EventKindId, StatId, TeamId};
+use super::target::{KEYWORDS, LAST_KNOWN, Quarry, Target};
 
 #[derive(Debug)]
 pub struct Scope {
@@ -16,41 +20,19 @@ pub struct Scope {
     pub conditions: Names<ConditionId>,
     pub actions: Names<ActionId>,
     pub events: Names<EventKindId>,
-    /// Each with its `@`.
-    pub(crate) groups: Vec<(Name, Tag)>,
+    pub(crate) teams: Names<TeamId>,
+    /// Each with its `@`, and by that.
+    pub(crate) groups: Table<Tag>,
+    /// Whether anyone has `senses`.
+    pub(crate) has_senses: bool,
+    /// The columns and rows of the map as written, unless that is faulty or another is played on.
+    pub(crate) map_size: Option<[u32; 2]>,
     /// Every mood of every profile, and the more general names for them. `None` if a profile is faulty.
     pub(crate) moods: Option<Vec<Name>>,
     pub(crate) stress: StressNames,
     /// What the events and all profiles name.
     pub(crate) tags: Dictionaries,
 }
-
-/// Who or where a name points to, for whoever is looking.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Target {
-    Me,
-    Foe,
-    Friend,
-    Anyone,
-    Attacker,
-    /// Whoever caused the stressor that it is responding to.
-    Startler,
-    /// The target of the action whose needs are being checked.
-    Aimed,
-    Group(Tag),
-    Kind(KindId),
-    Zone(ZoneId),
-}
-
-pub(crate) const KEYWORDS: [(&str, Target); 7] = [
-    ("self", Target::Me),
-    ("foe", Target::Foe),
-    ("friend", Target::Friend),
-    ("anyone", Target::Anyone),
-    ("attacker", Target::Attacker),
-    ("startler", Target::Startler),
-    ("target", Target::Aimed),
-];
 
 impl Scope {
     pub(crate) fn find_target(&self, name: &Name) -> Option<Target> {
@@ -60,18 +42,51 @@ impl Scope {
             .map(Target::Kind)
             .or_else(|| self.zones.find(name).map(Target::Zone));
         declared
-            .or_else(|| {
-                self.groups
-                    .iter()
-                    .find(|(written, _)| written == name)
-                    .map(|&(_, group)| Target::Group(group))
-            })
+            .or_else(|| self.groups.get(name).copied().map(Target::Group))
             .or_else(|| {
                 KEYWORDS
                     .into_iter()
                     .find(|(keyword, _)| name == *keyword)
                     .map(|(_, target)| target)
             })
+            .or_else(|| {
+                self.find_target(&last_known(name)?)?
+                    .quarry()
+                    .map(Target::LastKnown)
+            })
+            .or_else(|| TargetSpec::place(name).map(Target::Place))
+    }
+
+    /// Those among whom `target` picks, unless it means a certain one or a place.
+    #[inline]
+    pub(crate) fn class(&self, target: Target) -> Option<Class> {
+        Some(match target.quarry()? {
+            Quarry::Foe | Quarry::Friend | Quarry::Anyone => Class::Anyone,
+            Quarry::Group(group) => Class::Group(group),
+            Quarry::Kind(kind) => Class::Named(self.kinds[kind].tag()),
+        })
+    }
+
+    /// A target that a character with senses can keep track of.
+    pub(crate) fn quarry(
+        &self,
+        name: &Name,
+        path: &KeyPath,
+        problems: &mut Problems,
+    ) -> Option<Quarry> {
+        if !self.has_senses {
+            problems.add(
+                path,
+                "only a character with `senses` keeps track of others, and nobody here has any",
+            );
+        }
+        let quarry = self.target(name, path, problems)?.quarry();
+        let refusal = || {
+            format!(
+                "`{name}` cannot stand here; name a character, a thing, a `@group`, `foe`, `friend` or `anyone`"
+            )
+        };
+        problems.check(path, quarry.ok_or_else(refusal))
     }
 
     pub(crate) fn target(
@@ -81,8 +96,20 @@ impl Scope {
         problems: &mut Problems,
     ) -> Option<Target> {
         let found = self.find_target(name);
+        if let (None | Some(Target::LastKnown(_)), Some(quarry)) = (found, last_known(name)) {
+            return self.quarry(&quarry, path, problems).map(Target::LastKnown);
+        }
+        if let (Some(Target::Place(place)), Some([width, height])) = (found, self.map_size) {
+            let Cell { x, y, .. } = Cell::at(place);
+            if place.area().0 == 0 && (x as u32 >= width || y as u32 >= height) {
+                problems.add(
+                    path,
+                    format_args!("{place} is off the map, which is {width} × {height}"),
+                );
+            }
+        }
         if found.is_none() {
-            let groups = self.groups.iter().map(|(written, _)| written.as_str());
+            let groups = self.groups.names().map(Name::as_str);
             let known = self
                 .kinds
                 .spellings()
@@ -98,7 +125,7 @@ impl Scope {
         found
     }
 
-    /// A target that is characters or things, not a zone.
+    /// A target that is characters or things, not a place.
     pub(crate) fn someone(
         &self,
         name: &Name,
@@ -106,10 +133,15 @@ impl Scope {
         problems: &mut Problems,
     ) -> Option<Target> {
         let target = self.target(name, path, problems)?;
-        let refusal = || format!("`{name}` is a zone, and a character or thing is needed here");
+        let noun = if matches!(target, Target::Zone(_)) {
+            "zone"
+        } else {
+            "place"
+        };
+        let refusal = || format!("`{name}` is a {noun}, and a character or thing is needed here");
         problems.check(
             path,
-            if matches!(target, Target::Zone(_)) {
+            if target.is_place() {
                 Err(refusal())
             } else {
                 Ok(target)
@@ -173,6 +205,13 @@ impl Scope {
         }
         name.tag()
     }
+}
+
+/// Whose last known place `name` means, if it has that form.
+fn last_known(name: &Name) -> Option<Name> {
+    let (prefix, quarry) = name.as_str().split_once(':')?;
+    (Tag::new(prefix) == Tag::new(LAST_KNOWN) && !quarry.contains(':'))
+        .then(|| quarry.trim().into())
 }
 
 /// A distance in cells.
@@ -259,6 +298,3 @@ pub(crate) fn one_of<T: Copy>(
     }
     found
 }
-
-/// Diagonal neighbours are this close, and nobody else is.
-pub(crate) const NEXT_TO: f32 = 1.5;

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use affect_core::{KeyPath, OutOfRange, Problems, seconds};
-use affect_runtime::{ById, KindId};
+use affect_runtime::{ById, Class, KindId};
 
 use super::condition::{Asker, Condition};
 use super::ids::ConditionId;
 use super::outcome::{Outcome, phrase};
-use super::scope::{self, Scope, Target};
+use super::scope::{self, Scope};
 use super::spec::{ConditionRef, CueSpec, EmitSpec, EndingSpec, ExpectSpec, Role};
 use crate::expectation::Watch;
 
@@ -22,18 +22,23 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    /// Whether one of the moments falls in the tick that begins at `now`. It acts once, however many do.
-    pub(crate) fn is_due(self, now: Duration, tick: Duration) -> bool {
+    /// The first of the moments that is not before `now`.
+    pub(crate) fn next(self, now: Duration) -> Option<Duration> {
         let wait = match (now.checked_sub(self.first), self.every) {
             (None, _) => self.first - now,
             (Some(Duration::ZERO), _) => Duration::ZERO,
-            (Some(_), None) => return false,
+            (Some(_), None) => return None,
             (Some(elapsed), Some(every)) => {
                 let every = every.as_nanos();
                 Duration::from_nanos(((every - elapsed.as_nanos() % every) % every) as u64)
             }
         };
-        wait < tick && now + wait <= self.until
+        Some(now + wait).filter(|&moment| moment <= self.until)
+    }
+
+    /// Whether one of the moments falls in the tick that begins at `now`. It acts once, however many do.
+    pub(crate) fn is_due(self, now: Duration, tick: Duration) -> bool {
+        self.next(now).is_some_and(|moment| moment < now + tick)
     }
 }
 
@@ -41,6 +46,8 @@ impl Schedule {
 pub(crate) struct Emitter {
     pub(crate) schedule: Schedule,
     pub(crate) within: Option<f32>,
+    /// It is asked of each whom it reaches.
+    pub(crate) needs: Condition,
     pub(crate) outcome: Outcome,
 }
 
@@ -48,10 +55,14 @@ impl Emitter {
     pub(crate) fn compile(
         spec: &EmitSpec,
         scope: &Scope,
+        named: &ById<ConditionId, Condition>,
         path: &KeyPath,
         problems: &mut Problems,
     ) -> Self {
+        let needs = Condition::optional(spec.needs.as_ref(), scope, &path.key("needs"), problems);
+        needs.vet(Asker::Own, named, &path.key("needs"), problems);
         Self {
+            needs,
             schedule: Schedule {
                 first: Duration::ZERO,
                 every: period(spec.every.or(Some(1.0)), path, problems),
@@ -77,7 +88,7 @@ pub(crate) struct TimelineEntry {
 /// A condition, asked of each that `who` names, or of the scene as a whole.
 #[derive(Clone, Debug)]
 pub(crate) struct Question {
-    pub(crate) who: Option<Target>,
+    pub(crate) who: Option<Class>,
     pub(crate) condition: Condition,
 }
 
@@ -189,7 +200,10 @@ impl ScriptCompiler<'_> {
             self.problems,
         );
         Question {
-            who: who.and_then(|who| self.scope.members(who, who_path, self.problems)),
+            who: who.and_then(|who| {
+                self.scope
+                    .class(self.scope.members(who, who_path, self.problems)?)
+            }),
             condition,
         }
     }

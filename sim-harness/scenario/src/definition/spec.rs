@@ -10,7 +10,7 @@ use behavior_tree::CustomNodes;
 use pathfind::{RoutingSpec, Topology};
 use serde::Deserialize;
 
-use super::forms::{AmountSpec, CellsSpec};
+use super::forms::{AmountSpec, CellsSpec, TargetSpec};
 
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
@@ -25,6 +25,8 @@ pub struct ScenarioSpec {
     pub about: Option<String>,
     /// Seconds of game time in a tick. The default is 0.5.
     pub tick: Option<f64>,
+    /// Each character takes its turn in one of so many ticks, which spreads the work in a game. The default is 1.
+    pub(crate) stagger: Option<u32>,
     /// How many ticks to run. The default is 100.
     pub ticks: Option<u64>,
     /// The source of all chance. The default is 1.
@@ -155,6 +157,8 @@ pub struct CharacterSpec {
     pub count: Option<u32>,
     /// How far it sees. The default is 10.
     pub sight: Option<f32>,
+    /// A cone of sight, and awareness of others.
+    pub(crate) senses: Option<SensesSpec>,
     /// Cells a second. The default is 2.
     pub(crate) speed: Option<f32>,
     /// How it weighs cells: a file, or the routing itself.
@@ -183,6 +187,22 @@ pub struct CharacterSpec {
     pub(crate) deadline: OneOrMany<DeadlineSpec>,
     /// For a stressor, what it does at once.
     pub(crate) instincts: Table<OutcomeSpec>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SensesSpec {
+    /// Which way it looks at first: `north`, the default, `north_east`, `east` and so on. North is up.
+    pub(crate) facing: Option<Name>,
+    /// The whole angle of its cone, in degrees. The default is 360.
+    pub(crate) field_of_view: Option<f32>,
+    /// Seconds until it is fully aware of someone at the edge of its sight. The default is 2.
+    pub(crate) notice: Option<f64>,
+    /// Seconds until full awareness has faded. The default is 10.
+    pub(crate) fade: Option<f64>,
+    /// The names and groups that it keeps track of. The default is everyone and everything.
+    pub(crate) heeds: OneOrMany<Name>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -235,15 +255,19 @@ pub(crate) type ConditionRef = NameOr<Box<ConditionSpec>>;
 #[serde(default, deny_unknown_fields)]
 pub struct ConditionSpec {
     /// How many of this target are in sight.
-    pub sees: Option<Name>,
+    pub sees: Option<TargetSpec>,
     /// How many of this target have it in sight.
     pub(crate) seen_by: Option<Name>,
+    /// How aware it is of this target, from 0 to 1. That takes `senses`.
+    pub(crate) aware_of: Option<Name>,
+    /// How many of these things it has found gone from where they were. That takes `senses`.
+    pub(crate) misses: Option<Name>,
     /// How many of this name or group are present.
     pub count: Option<Name>,
     /// How far away this target is.
-    pub distance: Option<Name>,
+    pub distance: Option<TargetSpec>,
     /// 1 inside this zone, or next to this character or thing.
-    pub at: Option<Name>,
+    pub at: Option<TargetSpec>,
     /// The value of this stat.
     pub stat: Option<Name>,
     /// 1 in this mood, or in a more specific one.
@@ -263,11 +287,13 @@ pub struct ConditionSpec {
     /// 1 in this coping mode.
     pub coping: Option<Name>,
     /// 1 if there is a way to walk to this target.
-    pub(crate) reaches: Option<Name>,
+    pub(crate) reaches: Option<TargetSpec>,
     /// 1 while it is at this action.
     pub doing: Option<Name>,
     /// How often it has finished this action.
     pub did: Option<Name>,
+    /// How fast it is moving, in cells a second.
+    pub(crate) speed: Option<Mover>,
     /// The game time.
     pub clock: Option<ClockUnit>,
     /// Holds if all of these do.
@@ -297,6 +323,13 @@ pub struct ConditionSpec {
 #[serde(rename_all = "snake_case")]
 pub enum ClockUnit {
     Seconds,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
+pub(crate) enum Mover {
+    #[serde(rename = "self")]
+    Own,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -362,7 +395,7 @@ with_outcome!(ActionSpec {
     /// What it does before the work begins. The default is to wait.
     verb: Verb,
     /// Who or where it is aimed at.
-    target: Option<Name>,
+    target: Option<TargetSpec>,
     /// How near to come, or how far to flee or wander.
     range: Option<f32>,
     /// What must hold at the start.
@@ -388,6 +421,8 @@ with_outcome!(EmitSpec {
     every: Option<f64>,
     /// How far it reaches.
     within: Option<f32>,
+    /// It befalls only those of whom this holds.
+    needs: Option<ConditionRef>,
 });
 
 with_outcome!(CueSpec {

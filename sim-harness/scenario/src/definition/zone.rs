@@ -1,10 +1,13 @@
 //! The named areas of a scenario.
 
 use affect_core::{KeyPath, Problems};
+use affect_runtime::ById;
 use pathfind::Cell;
 
 use super::area::{Area, Site};
+use super::condition::Condition;
 use super::forms::CellsSpec;
+use super::ids::ConditionId;
 use super::scope::Scope;
 use super::script::Emitter;
 use super::spec::{Role, ZoneSpec};
@@ -28,6 +31,7 @@ impl Zone {
         site: Option<&Site>,
         tiling: Option<Tiling>,
         scope: &Scope,
+        named: &ById<ConditionId, Condition>,
         path: &KeyPath,
         problems: &mut Problems,
     ) -> Self {
@@ -48,7 +52,7 @@ impl Zone {
         let emits = spec
             .emits
             .as_ref()
-            .map(|emits| Emitter::compile(emits, scope, &path, problems));
+            .map(|emits| Emitter::compile(emits, scope, named, &path, problems));
         if emits
             .as_ref()
             .is_some_and(|emits| emits.outcome.touches(Role::Source))

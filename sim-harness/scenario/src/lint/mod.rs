@@ -113,9 +113,9 @@ impl Linter<'_> {
     }
 
     fn routes(&mut self, routes: &RoutingSpec, path: &KeyPath) {
-        if (routes.emotion_maps.as_ref())
-            .is_some_and(|maps| maps.longest_gap < self.scene.tick.as_secs_f64())
-        {
+        if (routes.emotion_maps.as_ref()).is_some_and(|maps| {
+            maps.longest_gap < (self.scene.tick * self.scene.stagger).as_secs_f64()
+        }) {
             self.findings.warnings.add(
                 &path.key("emotion_maps"),
                 "a tick is longer than `longest_gap`, so these maps are never painted; raise it",

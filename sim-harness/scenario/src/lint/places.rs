@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::Cell as Counter;
 
 use affect_core::{KeyPath, Problems};
+use affect_runtime::NEXT_TO;
 use affect_runtime::ZoneId;
 use hashbrown::HashSet;
 use pathfind::{Cell, Grid, Ground};
@@ -13,8 +14,8 @@ use crate::definition::area::Area;
 use crate::definition::kind::Kind;
 use crate::definition::outcome::Effect;
 use crate::definition::scene::Scene;
-use crate::definition::scope::{NEXT_TO, Target};
 use crate::definition::spec::{ScenarioSpec, Verb};
+use crate::definition::target::Target;
 
 /// In cells looked at. Once it is spent every place counts as reachable, so that no map makes loading slow.
 const BUDGET: usize = 4_000_000;

@@ -22,13 +22,12 @@ pub(crate) fn strangers(
 ) {
     let related = profile.relations.names().map(|name| ("relations", name));
     for (key, other) in related.chain(profile.models.names().map(|name| ("models", name))) {
-        let groups = scene
-            .scope
-            .groups
-            .iter()
-            .map(|(written, _)| written.as_str());
-        let known: Vec<&str> = scene.scope.kinds.spellings().chain(groups).collect();
-        if !known.iter().any(|known| other == *known) {
+        let scope = &scene.scope;
+        if scope.kinds.find(other).is_none() && scope.groups.get(other).is_none() {
+            let known = scope
+                .kinds
+                .spellings()
+                .chain(scope.groups.names().map(Name::as_str));
             warnings.unknown(
                 &path.key(key).key(other),
                 "character or group",
@@ -217,11 +216,16 @@ pub fn unrated_tags(
     rated: &Dictionaries,
     warnings: &mut Problems,
 ) {
+    // Each looks through all that is rated.
+    let mut budget = ENOUGH;
     for (kind, parts) in events.iter() {
         for (part, path) in parts.located(&KeyPath::root().key("events").key(kind)) {
             let mut check = |which: usize, tag: &Name, path: KeyPath| {
                 let (dictionary, _, noun) = RATED[which];
-                if let Some(message) = unrated(rated, dictionary, noun, tag) {
+                if budget > 0
+                    && let Some(message) = unrated(rated, dictionary, noun, tag)
+                {
+                    budget -= 1;
                     warnings.add(&path, message);
                 }
             };

@@ -3,7 +3,11 @@
 mod file;
 mod site;
 
-use affect_load::{Content, Diagnostics, Node, Setting, Splicer, label_brain};
+use std::path::Path;
+use std::sync::Arc;
+
+use affect_core::Name;
+use affect_load::{Content, Diagnostics, Node, Resolver, Setting, Splicer, Value, label_brain};
 
 use crate::definition::scene::Scene;
 use crate::definition::spec::ScenarioSpec;
@@ -12,11 +16,15 @@ use crate::lint::lint;
 pub use file::{Changes, ScenarioFile, ScenarioInfo};
 pub use site::{other_level, site};
 
+/// A scenario that has been loaded and checked, for any number of [`Simulation`](crate::Simulation)s to play.
 #[derive(Debug)]
-pub struct GridScenario {
+pub struct Scenario {
+    #[doc(hidden)]
     pub info: ScenarioInfo,
-    pub scene: Scene,
+    #[doc(hidden)]
+    pub scene: Arc<Scene>,
     /// What never comes into play, or has a better way now, which only `check` tells.
+    #[doc(hidden)]
     pub unused: Diagnostics,
 }
 
@@ -32,17 +40,53 @@ const DECLARATIONS: &[&str] = &[
     "events",
 ];
 
-impl GridScenario {
-    /// The key `world` must have been taken out of `file`.
+/// Loads a scenario from the `bytes` of the TOML or JSON file at `path`, with all the files that it names.
+#[inline]
+pub fn scenario(
+    path: &Path,
+    bytes: &[u8],
+    resolver: &dyn Resolver,
+) -> Result<Scenario, Diagnostics> {
+    let file = ScenarioFile::parse(path, bytes, Changes::none(resolver))?;
+    let is_grid =
+        |world: &&Node| matches!(&world.value, Value::Text(name) if Name::new(name) == *"grid");
+    match file.document.get("world").filter(|world| !is_grid(world)) {
+        Some(world) => Err(world
+            .origin
+            .fault("a game can play only scenarios of the world `grid`")
+            .into()),
+        None => Scenario::load(file),
+    }
+}
+
+impl Scenario {
+    /// Its `title`.
+    pub fn title(&self) -> Option<&str> {
+        self.info.title.as_deref()
+    }
+
+    /// Its `seed`, which `run` plays it with.
+    pub fn seed(&self) -> u64 {
+        self.info.seed
+    }
+
+    /// Its likely mistakes, as `run` tells them.
+    pub fn warnings(&self) -> &Diagnostics {
+        &self.info.warnings
+    }
+
+    /// `file` must be known to be of this world.
     // Inline, so that serde's code for the spec is built in the tools, without optimisation.
+    #[doc(hidden)]
     #[inline]
     pub fn load(
         ScenarioFile {
-            document,
+            mut document,
             mut splicer,
             changes,
         }: ScenarioFile<'_>,
     ) -> Result<Self, Diagnostics> {
+        document.take("world");
         let mut document = assemble(document, changes.settings, &mut splicer);
         let mut diagnostics = splicer.diagnostics;
         let scenario = document
@@ -73,7 +117,7 @@ impl GridScenario {
                 };
                 Some(Self {
                     info,
-                    scene,
+                    scene: scene.into(),
                     unused,
                 })
             });

@@ -1,66 +1,55 @@
-//! The body that the grid world gives a character: it answers conditions and carries out actions.
-
-use std::time::Duration;
+//! The body that a scenario gives a character: it answers conditions and carries out actions.
 
 use affect_character::{Body, Call, Outlook};
 use affect_core::{Intensity, Name, seconds};
-use affect_runtime::{Aim, Allowance, EntityId, RouteScratch, Stuck};
-use affect_trace::{Fact, Log};
-use appraisal::{Actor, Performance};
+use affect_runtime::{Aim, Stuck, Thinker, Turn};
+use affect_trace::Fact;
+use appraisal::Actor;
 use behavior_tree::{Blackboard, Status, Value};
 use pathfind::Cell;
-use rand::{Rng, RngExt};
+use rand::Rng;
 
-use super::agent::{Activity, Order, PendingOutcome, Task};
+use super::activity::{Activity, Order, PendingOutcome, Task};
 use super::failure::{FailureReason, ended};
-use super::state::WorldState;
+use super::hosted::Hosted;
+use super::verbs::{Doer, Progress, stretched};
+use super::view::View;
 use super::viewpoint::Viewpoint;
-use super::walk::Walk;
-use crate::definition::action::{Action, Arguments, Binding, Given};
+use crate::definition::action::{Arguments, Binding, Given};
 use crate::definition::area::Area;
 use crate::definition::ids::ActionId;
-use crate::definition::scope::{self, NEXT_TO};
+use crate::definition::scope;
 use crate::definition::spec::Verb;
 
-/// Stands for the leaf of an action that a player ordered.
-const PLAYER: usize = usize::MAX;
-
-pub(crate) struct GridBody<'a, 'w> {
-    pub(crate) state: &'a WorldState<'a>,
-    pub(crate) me: EntityId,
-    pub(crate) activity: &'a mut Activity,
-    pub(crate) routes: &'a mut RouteScratch,
-    pub(crate) allowance: &'a mut Allowance<'w>,
-    pub(crate) deeds: &'a mut Vec<PendingOutcome>,
-    pub(crate) log: &'a mut Log,
-    /// The brain was told of an action that ended in the last tick.
-    pub(crate) has_reported: bool,
-    pub(crate) pass: Pass,
+pub(crate) struct GridBody<'a, 't> {
+    view: &'a View<'a>,
+    turn: &'a mut Turn<'t>,
+    activity: &'a mut Activity,
+    hosted: &'a Hosted,
+    deeds: &'a mut Vec<PendingOutcome>,
+    /// The brain was told of an action that ended in its last turn.
+    has_reported: bool,
+    pass: Pass,
 }
 
 /// An action's effects often end the very condition that guards it, and a tree would then halt it before
 /// hearing that it is done. So until it has heard, its conditions keep their last answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pass {
+enum Pass {
     First,
     /// An old answer was given, so nothing may start until a second pass.
     Behind,
     Second,
 }
 
-/// How far a verb has come.
-enum Progress {
-    Walking,
-    InPlace,
-}
-
 impl Body for GridBody<'_, '_> {
     fn act(&mut self, mut call: Call<'_>) -> Status {
         let leaf = call.leaf().index();
-        let Binding::Action(id, arguments) = &self.state.kind(self.me).bindings[leaf] else {
+        let Some(Binding::Action(id, arguments)) = self.view.kind(self.turn.me).bindings.get(leaf)
+        else {
             return self.check(call).into();
         };
-        match self.take_task(leaf).filter(|_| !call.is_starting()) {
+        match self.take_task(Some(leaf)).filter(|_| !call.is_starting()) {
             Some(Task {
                 result: Some(result),
                 ..
@@ -68,12 +57,12 @@ impl Body for GridBody<'_, '_> {
                 self.has_reported = true;
                 result
             }
-            Some(task) => self.carry_on(task, None, call.outlook(), call.rng()),
+            Some(task) => self.carry_on(task, false, call.outlook(), call.rng()),
             None if self.pass == Pass::Behind => Status::Running,
             None => match self.order(*id, arguments, &call) {
-                Ok(order) => self.start(leaf, order, call.outlook(), call.rng()),
+                Ok(order) => self.start(Some(leaf), order, call.outlook(), call.rng()),
                 Err(why) => {
-                    why.note(self.me, *id, self.state.scene, self.log);
+                    why.note(self.turn.id, *id, self.view.scene, self.turn.log);
                     Status::Failure
                 }
             },
@@ -99,7 +88,11 @@ impl Body for GridBody<'_, '_> {
     }
 
     fn truth(&mut self, call: Call<'_>) -> Intensity {
-        let Binding::Condition(condition) = &self.state.kind(self.me).bindings[call.leaf().index()]
+        let Some(Binding::Condition(condition)) = self
+            .view
+            .kind(self.turn.me)
+            .bindings
+            .get(call.leaf().index())
         else {
             return Intensity::ZERO;
         };
@@ -109,36 +102,96 @@ impl Body for GridBody<'_, '_> {
     fn identify(&mut self, party: &Name, outlook: &Outlook<'_>) -> Option<Actor> {
         let found = self
             .viewpoint(outlook)
-            .find(self.state.scene.scope.find_target(party)?)?;
-        Some(self.state.entities[found.entity()?].actor.clone())
+            .find(self.view.scene.scope.find_target(party)?)?;
+        Some(self.view.roster.entities[found.entity()?].actor.clone())
     }
 
     fn halt(&mut self, call: Call<'_>) {
         if let Some(task) = self
-            .take_task(call.leaf().index())
+            .take_task(Some(call.leaf().index()))
             .filter(|task| task.result.is_none())
         {
-            self.log.note(self.me, || {
-                ended(task.order.action, Status::Running, self.state.scene)
+            self.turn.log.note(self.turn.id, || {
+                ended(task.order.action, Status::Running, self.view.scene)
             });
         }
     }
 }
 
-impl<'a> GridBody<'a, '_> {
-    fn viewpoint<'b>(&self, outlook: &'b Outlook<'b>) -> Viewpoint<'b>
-    where
-        'a: 'b,
-    {
-        Viewpoint {
-            state: self.state,
-            me: Some(self.me),
-            outlook: Some(outlook),
-            aim: None,
+impl<'a, 't> GridBody<'a, 't> {
+    pub(crate) fn new(
+        view: &'a View<'a>,
+        turn: &'a mut Turn<'t>,
+        activity: &'a mut Activity,
+        hosted: &'a Hosted,
+        deeds: &'a mut Vec<PendingOutcome>,
+    ) -> Self {
+        Self {
+            view,
+            turn,
+            activity,
+            hosted,
+            deeds,
+            has_reported: false,
+            pass: Pass::First,
         }
     }
 
-    fn take_task(&mut self, leaf: usize) -> Option<Task> {
+    pub(crate) fn take_turn(mut self, mut thinker: Thinker<'_>) {
+        if self.activity.is_controlled {
+            self.obey(&thinker.character.outlook(self.view.now()), thinker.rng);
+        } else {
+            self.think(&mut thinker);
+        }
+        let tasks = &self.activity.tasks;
+        self.turn.halt(|issued| {
+            tasks
+                .iter()
+                .all(|task| task.leaf != issued.leaf || task.result.is_some())
+        });
+    }
+
+    fn think(&mut self, thinker: &mut Thinker<'_>) {
+        let (mut notes, position) = (
+            self.turn.log.notes_for(self.turn.id),
+            self.turn.log.position(),
+        );
+        let status = thinker.think(self.view.roster, self, &mut notes);
+        // A brain that only learned that it has finished would otherwise lose this turn.
+        if self.pass == Pass::Behind || status != Status::Running && self.has_reported {
+            self.pass = Pass::Second;
+            thinker.think(self.view.roster, self, &mut notes);
+        }
+        self.turn.log.insert_notes(position, self.turn.id, notes);
+        // After an edit, a brain may have dropped an action without halting it.
+        self.activity.tasks.retain(|task| {
+            thinker
+                .character
+                .doing()
+                .any(|leaf| Some(leaf.index()) == task.leaf)
+        });
+    }
+
+    /// Does a turn of what it has been ordered to.
+    fn obey(&mut self, outlook: &Outlook<'_>, rng: &mut dyn Rng) {
+        let status = match (self.activity.order.take(), self.take_task(None)) {
+            (Some(order), _) => self.start(None, *order, outlook, rng),
+            (None, Some(task)) if task.result.is_none() => self.carry_on(task, false, outlook, rng),
+            _ => return,
+        };
+        self.activity.is_stuck = status == Status::Failure;
+    }
+
+    fn viewpoint<'b>(&'b self, outlook: &'b Outlook<'b>) -> Viewpoint<'b> {
+        Viewpoint::own(
+            self.view,
+            self.turn.me,
+            outlook,
+            &self.turn.state.perception,
+        )
+    }
+
+    fn take_task(&mut self, leaf: Option<usize>) -> Option<Task> {
         let position = self
             .activity
             .tasks
@@ -147,50 +200,28 @@ impl<'a> GridBody<'a, '_> {
         Some(self.activity.tasks.remove(position))
     }
 
-    pub(crate) fn think(&mut self, mut tick_brain: impl FnMut(&mut Self) -> Status) {
-        let status = tick_brain(self);
-        // A brain that only learned that it has finished would otherwise lose this tick.
-        if self.pass == Pass::Behind || status != Status::Running && self.has_reported {
-            self.pass = Pass::Second;
-            tick_brain(self);
-        }
-    }
-
-    /// Does a tick of what the player has asked for.
-    pub(crate) fn obey(&mut self, outlook: &Outlook<'_>, rng: &mut dyn Rng) {
-        let status = match (self.activity.order.take(), self.take_task(PLAYER)) {
-            (Some(order), _) => self.start(PLAYER, order, outlook, rng),
-            (None, Some(task)) if task.result.is_none() => self.carry_on(task, None, outlook, rng),
-            _ => return,
-        };
-        self.activity.is_stuck = status == Status::Failure;
-    }
-
     fn order(
         &self,
         id: ActionId,
         arguments: &Arguments,
         call: &Call<'_>,
     ) -> Result<Order, FailureReason> {
-        let (state, view, blackboard) = (
-            self.state,
-            self.viewpoint(call.outlook()),
-            call.blackboard(),
-        );
-        let action = &state.scene.actions[id];
+        let (view, viewpoint, blackboard) =
+            (self.view, self.viewpoint(call.outlook()), call.blackboard());
+        let action = &view.scene.actions[id];
         let stored = |key| match blackboard.get(key)? {
-            Value::Actor(actor) => state.entity_of(*actor).map(Aim::Entity),
-            Value::Place(place) => Some(Aim::Cell(Cell::at(*place))),
-            other => view.find(state.scene.scope.find_target(other.as_name()?)?),
+            Value::Actor(actor) => view.roster.find(*actor).map(Aim::Entity),
+            Value::Place(place) => Some(Aim::Place(*place)),
+            other => viewpoint.find(view.scene.scope.find_target(other.as_name()?)?),
         };
         let aim = match (&arguments.target, action.target) {
             (Some(Given::Key(key)), _) => Some(stored(*key).ok_or(FailureReason::NoTarget)?),
             (&Some(Given::Fixed(target)), _) | (None, Some(target)) => {
-                Some(view.find(target).ok_or(FailureReason::NoTarget)?)
+                Some(viewpoint.find(target).ok_or(FailureReason::NoTarget)?)
             }
             (None, None) => None,
         };
-        Viewpoint { aim, ..view }
+        Viewpoint { aim, ..viewpoint }
             .holds(&action.needs)
             .then(|| Order {
                 action: id,
@@ -212,237 +243,141 @@ impl<'a> GridBody<'a, '_> {
 
     fn start(
         &mut self,
-        leaf: usize,
+        leaf: Option<usize>,
         order: Order,
         outlook: &Outlook<'_>,
         rng: &mut dyn Rng,
     ) -> Status {
-        let (state, here) = (self.state, self.activity.path.cell);
+        let (view, here, cell) = (self.view, self.turn.place(), self.turn.state.path.cell);
         let mut stroll = |area: &Area| {
-            area.pick(here, rng, |cell| state.grid.connected(here, cell))
-                .map(Aim::Cell)
+            let drawn = area.pick(cell, rng, |other| view.grid.connected(cell, other));
+            drawn.map(|cell| Aim::Place(view.locate(cell, here)))
         };
-        let goal = match (state.scene.actions[order.action].verb, order.aim) {
+        let goal = match (view.scene.actions[order.action].verb, order.aim) {
             (Verb::Wander, Some(Aim::Zone(zone))) => {
-                stroll(&state.scene.zones[zone].area).or(order.aim)
+                stroll(&view.scene.zones[zone].area).or(order.aim)
             }
             (Verb::Wander, aim) => {
-                let centre = aim.map_or(here, |aim| self.viewpoint(outlook).cell_of(aim, here));
-                stroll(&Area::around(
-                    centre,
-                    order.range.unwrap_or(5.0),
-                    &state.grid,
-                ))
-                .or(aim)
+                let centre = Cell::at(aim.map_or(here, |aim| view.place_of(aim, here)));
+                stroll(&Area::around(centre, order.range.unwrap_or(5.0), view.grid)).or(aim)
             }
             (_, aim) => aim,
         };
         if self.activity.tasks.is_empty() {
             // Feelings may have changed since the last route to this goal was planned.
-            self.activity.path.stop();
+            self.turn.state.path.stop();
         }
-        self.carry_on(
-            Task {
-                leaf,
-                order,
-                goal,
-                ready: state.now
-                    + stretched(
-                        state.kind(self.me).stress.reaction,
-                        outlook.performance().reaction_time,
-                    ),
-                working_since: None,
-                result: None,
-            },
-            Some(here),
-            outlook,
-            rng,
-        )
+        self.turn.halt(|issued| issued.leaf == leaf);
+        let reaction = stretched(
+            view.kind(self.turn.me).stress.reaction,
+            outlook.performance().reaction_time,
+        );
+        let task = Task {
+            leaf,
+            order,
+            goal,
+            ready: view.now() + reaction,
+            working_since: None,
+            result: None,
+        };
+        self.carry_on(task, true, outlook, rng)
     }
 
-    /// Does a tick of `task`. One that is new says where it `starts_at`.
+    /// Does a turn of `task`.
     fn carry_on(
         &mut self,
         mut task: Task,
-        starts_at: Option<Cell>,
+        is_new: bool,
         outlook: &Outlook<'_>,
         rng: &mut dyn Rng,
     ) -> Status {
         let (
+            view,
             who,
             leaf,
             Order {
                 action: id, aim, ..
             },
-        ) = (self.me, task.leaf, task.order.clone());
-        let action = &self.state.scene.actions[id];
-        let news_from = self.log.position();
-        let progress = if self.state.now < task.ready {
-            Ok(Progress::Walking)
-        } else {
-            self.progress(&task, action, outlook)
+        ) = (self.view, self.turn.me, task.leaf, task.order.clone());
+        let (action, start, news_from) = (
+            &view.scene.actions[id],
+            self.turn.state.path.cell,
+            self.turn.log.position(),
+        );
+        let mut doer = Doer::new(view, self.turn, self.activity, outlook, id, self.hosted);
+        let (progress, is_hosted) = (doer.progress(&task), doer.is_work_hosted);
+        let progress = match progress {
+            Ok(progress) => progress,
+            Err(Stuck) => return self.fail(&task, is_new),
         };
-        let is_bare_walk = matches!(action.verb, Verb::GoTo | Verb::Flee)
-            && action.is_bare()
-            && task.order.duration.is_none()
-            && task.order.text.is_none();
-        if progress.is_err() {
-            let is_there = |entity| self.state.entities[entity].is_present;
-            let has_target = aim.and_then(Aim::entity).is_none_or(is_there);
-            let why = if has_target {
-                FailureReason::NoWay
-            } else {
-                FailureReason::NoTarget
-            };
-            why.note(who, id, self.state.scene, self.log);
-        }
-        // What cannot start, or has nothing left to do, takes no time and is no news.
-        match (&progress, starts_at) {
-            (Err(Stuck), Some(_)) => return Status::Failure,
-            (Err(Stuck), None) => {
-                self.log
-                    .note(who, || ended(id, Status::Failure, self.state.scene));
-                return Status::Failure;
-            }
-            (Ok(Progress::InPlace), Some(start))
-                if is_bare_walk && self.activity.path.cell == start =>
-            {
-                return Status::Success;
-            }
-            (Ok(_), Some(_)) => {
-                if self.log.is_listening() {
-                    self.log.insert(news_from, who, [self.began(id, aim)]);
-                }
-                self.deeds
-                    .extend((!action.onset.is_empty()).then_some(PendingOutcome {
-                        who,
-                        leaf,
-                        action: id,
-                        aim,
-                        status: Status::Running,
-                        text: None,
-                    }));
-            }
-            (Ok(_), None) => {}
-        }
-        // One can work at someone while keeping up with them, but at a place only while there.
-        if matches!(progress, Ok(Progress::Walking)) && task.goal.and_then(Aim::entity).is_none() {
-            task.working_since = None;
-        }
-        // Merely waiting or following is no work for stress to spoil.
-        let performance = if action.is_bare() {
-            Performance::IDEAL
-        } else {
-            outlook.performance()
+        // What has nothing left to do takes no time and is no news.
+        let is_bare_walk = || {
+            matches!(action.verb, Verb::GoTo | Verb::Flee)
+                && action.is_bare()
+                && task.order.duration.is_none()
+                && task.order.text.is_none()
         };
-        if matches!(progress, Ok(Progress::InPlace))
-            && self.is_work_over(&mut task, action, performance)
+        if is_new
+            && progress == Progress::InPlace
+            && !is_hosted
+            && doer.turn.state.path.cell == start
+            && is_bare_walk()
         {
-            let chance = performance.chance(action.chance).get();
-            let status = Status::from(chance >= 1.0 || rng.random::<f32>() < chance);
+            return Status::Success;
+        }
+        task.result = doer.work(&mut task, progress, rng);
+        if is_new && self.turn.log.is_listening() {
+            self.turn
+                .log
+                .insert(news_from, self.turn.id, [self.began(id, aim)]);
+        }
+        let onset = (is_new && !action.onset.is_empty()).then_some((Status::Running, None));
+        for (status, text) in onset
+            .into_iter()
+            .chain(task.result.map(|status| (status, task.order.text.clone())))
+        {
             self.deeds.push(PendingOutcome {
                 who,
                 leaf,
                 action: id,
                 aim,
                 status,
-                text: task.order.text.clone(),
+                text,
             });
-            task.result = Some(status);
         }
         self.activity.tasks.push(task);
         Status::Running
     }
 
-    fn began(&self, action: ActionId, aim: Option<Aim>) -> Fact {
-        let (state, intent) = (self.state, self.state.scene.actions[action].intent());
-        Fact::Began {
-            action: state.scene.scope.actions[action].clone(),
-            target: aim.map(|aim| state.aim_name(aim).into()),
-            words: intent.map(|intent| state.phrase(intent, Some(self.me), aim)),
-        }
-    }
-
-    /// Does this tick's share of the verb.
-    fn progress(
-        &mut self,
-        task: &Task,
-        action: &Action,
-        outlook: &Outlook<'_>,
-    ) -> Result<Progress, Stuck> {
-        let (state, view, here) = (self.state, self.viewpoint(outlook), self.activity.path.cell);
-        let Some(goal) = task.goal else {
-            return Ok(Progress::InPlace);
-        };
-        if task
+    /// One that cannot even start is no news.
+    fn fail(&mut self, task: &Task, is_new: bool) -> Status {
+        let (scene, turn, action) = (self.view.scene, &mut *self.turn, task.order.action);
+        let has_target = task
             .order
             .aim
             .and_then(Aim::entity)
-            .is_some_and(|entity| !state.entities[entity].is_present)
-        {
-            return Err(Stuck);
-        }
-        let range = match action.verb {
-            Verb::Wait | Verb::Say if task.order.range.is_none() => return Ok(Progress::InPlace),
-            Verb::Wander => 0.0,
-            Verb::Follow => task.order.range.unwrap_or(2.0),
-            Verb::Flee => task.order.range.unwrap_or(state.kind(self.me).sight),
-            _ => task.order.range.unwrap_or(if goal.entity().is_some() {
-                NEXT_TO
-            } else {
-                0.0
-            }),
-        };
-        let is_near = |cell| match goal {
-            Aim::Zone(zone) if range < 1.0 => state.scene.zones[zone].area.contains(cell),
-            _ => state.in_view(cell, view.cell_of(goal, cell), range),
-        };
-        let walk = Walk {
-            path: &mut self.activity.path,
-            routes: self.routes,
-            allowance: self.allowance,
-            log: self.log,
-            state,
-            outlook,
-            me: self.me,
-            pace: action.pace,
-        };
-        match action.verb {
-            Verb::Flee if task.working_since.is_some() || !is_near(here) => {
-                return Ok(Progress::InPlace);
-            }
-            Verb::Flee => walk.away_from(view.cell_of(goal, here), |cell| !is_near(cell))?,
-            _ if is_near(here) => return Ok(Progress::InPlace),
-            Verb::Wait | Verb::Say => return Err(Stuck),
-            Verb::GoTo | Verb::Follow | Verb::Wander => walk.towards(goal, is_near)?,
-        }
-        let is_in_place = action.verb == Verb::Follow
-            || is_near(self.activity.path.cell) != (action.verb == Verb::Flee);
-        Ok(if is_in_place {
-            Progress::InPlace
+            .is_none_or(|target| self.view.is_present(target));
+        if has_target {
+            FailureReason::NoWay
         } else {
-            Progress::Walking
-        })
+            FailureReason::NoTarget
+        }
+        .note(turn.id, action, scene, turn.log);
+        if !is_new {
+            turn.log
+                .note(turn.id, || ended(action, Status::Failure, scene));
+        }
+        Status::Failure
     }
 
-    /// Whether the work is done by the end of this tick.
-    fn is_work_over(&self, task: &mut Task, action: &Action, performance: Performance) -> bool {
-        let since = *task.working_since.get_or_insert(self.state.now);
-        let worked = (self.state.now + self.state.scene.tick).saturating_sub(since);
-        task.order
-            .duration
-            .map_or(action.verb != Verb::Follow, |duration| {
-                worked >= stretched(duration, performance.duration)
-            })
+    fn began(&self, action: ActionId, aim: Option<Aim>) -> Fact {
+        let (view, intent) = (self.view, self.view.scene.actions[action].intent());
+        Fact::Began {
+            action: view.scene.scope.actions[action].clone(),
+            target: aim.map(|aim| view.aim_name(aim).into()),
+            words: intent.map(|intent| view.phrase(intent, Some(self.turn.me), aim)),
+        }
     }
-}
-
-/// The factor counts to six places, so that 1.1 times ten seconds is no more than eleven.
-fn stretched(time: Duration, factor: f32) -> Duration {
-    let millionths = (f64::from(factor) * 1e6).round() as u128;
-    Duration::from_nanos(
-        u64::try_from(time.as_nanos() * millionths / 1_000_000).unwrap_or(u64::MAX),
-    )
 }
 
 fn given<T: Clone>(

@@ -1,58 +1,92 @@
-//! Whether a run has met its expectations, or come to an ending.
+//! Asking conditions from outside a character's turn: for the timeline, endings and expectations.
 
-use affect_runtime::{ById, CHUNK, EntityId, Id, threads};
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::agent::Agent;
-use super::state::WorldState;
+use affect_runtime::{CHUNK, Class, EntityId, Id, Population};
+
+use super::view::View;
 use super::viewpoint::Viewpoint;
 use crate::definition::condition::Condition;
-use crate::definition::script::{Expectation, Question};
-use crate::expectation::Verdict;
+use crate::definition::script::Question;
 
 #[derive(Clone, Copy)]
 pub(crate) struct ConditionChecker<'a> {
-    pub(crate) state: &'a WorldState<'a>,
-    pub(crate) agents: &'a ById<EntityId, Option<Agent>>,
+    pub(crate) view: View<'a>,
+    pub(crate) population: &'a Population,
 }
 
 impl ConditionChecker<'_> {
-    /// The scene as a whole is `None`.
-    pub(crate) fn holds(self, condition: &Condition, me: Option<EntityId>) -> bool {
-        // Most questions are about what shows, and a mind is dear to fetch.
-        let agent = me.filter(|_| condition.is_private(&self.state.scene.conditions));
-        let outlook = agent
-            .and_then(|me| self.agents[me].as_ref())
-            .map(|agent| agent.character.outlook(self.state.now));
-        Viewpoint {
-            state: self.state,
-            me,
-            outlook: outlook.as_ref(),
-            aim: None,
+    /// Does `work` with the viewpoint of `me`, which is its own if it is a character.
+    pub(crate) fn seeing<T>(&self, me: EntityId, work: impl FnOnce(Viewpoint<'_>) -> T) -> T {
+        match &self.population.agents[me] {
+            Some(agent) => work(Viewpoint::own(
+                &self.view,
+                me,
+                &agent.character.outlook(self.view.now()),
+                &agent.state.perception,
+            )),
+            None => work(Viewpoint::of(&self.view, Some(me))),
         }
-        .holds(condition)
+    }
+
+    /// The scene as a whole is `None`.
+    pub(crate) fn holds(&self, condition: &Condition, me: Option<EntityId>) -> bool {
+        // Most questions are about what shows, and a mind is dear to fetch.
+        match me.filter(|_| condition.is_private(&self.view.scene.conditions)) {
+            Some(me) => self.seeing(me, |viewpoint| viewpoint.holds(condition)),
+            None => Viewpoint::of(&self.view, me).holds(condition),
+        }
+    }
+
+    /// Whether so many are of `class` that threads should go through all slots for them.
+    pub(crate) fn is_crowd(&self, class: Class) -> bool {
+        self.view.roster.count(class) > (8 * CHUNK).max(self.view.roster.entities.len() / 8)
+    }
+
+    /// Those of `class` who are present in the chunk at `position`.
+    pub(crate) fn members_in(
+        &self,
+        position: usize,
+        class: Class,
+    ) -> impl Iterator<Item = EntityId> {
+        let roster = self.view.roster;
+        let slots =
+            (position * CHUNK..roster.entities.len().min((position + 1) * CHUNK)).map(EntityId::at);
+        slots.filter(move |&who| {
+            roster.entities[who].is_present() && roster.includes(class, roster.entities[who].kind)
+        })
     }
 
     /// The first of those whom `question` is asked of to give this `answer`.
-    pub(crate) fn first(self, question: &Question, answer: bool) -> Option<Option<EntityId>> {
+    pub(crate) fn first(&self, question: &Question, answer: bool) -> Option<Option<EntityId>> {
         let gives_it = |me| self.holds(&question.condition, me) == answer;
-        let Some(who) = question.who else {
+        let Some(class) = question.who else {
             return gives_it(None).then_some(None);
         };
-        let first = if self.state.count(who) > 8 * CHUNK && threads() > 1 {
-            let all = (0..self.state.entities.len())
-                .into_par_iter()
-                .map(EntityId::at);
-            all.find_first(|&me| self.state.is_present(me, who) && gives_it(Some(me)))
-        } else {
-            self.state.members(who).find(|&me| gives_it(Some(me)))
-        };
-        first.map(Some)
-    }
-
-    /// The verdict after the tick that began at the state's `now`, which may be the scenario's last.
-    pub(crate) fn verdict(self, expectation: &Expectation, is_last_tick: bool) -> Verdict {
-        let anyone = |answer| self.first(&expectation.question, answer).is_some();
-        (expectation.watch).verdict(self.state.now, self.state.scene.tick, is_last_tick, anyone)
+        if !self.is_crowd(class) {
+            return self
+                .view
+                .roster
+                .members(class)
+                .map(Some)
+                .find(|&me| gives_it(me));
+        }
+        let (first, slots) = (
+            AtomicUsize::new(usize::MAX),
+            self.view.roster.entities.len(),
+        );
+        self.population
+            .workers
+            .for_each(0..slots.div_ceil(CHUNK), |position, _| {
+                if position * CHUNK < first.load(Ordering::Relaxed)
+                    && let Some(found) = self
+                        .members_in(position, class)
+                        .find(|&me| gives_it(Some(me)))
+                {
+                    first.fetch_min(found.position(), Ordering::Relaxed);
+                }
+            });
+        let first = first.into_inner();
+        (first < slots).then(|| Some(EntityId::at(first)))
     }
 }

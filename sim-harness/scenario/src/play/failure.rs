@@ -1,6 +1,6 @@
 //! Noting how an action ended, and why it failed or could not start.
 
-use affect_runtime::EntityId;
+use affect_core::ActorId;
 use affect_trace::{Fact, Log};
 use behavior_tree::Status;
 
@@ -13,17 +13,19 @@ pub(crate) enum FailureReason {
     Needs,
     NoWay,
     Chance,
+    Game,
 }
 
 impl FailureReason {
     /// Only a trace holds this.
-    pub(crate) fn note(self, who: EntityId, action: ActionId, scene: &Scene, log: &mut Log) {
+    pub(crate) fn note(self, who: ActorId, action: ActionId, scene: &Scene, log: &mut Log) {
         if log.traces(who) {
             let why = match self {
                 Self::NoTarget => "had no target",
                 Self::Needs => "lacked what it needs",
                 Self::NoWay => "found no way to get in place",
                 Self::Chance => "failed by chance",
+                Self::Game => "failed in the game",
             };
             let action = scene.scope.actions[action].clone();
             log.note(who, || Fact::Failed { action, why });

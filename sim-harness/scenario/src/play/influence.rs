@@ -1,14 +1,14 @@
 //! The effects that reach into minds: telling, blaming, forgetting, setting a relation and easing stress.
 
 use affect_core::Intensity;
-use affect_runtime::EntityId;
+use affect_runtime::{EntityId, Population};
 use affect_trace::Fact;
 use appraisal::{Event, Memory, Query};
 
-use super::resolve::OutcomeResolver;
+use super::state::Play;
 use crate::definition::outcome::Influence;
 
-impl OutcomeResolver<'_, '_> {
+impl Play<'_> {
     /// `None` if nothing comes of it.
     pub(crate) fn influence(
         &mut self,
@@ -16,19 +16,20 @@ impl OutcomeResolver<'_, '_> {
         who: EntityId,
         other: Option<EntityId>,
     ) -> Option<()> {
-        let now = self.state.now;
         other
             .into_iter()
             .chain([who])
-            .for_each(|party| self.deliver(party));
+            .for_each(|party| self.state.population.deliver(party));
+        let Population { roster, agents, .. } = &mut self.state.population;
+        let (id, now) = (roster.id(who), roster.clock.now);
         let other = other
             .filter(|&other| other != who)
-            .map(|other| (other, &self.state.entities[other].actor));
+            .map(|other| (other, &roster.entities[other].actor));
         match influence {
             Influence::Hear(query) => {
                 let (teller, actor) = other?;
                 let [telling, hearing] = [teller, who].map(|entity| {
-                    self.agents[entity]
+                    agents[entity]
                         .as_ref()
                         .map(|agent| agent.character.outlook(now))
                 });
@@ -49,22 +50,22 @@ impl OutcomeResolver<'_, '_> {
                     .profile()
                     .first_to_mind(telling.mind(), now, is_news)?
                     .clone();
-                let (profile, mind) = self.agents[who].as_mut()?.character.inner_life();
+                let (profile, mind) = agents[who].as_mut()?.character.inner_life();
                 let position = self.log.position();
                 let is_believed = self
                     .log
-                    .observe(who, |notes| profile.hear(mind, actor, &story, now, notes));
+                    .observe(id, |notes| profile.hear(mind, actor, &story, now, notes));
                 if self.log.is_listening() {
                     let gossip = Fact::Gossiped {
-                        hearer: who.into(),
+                        hearer: id,
                         event: Box::new(story.event().clone()),
                         is_believed,
                     };
-                    self.log.insert(position, teller, [gossip]);
+                    self.log.insert(position, actor.id(), [gossip]);
                 }
             }
             Influence::Blame(query) => {
-                let (profile, mind) = self.agents[who].as_mut()?.character.inner_life();
+                let (profile, mind) = agents[who].as_mut()?.character.inner_life();
                 let unsolved = profile
                     .first_to_mind(mind, now, |memory| {
                         query.matches(memory) && memory.event().source().is_none()
@@ -73,38 +74,38 @@ impl OutcomeResolver<'_, '_> {
                     .id();
                 let (_, doer) = other?;
                 self.log
-                    .observe(who, |notes| profile.blame(mind, unsolved, doer, now, notes));
+                    .observe(id, |notes| profile.blame(mind, unsolved, doer, now, notes));
             }
             Influence::Forget(query) => drop(
-                self.agents[who]
+                agents[who]
                     .as_mut()?
                     .character
                     .mind_mut()
                     .forget(|memory| query.matches(memory)),
             ),
-            Influence::Refill(reservoir) => self.agents[who]
+            Influence::Refill(reservoir) => agents[who]
                 .as_mut()?
                 .character
                 .strain(now)
                 .refill(*reservoir, Intensity::FULL),
-            Influence::Relieve(stressor) => self.agents[who]
+            Influence::Relieve(stressor) => agents[who]
                 .as_mut()?
                 .character
                 .strain(now)
                 .relieve(*stressor),
             Influence::Relate(to) => {
                 let (actor, (profile, mind)) =
-                    (other?.1, self.agents[who].as_mut()?.character.inner_life());
+                    (other?.1, agents[who].as_mut()?.character.inner_life());
                 let from = profile.relation(mind, actor, now);
                 mind.set_relation(actor.id(), *to);
-                self.log.note(who, || Fact::Related {
+                self.log.note(id, || Fact::Related {
                     other: actor.id(),
                     from,
                     to: *to,
                 });
             }
         }
-        self.show_mood(who);
+        self.show(who);
         Some(())
     }
 }

@@ -1,24 +1,28 @@
-//! Playing a scene. `state` holds what all can see, each character's `body` carries out its brain's leaves against
-//! that, and `resolve` applies what comes of them. `tick` gives the order, and threads share the work by `chunks`.
+//! Playing a scene. `simulation` is what a game holds, and `state` what that is made of. Each character's `body` carries
+//! out its brain's leaves against the `view` that all share, `resolve` applies what comes of them, and `tick` gives the order.
 
-pub(crate) mod agent;
-pub(crate) mod body;
-pub(crate) mod checker;
-pub(crate) mod chunks;
-pub(crate) mod delivery;
-pub(crate) mod event_queue;
-pub(crate) mod failure;
-pub(crate) mod influence;
-pub(crate) mod observed;
+pub(crate) mod activity;
+mod agenda;
+mod attributes;
+mod body;
+mod checker;
+mod failure;
+pub(crate) mod format_1;
+mod hosted;
+mod hosting;
+mod influence;
+mod level;
+mod observed;
 pub(crate) mod orders;
-pub(crate) mod resolve;
+mod resolve;
 pub(crate) mod saved;
-pub(crate) mod state;
-pub(crate) mod stress;
-pub(crate) mod teams;
-pub(crate) mod tick;
-pub(crate) mod timeline;
-pub(crate) mod turns;
-pub(crate) mod viewpoint;
-pub(crate) mod walk;
-pub(crate) mod world;
+pub(crate) mod simulation;
+mod state;
+mod stress;
+mod teams;
+mod tick;
+mod timeline;
+mod turns;
+mod verbs;
+mod view;
+mod viewpoint;

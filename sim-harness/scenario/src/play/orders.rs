@@ -1,14 +1,16 @@
-//! A player's part: which orders a character can be given, and whether one can be carried out.
+//! A player's part: taking a character from its brain, and giving it orders.
 
-use std::sync::Arc;
+use affect_character::Call;
+use affect_core::{ActorId, Name};
+use affect_runtime::{Aim, EntityId, Error};
+use behavior_tree::Status;
 
-use affect_core::Name;
-use affect_runtime::EntityId;
-
-use super::agent::Order;
+use super::activity::Order;
+use super::failure::ended;
+use super::simulation::Simulation;
 use super::viewpoint::Viewpoint;
-use super::world::GridWorld;
 use crate::definition::ids::ActionId;
+use crate::definition::target::Target;
 
 /// Why an order cannot be carried out.
 #[derive(Clone, Debug)]
@@ -17,128 +19,206 @@ pub enum Refusal {
     /// The action has a target of its own.
     TakesNoTarget,
     UnknownTarget,
-    NotThere,
-    /// With the scenario's own words for that, if it has any.
-    NeedsUnmet(Option<Arc<str>>),
+    /// With the words for the player.
+    Impossible(String),
 }
 
-impl GridWorld<'_> {
-    /// The character called `name`, or else the names of the first hundred.
-    pub fn character_named(&self, name: &str) -> Result<EntityId, Vec<String>> {
-        let (state, wanted) = (&self.state, Name::new(name));
-        let characters = || {
-            state
-                .entities
-                .ids()
-                .filter(|&who| self.character(who).is_some())
-        };
-        let found =
-            characters().find(|&who| wanted == *state.name(who) || wanted == state.kind(who).name);
-        found.ok_or_else(|| characters().take(100).map(|who| state.name(who)).collect())
+impl Simulation {
+    /// Takes a character from its brain, as for a player or a cutscene, and halts what it was doing.
+    /// It goes on feeling, and does only what it is [ordered](Self::order) to.
+    pub fn take_control(&mut self, who: ActorId) -> Result<(), Error> {
+        self.reassign(who, true, None)
     }
 
-    /// Takes `player` from its brain, to wait for orders.
-    pub fn take_over(&mut self, player: EntityId) {
-        self.player = Some(player);
+    /// Gives it back to its brain, which starts afresh.
+    pub fn release(&mut self, who: ActorId) -> Result<(), Error> {
+        match self.state.activities[self.mind_of(who)?].is_controlled {
+            true => self.reassign(who, false, None),
+            false => Ok(()),
+        }
+    }
+
+    /// [Takes control](Self::take_control) of `who`, and has it start on one of the scenario's actions in its next turn.
+    /// A `target` takes the place of the action's own. If its `needs` do not hold, the error has its `refusal`.
+    pub fn order(
+        &mut self,
+        who: ActorId,
+        action: &str,
+        target: Option<ActorId>,
+    ) -> Result<(), Error> {
+        let (slot, id) = (
+            self.mind_of(who)?,
+            self.scene.scope.actions.require(action)?,
+        );
+        let aim = target
+            .map(|target| self.roster.require(target))
+            .transpose()?
+            .map(Aim::Entity);
+        let target = aim.map(|_| Target::Aimed).or(self.scene.actions[id].target);
+        match self.plan(slot, id, target, aim) {
+            Ok(order) => self.reassign(who, true, Some(order)),
+            Err(Refusal::Impossible(words)) => Err(Error::Refused(words)),
+            Err(_) => Err(Error::Refused(format!("`{action}` needs a target"))),
+        }
+    }
+
+    /// The scenario's actions that `who` is at, or has just been ordered to.
+    pub fn doing(&self, who: ActorId) -> Result<impl Iterator<Item = &Name>, Error> {
+        let who = self.roster.require(who)?;
+        let (activity, is_present) = (
+            &self.state.activities[who],
+            self.roster.entities[who].is_present(),
+        );
+        let tasks = activity.tasks.iter().filter(|task| task.result.is_none());
+        let orders = tasks
+            .map(|task| &task.order)
+            .chain(activity.order.as_deref());
+        Ok(orders
+            .filter(move |_| is_present)
+            .map(|order| &self.scene.scope.actions[order.action]))
+    }
+
+    fn mind_of(&self, id: ActorId) -> Result<EntityId, Error> {
+        let who = self.roster.require(id)?;
+        self.agents[who]
+            .as_ref()
+            .map(|_| who)
+            .ok_or(Error::NoMind(id))
+    }
+
+    /// Drops whatever it was doing.
+    #[doc(hidden)]
+    pub fn reassign(
+        &mut self,
+        id: ActorId,
+        is_controlled: bool,
+        order: Option<Order>,
+    ) -> Result<(), Error> {
+        let (who, now) = (self.mind_of(id)?, self.now());
+        let (population, activity) = (&mut self.state.population, &mut self.state.activities[who]);
+        if let Some(agent) = &mut population.agents[who] {
+            agent
+                .character
+                .halt(now, &mut |_: Call<'_>| Status::Failure, &mut agent.rng);
+        }
+        population.halt_commands(who, |_| true);
+        for task in activity
+            .tasks
+            .drain(..)
+            .filter(|task| task.result.is_none())
+        {
+            population.log.note(id, || {
+                ended(task.order.action, Status::Running, &self.scene)
+            });
+        }
+        (activity.is_controlled, activity.order) = (is_controlled, order.map(Box::new));
+        Ok(())
+    }
+
+    /// `aim` is what [`Target::Aimed`] means.
+    fn plan(
+        &self,
+        who: EntityId,
+        action: ActionId,
+        target: Option<Target>,
+        aim: Option<Aim>,
+    ) -> Result<Order, Refusal> {
+        let (settings, checker) = (&self.scene.actions[action], self.state.checker(&self.scene));
+        if target.is_none() && settings.needs_target() {
+            return Err(Refusal::NeedsTarget);
+        }
+        checker.seeing(who, |viewpoint| {
+            let is_there = |aim: &Aim| {
+                aim.entity()
+                    .is_none_or(|other| checker.view.is_present(other))
+            };
+            let find = |target| Viewpoint { aim, ..viewpoint }.find(target).filter(is_there);
+            let aim = target
+                .map(|target| {
+                    find(target)
+                        .ok_or_else(|| Refusal::Impossible("There is no such one here.".to_owned()))
+                })
+                .transpose()?;
+            if !(Viewpoint { aim, ..viewpoint }).holds(&settings.needs) {
+                let words = settings
+                    .refusal
+                    .as_deref()
+                    .unwrap_or("You cannot do that now.");
+                return Err(Refusal::Impossible(checker.view.phrase(
+                    words,
+                    Some(who),
+                    aim,
+                )));
+            }
+            Ok(Order {
+                action,
+                aim,
+                range: settings.range,
+                duration: settings.duration,
+                text: None,
+            })
+        })
+    }
+}
+
+/// For the command line, whose player names targets in words.
+#[doc(hidden)]
+impl Simulation {
+    /// The character called `name`, or else the names of the first hundred.
+    pub fn character_named(&self, name: &str) -> Result<ActorId, Vec<String>> {
+        let (wanted, characters) = (Name::new(name), || {
+            self.members().filter(|member| member.character().is_some())
+        });
+        let found =
+            characters().find(|member| wanted == *member.name() || wanted == *member.kind());
+        found
+            .map(|member| member.id())
+            .ok_or_else(|| characters().take(100).map(|member| member.name()).collect())
     }
 
     /// The actions that `player` can be ordered to take.
-    pub fn repertoire(&self, player: EntityId) -> Vec<ActionId> {
-        self.state
-            .kind(player)
-            .can
-            .clone()
-            .unwrap_or_else(|| self.state.scene.actions.ids().collect())
+    pub fn repertoire(&self, player: ActorId) -> Vec<ActionId> {
+        let can = self
+            .roster
+            .find(player)
+            .and_then(|who| self.state.view(&self.scene).kind(who).can.clone());
+        can.unwrap_or_else(|| self.scene.actions.ids().collect())
     }
 
     pub fn wants_target(&self, action: ActionId) -> bool {
-        let action = &self.state.scene.actions[action];
+        let action = &self.scene.actions[action];
         action.target.is_none() && action.needs_target()
     }
 
     /// What `player` would do, if it can. Asking changes nothing.
     pub fn consider(
         &self,
-        player: EntityId,
+        player: ActorId,
         action: ActionId,
         target: Option<&Name>,
     ) -> Result<Order, Refusal> {
-        let (scene, settings) = (self.state.scene, &self.state.scene.actions[action]);
-        let target = match (target, settings.target) {
+        let target = match (target, self.scene.actions[action].target) {
             (Some(_), Some(_)) => return Err(Refusal::TakesNoTarget),
             (Some(name), None) => Some(
-                scene
+                self.scene
                     .scope
                     .find_target(name)
                     .ok_or(Refusal::UnknownTarget)?,
             ),
-            (None, None) if settings.needs_target() => return Err(Refusal::NeedsTarget),
             (None, own) => own,
         };
-        let outlook = self
-            .character(player)
-            .map(|character| character.outlook(self.state.now));
-        let view = Viewpoint {
-            state: &self.state,
-            me: Some(player),
-            outlook: outlook.as_ref(),
-            aim: None,
-        };
-        let aim = target
-            .map(|target| view.find(target).ok_or(Refusal::NotThere))
-            .transpose()?;
-        if !(Viewpoint { aim, ..view }).holds(&settings.needs) {
-            return Err(Refusal::NeedsUnmet(settings.refusal.clone()));
-        }
-        Ok(Order {
+        self.plan(
+            self.roster.find(player).ok_or(Refusal::UnknownTarget)?,
             action,
-            aim,
-            range: settings.range,
-            duration: settings.duration,
-            text: None,
-        })
+            target,
+            None,
+        )
     }
 
-    /// Has the player drop what it is doing, and start on `order` in the next tick.
-    pub fn give(&mut self, order: Option<Order>) {
-        if let Some(agent) = self.player.and_then(|player| self.agents[player].as_mut()) {
-            agent.activity.tasks.clear();
-            agent.activity.order = order;
-        }
-    }
-
-    /// Whether the player is still at its last order.
-    pub fn is_obeying(&self) -> bool {
-        let agent = self
-            .player
-            .filter(|&player| self.state.entities[player].is_present)
-            .and_then(|player| self.agents[player].as_ref());
-        agent.is_some_and(|agent| {
-            agent.activity.order.is_some()
-                || agent
-                    .activity
-                    .tasks
-                    .iter()
-                    .any(|task| task.result.is_none())
-        })
-    }
-
-    /// Whether the player's last order found no way.
-    pub fn was_stuck(&self) -> bool {
-        self.player
-            .and_then(|player| self.agents[player].as_ref())
-            .is_some_and(|agent| agent.activity.is_stuck)
-    }
-
-    /// The others that `player` sees.
-    pub fn in_sight_of(&self, player: EntityId) -> Vec<EntityId> {
-        let (state, here) = (&self.state, self.state.entities[player].cell);
-        let mut seen: Vec<_> = state
-            .near(here, state.kind(player).sight)
-            .filter(|near| near.entity != player && state.grid.sees(here, near.cell))
-            .map(|near| near.entity)
-            .collect();
-        seen.sort_unstable();
-        seen
+    /// Whether the last order of `player` found no way.
+    pub fn was_stuck(&self, player: ActorId) -> bool {
+        self.roster
+            .find(player)
+            .is_some_and(|who| self.state.activities[who].is_stuck)
     }
 }

@@ -1,88 +1,72 @@
-//! A world's state as it is saved, and the checks that let one be believed.
+//! A simulation's state as it is saved, the checks that let one be believed, and fitting it to an edited scenario.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use affect_character::{Character, SavedCharacter};
+use affect_character::Character;
+use affect_core::{Format, Name};
 use affect_runtime::{
-    Aim, ById, CHUNK, EntityId, KindId, Misfit, SavedPathFollower, Stored, ZoneId, ensure, threads,
+    Aim, ById, CHUNK, Class, EntityId, Error, Id, Loss, Misfit, Names, OneByOne, PopulationState,
+    SavedMember, Stored, ZoneId, absolute_leaf, ensure, relative_leaf,
 };
-use appraisal::{Actor, CopingMode, Response, Stimulus};
 use behavior_tree::Status;
 use pathfind::{Cell, Sightings};
-use rand::rngs::Xoshiro256PlusPlus;
-use rayon::prelude::*;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::agent::{Activity, Agent, Order, StressState, Task};
-use super::state::{Entity, SharedState, WorldState};
-use super::world::GridWorld;
+use super::activity::{Activity, Order, Task};
+use super::agenda::Agenda;
+use super::attributes::Attributes;
+use super::simulation::Simulation;
 use crate::definition::ids::{ActionId, StatId, TeamId};
+use crate::definition::kind::Stat;
 use crate::definition::scope;
 use crate::expectation::Verdict;
+use crate::load::Scenario;
 
-/// All that can change in a run. Two worlds of one scene with equal states go on alike.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct SavedWorld<
-    Entities = Vec<SavedEntity>,
-    Agents = Vec<Option<SavedAgent>>,
-    Teams = ById<TeamId, Sightings>,
-> {
-    ticks: u64,
-    #[serde(rename = "pieces")]
-    entities: Entities,
-    sightings: Teams,
-    agents: Agents,
-    #[serde(rename = "fate")]
-    shared: SavedSharedState,
-    verdicts: Vec<Verdict>,
-    ending: Option<usize>,
+/// A [`Simulation`]'s state without its scenario, for any serde format, binary ones included.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct SavedSimulation(pub(super) SavedState);
+
+/// All that can change in a run. Two simulations of one scenario with equal states go on alike.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct SavedState<Members = Vec<SavedMember>, Parts = Vec<SavedPart>> {
+    format: Format<1>,
+    pub(super) population: PopulationState<Members>,
+    /// One for each of its members.
+    pub(super) parts: Parts,
+    /// What the ids in here stood for.
+    stats: ById<StatId, Name>,
+    actions: ById<ActionId, Name>,
+    zones: ById<ZoneId, Name>,
+    pub(super) teams: ById<TeamId, (Name, Sightings)>,
+    pub(super) emptied: Vec<(StatId, EntityId, Option<EntityId>)>,
+    pub(super) gates: Vec<(ZoneId, bool)>,
+    pub(super) verdicts: Vec<Verdict>,
+    pub(super) ending: Option<usize>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-pub struct SavedAgent {
-    character: SavedCharacter,
-    #[serde(rename = "work")]
-    activity: SavedActivity,
-    rng: Xoshiro256PlusPlus,
+/// What the scenario adds to a member.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct SavedPart {
+    pub(super) stats: Option<ById<StatId, f64>>,
+    pub(super) doing: Vec<ActionId>,
+    pub(super) did: Vec<(ActionId, u32)>,
+    pub(super) attacker: Option<EntityId>,
+    /// Their leaves are [relative](relative_leaf).
+    pub(super) tasks: Vec<SavedTask>,
+    is_controlled: bool,
+    order: Option<SavedOrder>,
+    is_stuck: bool,
+    pub(super) answers: SmallVec<[[u64; 2]; 1]>,
+    pub(super) sightings: Option<Box<Sightings>>,
 }
 
 affect_runtime::stored! {
-    pub struct SavedEntity for Entity {
-        kind: KindId,
-        actor: Actor,
-        cell: Cell,
-        is_present: bool,
-        mood: usize,
-        stats: ById<StatId, f64>,
-        doing: SmallVec<[ActionId; 2]>,
-        did: ById<ActionId, u32>,
-        attacker: Option<EntityId>,
-        team: Option<TeamId>,
-    }
-
-    struct SavedSharedState for SharedState {
-        rng: Xoshiro256PlusPlus,
-        events: u64,
-        emptied: Vec<(StatId, EntityId, Option<EntityId>)>,
-        gates: Vec<(ZoneId, bool)>,
-    }
-
-    struct SavedActivity for Activity {
-        tasks => Vec<SavedTask>,
-        #[serde(rename = "legs")]
-        path => SavedPathFollower,
-        order => Option<SavedOrder>,
-        is_stuck: bool,
-        #[serde(rename = "bearing")]
-        stress => SavedStressState,
-        answers: SmallVec<[[u64; 2]; 1]>,
-    }
-
-    struct SavedTask for Task {
-        leaf: usize,
+    pub(super) struct SavedTask for Task {
+        leaf: Option<usize>,
         order => SavedOrder,
         goal: Option<Aim>,
         ready: Duration,
@@ -90,210 +74,327 @@ affect_runtime::stored! {
         result: Option<Status>,
     }
 
-    struct SavedOrder for Order {
+    pub(super) struct SavedOrder for Order {
         action: ActionId,
         aim: Option<Aim>,
         range: Option<f32>,
         duration: Option<Duration>,
         text: Option<Arc<str>>,
     }
-
-    struct SavedStressState for StressState {
-        mode: Option<CopingMode>,
-        response: Response,
-        stimulus: Option<Stimulus>,
-    }
 }
 
-/// Saves a list one item at a time, so that a crowd is never held twice.
-struct OneByOne<'a, Live, Saved>(&'a [Live], fn(&Live) -> Saved);
-
-impl<Live, Saved: Serialize> Serialize for OneByOne<'_, Live, Saved> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter().map(self.1))
-    }
-}
-
-fn saving(agents: &[Option<Agent>]) -> impl Serialize {
-    OneByOne(agents, |agent| {
-        agent.as_ref().map(|agent| SavedAgent {
-            character: agent.character.save(),
-            activity: Stored::save(&agent.activity),
-            rng: agent.rng.clone(),
-        })
-    })
-}
-
-/// Far from overflowing, and from what any run reaches.
-const LARGEST_COUNT: u64 = 1 << 60;
-
-impl GridWorld<'_> {
-    pub fn save(&self) -> impl Serialize {
-        self.save_with(saving(self.agents.as_slice()))
+impl Simulation {
+    /// All that can change. What the game has taken over is not in it, nor cues that no step has given yet.
+    pub fn save(&self) -> SavedSimulation {
+        let slots = self.roster.entities.ids();
+        let members = slots.clone().map(|who| self.save_member(who)).collect();
+        SavedSimulation(self.save_with(members, slots.map(|who| self.save_part(who)).collect()))
     }
 
-    /// The state with a hash in place of each chunk's characters. Threads can share the making of its digest.
-    pub fn save_in_short(&self) -> postcard::Result<impl Serialize> {
-        let hash = |chunk| postcard::to_stdvec(&saving(chunk)).map(|bytes| xxh3_128(&bytes));
-        let agents = self.agents.as_slice();
-        let hashes: postcard::Result<Vec<u128>> = if threads() > 1 {
-            agents.par_chunks(CHUNK).map(hash).collect()
-        } else {
-            agents.chunks(CHUNK).map(hash).collect()
+    /// What serializes as [`save`](Self::save) does, without a copy of everyone.
+    #[doc(hidden)]
+    pub fn save_lazily(&self) -> impl Serialize {
+        let slots = self.roster.entities.ids();
+        let members = OneByOne(slots.clone().map(|who| self.save_member(who)));
+        self.save_with(members, OneByOne(slots.map(|who| self.save_part(who))))
+    }
+
+    /// A hash of all that a save holds: the one that `sim-harness run` prints. It may differ between releases.
+    pub fn digest(&self) -> u128 {
+        // No part of a save can fail to serialize.
+        fn hash(state: &impl Serialize) -> u128 {
+            xxh3_128(&postcard::to_stdvec(state).unwrap_or_default())
+        }
+        let slots = self.roster.entities.len();
+        let mut hashes = vec![0; slots.div_ceil(CHUNK)];
+        self.workers
+            .for_each(hashes.iter_mut().enumerate(), |(position, digest), _| {
+                let slots = (position * CHUNK..slots.min((position + 1) * CHUNK)).map(EntityId::at);
+                *digest = hash(&OneByOne(
+                    slots.map(|who| (self.save_member(who), self.save_part(who))),
+                ));
+            });
+        hash(&self.save_with(hashes, ()))
+    }
+
+    /// Goes on from `saved` exactly as if it had never been saved, and drops the present state without a halt.
+    /// If the scenario has been edited since, it is as after a [`reload`](Self::reload).
+    ///
+    /// What the game has taken over stays so, as do its space, its executor and the watched levels. A trace ends here.
+    pub fn restore(&mut self, SavedSimulation(saved): SavedSimulation) -> Result<Vec<Loss>, Error> {
+        saved.check()?;
+        self.state.population.abandon();
+        Ok(self.load(saved))
+    }
+
+    /// Goes on under an edited `scenario`, and returns what had no place in it.
+    ///
+    /// Feelings, memories, stats and actions carry over by name, and a brain restarts only if more than its numbers
+    /// changed. The same characters stay where they are: a new `count` or `start` spawns and moves nobody.
+    pub fn reload(&mut self, scenario: &Scenario) -> Vec<Loss> {
+        self.record();
+        self.state.population.catch_up();
+        let (SavedSimulation(saved), old) = (self.save(), self.state.grid.clone());
+        (self.scene, self.state.length) = (scenario.scene.clone(), scenario.scene.ticks);
+        self.reloads += 1;
+        let losses = self.load(saved);
+        let is_walled_in = |&who: &EntityId| {
+            let cell = Cell::at(self.roster.entities[who].place);
+            old.is_open(cell) && !self.state.grid.is_open(cell)
         };
-        Ok(self.save_with(hashes?))
+        let caught: Vec<_> = self
+            .roster
+            .members(Class::Anyone)
+            .filter(is_walled_in)
+            .collect();
+        self.play(|play| caught.into_iter().for_each(|who| play.step_aside(who)));
+        losses
     }
 
-    fn save_with(&self, agents: impl Serialize) -> impl Serialize {
-        SavedWorld {
-            ticks: self.ticks,
-            entities: OneByOne(self.state.entities.as_slice(), SavedEntity::save),
-            sightings: &self.state.sightings,
-            agents,
-            shared: Stored::save(&self.shared),
-            verdicts: self.verdicts.clone(),
-            ending: self.ending,
+    fn save_with<Members, Parts>(
+        &self,
+        members: Members,
+        parts: Parts,
+    ) -> SavedState<Members, Parts> {
+        let (scope, state) = (&self.scene.scope, &self.state);
+        SavedState {
+            format: Format::default(),
+            population: state.population.save_with(members),
+            parts,
+            stats: scope.stats.as_slice().iter().cloned().collect(),
+            actions: scope.actions.as_slice().iter().cloned().collect(),
+            zones: scope.zones.as_slice().iter().cloned().collect(),
+            teams: state
+                .teams
+                .iter()
+                .map(|(team, sightings)| (scope.teams[team].clone(), sightings.clone()))
+                .collect(),
+            emptied: state.emptied.clone(),
+            gates: state.gates.clone(),
+            verdicts: state.verdicts.clone(),
+            ending: state.ending,
         }
     }
 
-    /// This world, which has not begun, as it was `saved`.
-    pub fn restore(mut self, saved: SavedWorld) -> Result<Self, Misfit> {
-        let (fresh, scene) = (&self.state, self.state.scene);
-        let (entities, shared): (ById<_, Entity>, SharedState) =
-            (saved.entities.restore(), saved.shared.restore());
-        let sizes = [
-            entities.len(),
-            saved.agents.len(),
-            saved.sightings.len(),
-            saved.verdicts.len(),
-        ];
-        ensure(
-            sizes
-                == [
-                    fresh.entities.len(),
-                    fresh.entities.len(),
-                    fresh.sightings.len(),
-                    self.verdicts.len(),
-                ],
-            "a list",
-        )?;
-        ensure(saved.ticks.max(shared.events) < LARGEST_COUNT, "the clock")?;
-        ensure(
-            saved
-                .ending
-                .is_none_or(|ending| ending < scene.endings.len()),
-            "the ending",
-        )?;
-        ensure(shared.fits(fresh), "the world")?;
-        ensure(
-            entities.iter().all(|(id, entity)| entity.fits(id, fresh)),
-            "a character",
-        )?;
+    fn save_part(&self, who: EntityId) -> SavedPart {
+        let (attributes, activity) = (&self.state.attributes[who], &self.state.activities[who]);
+        let task = |task: &Task| SavedTask {
+            leaf: self.agents[who]
+                .as_ref()
+                .and_then(|agent| relative_leaf(task.leaf, &agent.character)),
+            ..Stored::save(task)
+        };
+        SavedPart {
+            stats: attributes.stats.clone(),
+            doing: attributes.doing.to_vec(),
+            did: attributes.did.to_vec(),
+            attacker: attributes.attacker,
+            tasks: activity.tasks.iter().map(task).collect(),
+            is_controlled: activity.is_controlled,
+            order: activity.order.as_deref().map(Stored::save),
+            is_stuck: activity.is_stuck,
+            answers: activity.answers.clone(),
+            sightings: activity.sightings.clone(),
+        }
+    }
 
-        for ((who, agent), kept) in self.agents.iter_mut().zip(saved.agents) {
-            ensure(agent.is_some() == kept.is_some(), "a character")?;
-            if let Some((
-                agent,
-                SavedAgent {
-                    character,
-                    activity,
-                    rng,
-                },
-            )) = agent.as_mut().zip(kept)
-            {
-                let (character, _) = Character::restore(agent.character.archetype(), character);
-                let activity: Activity = activity.restore();
-                ensure(
-                    character.actor().id() == who.into() && activity.fits(fresh),
-                    "a character",
-                )?;
-                *agent = Agent {
-                    character,
-                    activity,
-                    rng,
-                };
+    /// Takes the place of the present state. `saved` has been checked.
+    fn load(&mut self, saved: SavedState) -> Vec<Loss> {
+        let (scene, state) = (&*self.scene, &mut self.state);
+        let renamed = Renamed {
+            stats: renaming(&saved.stats, &scene.scope.stats),
+            actions: renaming(&saved.actions, &scene.scope.actions),
+            zones: renaming(&saved.zones, &scene.scope.zones),
+        };
+        // Before anyone is there, since a gate ends every route.
+        state.clear(scene);
+        for (zone, is_solid) in saved
+            .gates
+            .into_iter()
+            .filter_map(|(zone, is_solid)| Some((renamed.zones[zone]?, is_solid)))
+        {
+            state.set_gate(scene, zone, is_solid);
+        }
+        let mut losses = state.population.load(saved.population);
+        let gone = saved
+            .stats
+            .iter()
+            .filter(|&(stat, _)| renamed.stats[stat].is_none());
+        losses.extend(gone.map(|(_, name)| Loss::Stat(name.clone())));
+        for (who, part) in (0..).map(EntityId::at).zip(saved.parts) {
+            let (entity, agent) = (
+                &state.population.roster.entities[who],
+                state.population.agents[who].as_deref(),
+            );
+            let mut attributes = Attributes::default();
+            if entity.exists() {
+                attributes =
+                    renamed.attributes(&part, &scene.kinds[entity.kind].stats, &scene.stats);
+            }
+            let activity = agent
+                .map(|agent| renamed.activity(part, &agent.character))
+                .unwrap_or_default();
+            state.population.halt_commands(who, |issued| {
+                activity.tasks.iter().all(|task| task.leaf != issued.leaf)
+            });
+            state.fill(who, attributes, activity);
+        }
+        for (name, sightings) in saved.teams.as_slice() {
+            if let Some(team) = scene.scope.teams.find(name) {
+                state.teams[team] = sightings.clone();
             }
         }
-        self.state = WorldState::new(scene, entities, saved.sightings);
-        shared
-            .gates
-            .iter()
-            .for_each(|&(zone, is_solid)| self.state.set_gate(zone, is_solid));
-        self.state.now = self.time_of(saved.ticks.saturating_sub(1));
-        (self.ticks, self.length, self.ending) =
-            (saved.ticks, self.length.max(saved.ticks), saved.ending);
-        (self.shared, self.verdicts) = (shared, saved.verdicts);
-        Ok(self)
+        state.emptied.extend(
+            saved
+                .emptied
+                .into_iter()
+                .filter_map(|(stat, owner, cause)| Some((renamed.stats[stat]?, owner, cause))),
+        );
+        if saved.verdicts.len() == state.verdicts.len() {
+            state.verdicts = saved.verdicts;
+        }
+        state.ending = saved.ending.filter(|&ending| ending < scene.endings.len());
+        state.length = state.length.max(state.population.ticks());
+        state.agenda = Agenda::new(scene, state.population.next_tick());
+        losses
     }
 }
 
-impl WorldState<'_> {
-    fn has_aim(&self, aim: Aim) -> bool {
+/// What each id of a save is in the present scenario, if anything.
+struct Renamed {
+    stats: ById<StatId, Option<StatId>>,
+    actions: ById<ActionId, Option<ActionId>>,
+    zones: ById<ZoneId, Option<ZoneId>>,
+}
+
+fn renaming<I: Id>(old: &ById<I, Name>, new: &Names<I>) -> ById<I, Option<I>> {
+    old.as_slice().iter().map(|name| new.find(name)).collect()
+}
+
+impl Renamed {
+    /// `start` has the values for stats that are new.
+    fn attributes(
+        &self,
+        part: &SavedPart,
+        start: &ById<StatId, f64>,
+        stats: &ById<StatId, Stat>,
+    ) -> Attributes {
+        let values = part.stats.as_ref().map(|old| {
+            let mut values = start.clone();
+            for (id, value) in old
+                .iter()
+                .filter_map(|(id, value)| Some((self.stats[id]?, value)))
+            {
+                values[id] = value.clamp(stats[id].min, stats[id].max);
+            }
+            values
+        });
+        let mut did: SmallVec<_> = part
+            .did
+            .iter()
+            .filter_map(|&(action, count)| Some((self.actions[action]?, count)))
+            .collect();
+        did.sort_unstable();
+        Attributes {
+            stats: values,
+            doing: part
+                .doing
+                .iter()
+                .filter_map(|&action| self.actions[action])
+                .collect(),
+            did,
+            attacker: part.attacker,
+        }
+    }
+
+    fn activity(&self, part: SavedPart, character: &Character) -> Activity {
+        let task = |saved: SavedTask| {
+            let mut task = Task {
+                goal: self.aim(saved.goal)?,
+                order: self.order(saved.order.clone())?,
+                ..saved.restore()
+            };
+            absolute_leaf(&mut task.leaf, character).then_some(task)
+        };
+        Activity {
+            tasks: part.tasks.into_iter().filter_map(task).collect(),
+            is_controlled: part.is_controlled,
+            order: part.order.and_then(|order| self.order(order)).map(Box::new),
+            is_stuck: part.is_stuck,
+            answers: part.answers,
+            sightings: part.sightings,
+        }
+    }
+
+    fn order(&self, saved: SavedOrder) -> Option<Order> {
+        Some(Order {
+            action: self.actions[saved.action]?,
+            aim: self.aim(saved.aim)?,
+            ..saved.restore()
+        })
+    }
+
+    /// `None` if it is at a zone that is gone.
+    fn aim(&self, aim: Option<Aim>) -> Option<Option<Aim>> {
         match aim {
-            Aim::Entity(entity) => self.entities.has(entity),
-            Aim::Zone(zone) => self.scene.zones.has(zone),
-            // A remembered place may lie off the map, but no further than a place can.
-            Aim::Cell(cell) => cell.x.unsigned_abs().max(cell.y.unsigned_abs()) <= 1_000_000_000,
+            Some(Aim::Zone(zone)) => self.zones[zone].map(|zone| Some(Aim::Zone(zone))),
+            other => Some(other),
         }
     }
 }
 
-impl Entity {
-    /// `fresh` is the state as it was at the start.
-    fn fits(&self, id: EntityId, fresh: &WorldState<'_>) -> bool {
-        let (first, scene) = (&fresh.entities[id], fresh.scene);
-        (self.kind, &self.actor, self.team) == (first.kind, &first.actor, first.team)
-            && (self.stats.len(), self.did.len()) == (first.stats.len(), first.did.len())
-            && self.stats.iter().all(|(_, value)| value.is_finite())
-            && fresh.grid.contains(self.cell)
-            && self.mood < fresh.kind(id).moods().len().max(1)
-            && self.doing.iter().all(|&action| scene.actions.has(action))
-            && self
-                .attacker
-                .is_none_or(|attacker| fresh.entities.has(attacker))
-    }
-}
-
-impl SharedState {
-    fn fits(&self, state: &WorldState<'_>) -> bool {
+impl SavedState {
+    pub(super) fn check(&self) -> Result<(), Misfit> {
+        self.population.check()?;
+        ensure(self.parts.len() == self.population.members.len(), "a list")?;
         let is_known = |&(stat, owner, cause): &(_, _, Option<_>)| {
-            state.scene.stats.has(stat)
-                && cause
-                    .into_iter()
-                    .chain([owner])
-                    .all(|entity| state.entities.has(entity))
+            self.stats.has(stat) && cause.into_iter().chain([owner]).all(|who| self.has(who))
         };
-        self.emptied.iter().all(is_known)
-            && self
-                .gates
-                .iter()
-                .all(|&(zone, _)| state.scene.zones.has(zone))
+        ensure(
+            self.emptied.iter().all(is_known)
+                && self.gates.iter().all(|&(zone, _)| self.zones.has(zone)),
+            "the world",
+        )?;
+        ensure(
+            self.parts.iter().all(|part| self.holds(part)),
+            "a character",
+        )
     }
-}
 
-impl Activity {
-    fn fits(&self, state: &WorldState<'_>) -> bool {
+    fn has(&self, who: EntityId) -> bool {
+        who.position() < self.parts.len()
+    }
+
+    fn holds(&self, part: &SavedPart) -> bool {
         let is_time =
             |time: Option<Duration>| time.is_none_or(|time| u64::try_from(time.as_nanos()).is_ok());
-        let task_fits = |Task {
-                             order,
-                             goal,
-                             working_since,
-                             ..
-                         }: &Task| {
-            state.scene.actions.has(order.action)
-                && [order.aim, *goal]
-                    .into_iter()
-                    .flatten()
-                    .all(|aim| state.has_aim(aim))
+        let is_aim = |aim: Option<Aim>| match aim {
+            Some(Aim::Entity(who)) => self.has(who),
+            Some(Aim::Zone(zone)) => self.zones.has(zone),
+            Some(Aim::Place(_)) | None => true,
+        };
+        let is_order = |order: &SavedOrder| {
+            self.actions.has(order.action)
+                && is_aim(order.aim)
+                && is_time(order.duration)
                 && order
                     .range
                     .is_none_or(|range| scope::distance(range).is_ok())
-                && is_time(order.duration)
-                && is_time(*working_since)
         };
-        self.order.is_none()
-            && self.tasks.iter().all(task_fits)
-            && self.path.fits(&state.grid, |aim| state.has_aim(aim))
+        let are_stats = |stats: &ById<_, f64>| {
+            stats.len() == self.stats.len()
+                && stats.as_slice().iter().all(|value| value.is_finite())
+        };
+        part.stats.as_ref().is_none_or(are_stats)
+            && part
+                .doing
+                .iter()
+                .chain(part.did.iter().map(|(action, _)| action))
+                .all(|&action| self.actions.has(action))
+            && part.attacker.is_none_or(|attacker| self.has(attacker))
+            && part.order.iter().all(is_order)
+            && part.tasks.iter().all(|task| {
+                is_order(&task.order) && is_aim(task.goal) && is_time(task.working_since)
+            })
     }
 }

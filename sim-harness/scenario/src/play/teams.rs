@@ -1,55 +1,75 @@
-//! Teams noting where they see those whom they watch.
+//! Characters noting where they see those whom they watch.
 
-use affect_runtime::{CHUNK, Id, threads};
-use pathfind::Sightings;
-use rayon::prelude::*;
+use std::ops::ControlFlow;
 
+use affect_runtime::{Class, EntityId};
+use pathfind::{Cell, Routing, Sightings};
+
+use super::state::Play;
+use super::view::View;
 use super::viewpoint::Viewpoint;
-use super::world::GridWorld;
-use crate::definition::ids::TeamId;
 
-impl GridWorld<'_> {
+impl Play<'_> {
+    /// A team goes by the settings of its first kind that heeds sightings.
     pub(crate) fn record_sightings(&mut self) {
-        let mut all = std::mem::replace(&mut self.state.sightings, std::iter::empty().collect());
-        if all.len() > CHUNK && threads() > 1 {
-            let each = all.as_mut_slice().par_iter_mut().enumerate();
-            each.for_each(|(team, sightings)| self.watch(TeamId::at(team), sightings));
-        } else {
-            all.iter_mut()
-                .for_each(|(team, sightings)| self.watch(team, sightings));
-        }
-        self.state.sightings = all;
-    }
-
-    /// A team goes by the settings of its first member who heeds sightings.
-    fn watch(&self, team: TeamId, sightings: &mut Sightings) {
-        let (state, members) = (&self.state, &self.teams[team]);
-        let mut routings = members
-            .iter()
-            .filter_map(|&member| Some(state.kind(member).archetype.as_ref()?.routing()));
-        let Some(routing) = routings.find(|routing| routing.heeds_sightings()) else {
-            return;
-        };
-        let sighted = &mut self.scratch.threads.own().sighted;
-        for &me in members.iter().filter(|&&me| state.entities[me].is_present) {
-            let (Some(watched), Some(agent)) = (state.kind(me).watches, &self.agents[me]) else {
+        let (scene, mut sighted) = (
+            self.scene,
+            std::mem::take(&mut self.state.chunks[0].sighted),
+        );
+        for (team, kinds) in scene.teams.iter() {
+            let mut routings = kinds
+                .iter()
+                .filter_map(|&kind| Some(scene.kinds[kind].archetype.as_ref()?.routing()));
+            let Some(routing) = routings.find(|routing| routing.heeds_sightings()) else {
                 continue;
             };
-            let outlook = agent.character.outlook(state.now);
-            let view = Viewpoint {
-                state,
-                me: Some(me),
-                outlook: Some(&outlook),
-                aim: None,
-            };
-            sighted.extend(
-                view.seen(me, watched, None)
-                    .map(|other| (other.entity, other.cell)),
+            let (mut sightings, checker) = (
+                std::mem::take(&mut self.state.teams[team]),
+                self.state.checker(scene),
             );
+            for me in kinds.iter().flat_map(|&kind| {
+                checker
+                    .view
+                    .roster
+                    .members(Class::Named(scene.kinds[kind].name.tag()))
+            }) {
+                checker.seeing(me, |viewpoint| watch(viewpoint, me, &mut sighted));
+            }
+            record(&mut sightings, &mut sighted, routing, &checker.view);
+            self.state.teams[team] = sightings;
         }
-        sighted.sort_unstable();
-        sighted.dedup();
-        let cells = sighted.drain(..).map(|(_, cell)| cell);
-        sightings.record(routing, &state.grid, cells, state.now);
+        self.state.chunks[0].sighted = sighted;
     }
+}
+
+/// Adds those that `me` watches and has in sight.
+pub(crate) fn watch(viewpoint: Viewpoint<'_>, me: EntityId, sighted: &mut Vec<(EntityId, Cell)>) {
+    let (roster, kind) = (viewpoint.view.roster, viewpoint.view.kind(me));
+    if let Some(watched) = kind.watches {
+        viewpoint.each(me, watched, kind.sight, &mut |other| {
+            sighted.extend(
+                roster
+                    .sees(&roster.marker(me), other.place)
+                    .then(|| (other.entity, Cell::at(other.place))),
+            );
+            ControlFlow::Continue(())
+        });
+    }
+}
+
+/// Leaves `sighted` empty.
+pub(crate) fn record(
+    sightings: &mut Sightings,
+    sighted: &mut Vec<(EntityId, Cell)>,
+    routing: &Routing,
+    view: &View<'_>,
+) {
+    sighted.sort_unstable();
+    sighted.dedup();
+    sightings.record(
+        routing,
+        view.grid,
+        sighted.drain(..).map(|(_, cell)| cell),
+        view.now(),
+    );
 }

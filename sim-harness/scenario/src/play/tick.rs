@@ -1,125 +1,116 @@
 //! The order of things in a tick.
 
-use affect_runtime::Aim;
-use affect_trace::Log;
+use affect_runtime::{Aim, EntityId};
+use behavior_tree::Status;
 
-use super::agent::Participants;
-use super::checker::ConditionChecker;
-use super::world::GridWorld;
+use super::activity::Participants;
+use super::failure::{FailureReason, ended};
+use super::state::Play;
 use crate::expectation::Verdict;
 
-impl GridWorld<'_> {
-    pub fn tick(&mut self, log: &mut Log) {
-        self.state.now = self.time_of(self.ticks);
-        log.now = self.state.now;
-        self.scratch.threads.prepare();
-        self.pass_time(log);
-        self.follow_script(log);
+impl Play<'_> {
+    pub(crate) fn tick(&mut self) {
+        self.state.population.begin_tick(self.log);
+        if self.state.population.has_slots_to_free() {
+            self.free_slots();
+        }
+        self.pass_time();
+        self.follow_script();
         self.record_sightings();
-        self.decide(log);
-        self.move_all(log);
-        self.finish_deeds(log);
-        self.ticks += 1;
-        self.judge(log);
+        self.decide();
+        self.finish_deeds();
+        self.state.population.end_tick();
+        self.end_if_due();
+        self.judge();
     }
 
-    /// Makes the whole run this long, if that is longer than the scenario. A shorter one is only cut short.
-    pub fn extend_to(&mut self, ticks: u64) {
-        let was_over = self.ticks > 0 && self.ticks == self.length && self.ending.is_none();
-        self.length = self.length.max(ticks);
-        if was_over && self.ticks < self.length {
-            // What was settled only because the run was over is open again.
-            let now = self.state.now;
-            let last = self
-                .verdicts
-                .iter_mut()
-                .filter(|verdict| [Verdict::Met(now), Verdict::Unmet(now)].contains(verdict));
-            last.for_each(|verdict| *verdict = Verdict::Open);
-            self.judge(&mut Log::default());
-        }
-    }
-
-    fn finish_deeds(&mut self, log: &mut Log) {
-        let mut resolver = self.resolver(log);
-        for chunk in 0..resolver.chunks.0.len() {
-            let mut deeds = std::mem::take(&mut resolver.chunks.0[chunk].deeds);
-            deeds.drain(..).for_each(|deed| resolver.finish(deed));
-            resolver.chunks.0[chunk].deeds = deeds;
-        }
-        resolver.deliver_all();
-    }
-
-    pub(crate) fn judge(&mut self, log: &mut Log) {
-        let scene = self.state.scene;
-        let checker = ConditionChecker {
-            state: &self.state,
-            agents: &self.agents,
-        };
-        let mut endings = scene.endings.iter().enumerate();
-        let ending = endings.find_map(|(position, ending)| {
-            Some((position, checker.first(&ending.question, true)?))
-        });
-        if let Some((position, who)) = ending {
-            self.ending = Some(position);
-            if let Some(text) = &scene.endings[position].text {
-                let parties = Participants {
-                    source: who,
-                    target: who.map(Aim::Entity),
-                };
-                self.resolver(log).tell(text, parties, false);
+    /// Clears every reference to the despawned, so that newcomers can have their slots.
+    fn free_slots(&mut self) {
+        let state = &mut *self.state;
+        for who in state.population.roster.entities.ids() {
+            let roster = &state.population.roster;
+            let is_gone = |other: &mut EntityId| !roster.entities[*other].exists();
+            let is_lost = |aim: &mut Aim| aim.entity().as_mut().is_some_and(is_gone);
+            let activity = &mut state.activities[who];
+            state.attributes[who].attacker.take_if(is_gone);
+            activity.is_stuck |= activity
+                .order
+                .take_if(|order| order.aim.as_mut().is_some_and(is_lost))
+                .is_some();
+            for task in &mut activity.tasks {
+                task.goal.take_if(is_lost);
+                if task.order.aim.take_if(is_lost).is_some() && task.result.is_none() {
+                    task.result = Some(Status::Failure);
+                    FailureReason::NoTarget.note(
+                        roster.id(who),
+                        task.order.action,
+                        self.scene,
+                        self.log,
+                    );
+                    self.log.note(roster.id(who), || {
+                        ended(task.order.action, Status::Failure, self.scene)
+                    });
+                }
             }
         }
-        let checker = ConditionChecker {
-            state: &self.state,
-            agents: &self.agents,
+        let exists = |who: EntityId| state.population.roster.entities[who].exists();
+        state.emptied.retain_mut(|(_, owner, cause)| {
+            cause.take_if(|cause| !exists(*cause));
+            exists(*owner)
+        });
+        state.population.free_slots();
+    }
+
+    fn finish_deeds(&mut self) {
+        let mut chunks = std::mem::take(&mut self.state.chunks);
+        chunks
+            .iter_mut()
+            .flat_map(|chunk| chunk.deeds.drain(..))
+            .for_each(|deed| self.finish(deed));
+        self.state.chunks = chunks;
+        self.state.population.deliver_all();
+    }
+
+    fn end_if_due(&mut self) {
+        let (scene, checker) = (self.scene, self.state.checker(self.scene));
+        let mut endings = scene.endings.iter().enumerate();
+        let Some((position, who)) = endings.find_map(|(position, ending)| {
+            Some((position, checker.first(&ending.question, true)?))
+        }) else {
+            return;
         };
-        for (verdict, expectation) in self
-            .verdicts
+        self.state.ending = Some(position);
+        if let Some(text) = &scene.endings[position].text {
+            self.tell(
+                text,
+                Participants {
+                    source: who,
+                    target: who.map(Aim::Entity),
+                },
+                false,
+            );
+        }
+        for who in self.state.population.roster.entities.ids() {
+            self.state.population.halt_commands(who, |_| true);
+        }
+    }
+
+    /// Settles the expectations that can be settled after the latest tick.
+    pub(crate) fn judge(&mut self) {
+        let (scene, mut verdicts) = (self.scene, std::mem::take(&mut self.state.verdicts));
+        let (state, checker) = (&*self.state, self.state.checker(scene));
+        let is_last_tick = state.ending.is_some() || state.population.ticks() == state.length;
+        for (verdict, expectation) in verdicts
             .iter_mut()
             .zip(&scene.expectations)
             .filter(|(verdict, _)| **verdict == Verdict::Open)
         {
-            let is_last_tick = self.ending.is_some() || self.ticks == self.length;
-            *verdict = checker.verdict(expectation, is_last_tick);
+            let anyone = |answer| checker.first(&expectation.question, answer).is_some();
+            *verdict =
+                expectation
+                    .watch
+                    .verdict(state.population.now(), scene.tick, is_last_tick, anyone);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::path::Path;
-
-    use super::*;
-    use crate::load::{Changes, GridScenario, ScenarioFile};
-
-    #[test]
-    fn a_steady_tick_allocates_nothing() {
-        const SHUTTLE: &str = "
-            tick = 1
-            population = 140
-            map.rows = ['A....B#', '#######']
-            zones = { a.area.mark = 'A', b = { area.mark = 'B', emits = { every = 2, event = 'hail' } } }
-            events.hail = { consequences = ['be_hailed'] }
-            actions.hail = { target = 'anyone', event = 'hail' }
-            [characters.walker]
-            count = 2
-            start = 'a'
-            profile = { consequences.be_hailed = 0.9, habituation.pleasant = 0, memory.capacity = 4 }
-            routes.emotion_maps.maps.joy = 1
-            brain.root.sequence = [
-              { action = 'go_to', args.target = 'b' }, { action = 'hail' }, { action = 'go_to', args.target = 'a' },
-            ]";
-        let files = |_: &Path| Ok(SHUTTLE.into());
-        let file = ScenarioFile::read(Path::new("shuttle.toml"), Changes::none(&files));
-        let scenario = GridScenario::load(file.unwrap()).unwrap();
-        let (mut world, mut log) = (GridWorld::new(&scenario.scene, 1), Log::default());
-        (0..200).for_each(|_| world.tick(&mut log));
-        let before = world.workload();
-        let counted = allocation_counter::measure(|| (0..40).for_each(|_| world.tick(&mut log)));
-        let after = world.workload();
-        assert!(
-            after.routes() > before.routes() + 1000 && after.appraisals > before.appraisals + 1000
-        );
-        assert_eq!(counted.count_total, 0);
+        self.state.verdicts = verdicts;
     }
 }

@@ -96,7 +96,7 @@ impl Meter {
         let (work, characters) = (run.workload(), run.characters());
         let (ticks, seconds) = (run.progress()[0] - self.first_tick, self.took.as_secs_f64());
         let (threads, peak, prompt) = (
-            affect_runtime::threads(),
+            crate::io::threads::count(),
             peak_memory(),
             work.answered_within(PROMPT),
         );

@@ -6,8 +6,7 @@ use affect_core::Name;
 use affect_load::moving_ai::Trial;
 use affect_load::{Diagnostics, Limit, MapSettings, Setting, Source, TileSpec, moving_ai};
 use affect_report::picture::{Panel, Picture};
-use affect_scenario::{GridScenario, GridWorld};
-use affect_trace::Log;
+use affect_scenario::Simulation;
 use affect_trace::line::Cost;
 use affect_trace::prose::{counted, rounded};
 use clap::Args;
@@ -155,31 +154,28 @@ impl FindPath {
             settings,
             ..
         } = &self.in_scenario;
-        let GridScenario { scene, info, .. } =
+        let scenario =
             recognise::load_grid(&locate(&self.map)?, built_in::changes(settings, None))?;
-        output::warn(&info.warnings);
-        let mut world = GridWorld::new(&scene, seed.unwrap_or(scene.seed));
+        output::warn(scenario.warnings());
+        let mut world = Simulation::new(&scenario, seed.unwrap_or(scenario.seed()));
         let entity = world.character_named(who).map_err(|known| {
             Failure::unknown("character", who, known.iter().map(String::as_str))
         })?;
-        while world.goes_on(*ticks) {
-            world.tick(&mut Log::default());
+        let mut unheeded = Default::default();
+        while crate::worlds::grid::goes_on(&world, *ticks) {
+            world.step(world.next_tick(), &mut unheeded);
         }
-        let Some(outlook) = world
-            .character(entity)
-            .map(|character| character.outlook(world.state.now))
-        else {
-            return Ok(());
+        let answer = |blend: &Blend<'_>| {
+            self.answer(
+                Field {
+                    grid: world.grid(),
+                    costs: blend,
+                    blend: Some(blend),
+                },
+                output,
+            )
         };
-        let blend = world.state.costs(entity, &outlook);
-        self.answer(
-            Field {
-                grid: &world.state.grid,
-                costs: &blend,
-                blend: Some(&blend),
-            },
-            output,
-        )
+        world.with_costs(entity, answer).map_err(Failure::new)?
     }
 
     fn answer(&self, field: Field<'_, '_>, output: &mut Output) -> Result<(), Failure> {

@@ -4,11 +4,11 @@ use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use affect_core::{Name, nearest_spelling};
+use affect_core::{ActorId, Name, nearest_spelling};
 use affect_load::{Diagnostic, Limit, Setting, Source};
 use affect_report::length::Length;
-use affect_runtime::EntityId;
-use affect_scenario::{ActionId, GridWorld, Order, Refusal};
+use affect_runtime::Member;
+use affect_scenario::{ActionId, Order, Refusal, Simulation};
 use affect_trace::Log;
 use clap::Args;
 use serde_json::json;
@@ -43,9 +43,9 @@ pub(crate) struct Play {
 /// An action that has not ended after so many ticks, such as following someone, is broken off.
 const PATIENCE: u64 = 2000;
 
-struct Game<'a, 's> {
-    world: GridWorld<'s>,
-    player: EntityId,
+struct Game<'a> {
+    world: Simulation,
+    player: ActorId,
     narrator: Narrator,
     output: &'a mut Output,
 }
@@ -65,7 +65,7 @@ impl Play {
         )?;
         output::warn(&scenario.info.warnings);
         let seed = self.seed.unwrap_or(scenario.scene.seed);
-        let mut world = GridWorld::new(&scenario.scene, seed);
+        let mut world = Simulation::new(&scenario, seed);
         let own = scenario
             .scene
             .player
@@ -76,7 +76,7 @@ impl Play {
         let player = world.character_named(&name).map_err(|known| {
             Failure::unknown("character", &name, known.iter().map(String::as_str))
         })?;
-        world.take_over(player);
+        world.take_control(player).map_err(Failure::new)?;
         world.extend_to(u64::MAX);
         let script = self
             .input
@@ -136,25 +136,29 @@ impl Play {
         let world = &game.world;
         grid::close(world, Some(&game.narrator), game.output)?;
         summary::sign(
-            grid::digest(world)?,
+            world.digest(),
             seed,
-            world.ticks,
-            world.ending_name(),
+            world.ticks(),
+            world.ending(),
             game.output,
         )
         .map(|()| Exit::Success)
     }
 }
 
-impl Game<'_, '_> {
+impl Game<'_> {
+    fn me(&self) -> Result<Member<'_>, Failure> {
+        self.world.member(self.player).map_err(Failure::new)
+    }
+
     fn tick(&mut self) -> Result<(), Failure> {
         let mut log = Log::listening(None);
-        self.world.tick(&mut log);
+        self.world.step_aloud(&mut log, &mut Default::default());
         self.narrator.tell(&log.take(), &self.world, self.output)
     }
 
     fn is_over(&self) -> bool {
-        self.world.ending.is_some() || !self.world.state.entities[self.player].is_present
+        self.world.ending_position().is_some() || !self.me().is_ok_and(Member::is_present)
     }
 
     fn take(&mut self, command: &str) -> Result<Reply, Failure> {
@@ -187,18 +191,12 @@ impl Game<'_, '_> {
             }
             (_, Some((action, target))) => return self.order(command, action, &target),
             (Some("quit" | "exit"), _) => return Ok(Reply::Quit),
-            (Some("look"), _) => self
-                .output
-                .say_all(surroundings::look(&self.world, self.player))?,
-            (Some("map"), _) => self
-                .output
-                .say_all(surroundings::map(&self.world, self.player))?,
-            (Some("help" | "?"), _) => self
-                .output
-                .say_all(surroundings::help(&self.world, self.player))?,
+            (Some("look"), _) => self.describe(surroundings::look)?,
+            (Some("map"), _) => self.describe(surroundings::map)?,
+            (Some("help" | "?"), _) => self.describe(surroundings::help)?,
             (Some(first), None) => {
                 let (scope, repertoire) = (
-                    &self.world.state.scene.scope,
+                    &self.world.scene().scope,
                     self.world.repertoire(self.player),
                 );
                 let known = repertoire
@@ -213,8 +211,16 @@ impl Game<'_, '_> {
         Ok(Reply::Done)
     }
 
+    fn describe(
+        &mut self,
+        lines: fn(&Simulation, Member<'_>) -> Vec<String>,
+    ) -> Result<(), Failure> {
+        let lines = lines(&self.world, self.me()?);
+        self.output.say_all(lines)
+    }
+
     fn action_named(&self, name: &str) -> Option<ActionId> {
-        let names = &self.world.state.scene.scope.actions;
+        let names = &self.world.scene().scope.actions;
         self.world
             .repertoire(self.player)
             .into_iter()
@@ -222,7 +228,7 @@ impl Game<'_, '_> {
     }
 
     fn order(&mut self, command: &str, action: ActionId, written: &str) -> Result<Reply, Failure> {
-        let scope = &self.world.state.scene.scope;
+        let scope = &self.world.scene().scope;
         let targets = || scope.kinds.spellings().chain(scope.zones.spellings());
         // One word of a name will do, if only one name has it.
         let wanted = Name::new(written);
@@ -260,36 +266,32 @@ impl Game<'_, '_> {
                     "unknown target `{written}`{advice}"
                 )));
             }
-            Err(Refusal::NotThere) => "There is no such one here.".to_owned(),
-            Err(Refusal::NeedsUnmet(words)) => {
-                let words = words
-                    .as_deref()
-                    .unwrap_or("You cannot do that now.")
-                    .replace("{target}", target.as_str());
-                self.world.state.phrase(&words, Some(self.player), None)
-            }
+            Err(Refusal::Impossible(words)) => words,
         };
         self.refuse(command, &refusal).map(|()| Reply::Done)
     }
 
     fn carry_out(&mut self, command: &str, order: Order) -> Result<(), Failure> {
-        self.world.give(Some(order));
-        let last = self.world.ticks + PATIENCE;
-        while self.world.is_obeying() && !self.is_over() && self.world.ticks < last {
+        let (player, last) = (self.player, self.world.ticks() + PATIENCE);
+        self.world
+            .reassign(player, true, Some(order))
+            .map_err(Failure::new)?;
+        let is_busy = |world: &Simulation| {
+            world
+                .doing(player)
+                .is_ok_and(|mut doing| doing.next().is_some())
+        };
+        while is_busy(&self.world) && !self.is_over() && self.world.ticks() < last {
             self.tick()?;
         }
-        if self.world.was_stuck() {
+        if self.world.was_stuck(player) {
             self.refuse(command, "There is no way to do that from here.")?;
         }
-        self.world.give(None);
-        Ok(())
+        self.world.take_control(player).map_err(Failure::new)
     }
 
     fn pass(&mut self, time: Duration) -> Result<(), Failure> {
-        for _ in 0..time
-            .as_nanos()
-            .div_ceil(self.world.state.scene.tick.as_nanos())
-        {
+        for _ in 0..time.as_nanos().div_ceil(self.world.scene().tick.as_nanos()) {
             if self.is_over() {
                 break;
             }

@@ -2,6 +2,8 @@
 
 use std::num::NonZero;
 
+use affect_runtime::{Executor, Rayon};
+
 use super::failure::Failure;
 
 pub(crate) fn pool(threads: Option<NonZero<u8>>) -> Result<rayon::ThreadPool, Failure> {
@@ -11,4 +13,16 @@ pub(crate) fn pool(threads: Option<NonZero<u8>>) -> Result<rayon::ThreadPool, Fa
         .num_threads(threads)
         .build()
         .map_err(Failure::new)
+}
+
+/// How many threads the pool has that this one belongs to.
+pub(crate) fn count() -> usize {
+    rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads())
+}
+
+/// An executor that uses the pool which it is called in, and starts none.
+pub(crate) fn in_own_pool(job: &(dyn Fn() + Sync)) {
+    if count() > 1 {
+        Rayon.run(job);
+    }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use affect_core::nearest_spelling;
 use affect_load::{Content, Diagnostic, Diagnostics, Limit, Node, Source, Splicer};
 use affect_report::replay;
-use affect_scenario::{Changes, GridScenario, ScenarioFile};
+use affect_scenario::{Changes, Scenario as GridScenario, ScenarioFile};
 
 use crate::io::built_in::{self, Everywhere};
 use crate::io::trace_reader::is_trace;
@@ -57,7 +57,7 @@ pub(crate) fn load_grid(path: &Path, changes: Changes<'_>) -> Result<GridScenari
             ))
             .into());
     }
-    grid::load(file).map_err(|faults| unless_mistaken(SCENARIO, path, faults))
+    GridScenario::load(file).map_err(|faults| unless_mistaken(SCENARIO, path, faults))
 }
 
 /// Those that people write, and so may have a schema.

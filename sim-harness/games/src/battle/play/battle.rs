@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 
 use affect_character::Character;
 use affect_core::ActorId;
-use affect_runtime::{ById, Id};
+use affect_runtime::{ById, EntityId, Id};
 use affect_scenario::Verdict;
 use affect_trace::Log;
 use pathfind::Search;
 
+use super::armies::Armies;
 use super::context::{Play, Side};
 use super::deployment;
-use super::index::SpatialIndex;
 use crate::battle::definition::BattleDefinition;
 use crate::battle::ids::{FactionId, FighterId};
 use crate::battle::state::{Scheduled, State};
@@ -23,15 +23,14 @@ pub struct Battle<'a> {
     pub definition: &'a BattleDefinition,
     sides: ById<FactionId, Side<'a>>,
     pub state: State,
-    characters: ById<FighterId, Character>,
-    scratch: Scratch<'a>,
+    armies: Armies<'a>,
+    scratch: Scratch,
 }
 
 #[derive(Debug)]
-struct Scratch<'a> {
-    index: SpatialIndex<'a>,
+struct Scratch {
     search: Search,
-    onlookers: Vec<FighterId>,
+    onlookers: Vec<EntityId>,
 }
 
 impl<'a> Battle<'a> {
@@ -110,7 +109,7 @@ impl<'a> Battle<'a> {
     }
 
     pub fn character(&self, who: FighterId) -> &Character {
-        &self.characters[who]
+        self.armies.character(who)
     }
 
     pub fn troop(&self, who: FighterId) -> &'a Troop {
@@ -133,7 +132,7 @@ impl<'a> Battle<'a> {
 
     /// The fighter that appraisal knows by this id.
     pub fn fighter(&self, actor: ActorId) -> Option<FighterId> {
-        (actor.0 < self.characters.len() as u64).then(|| FighterId::at(actor.0 as usize))
+        (actor.0 < self.state.board.fighters.len() as u64).then(|| FighterId::at(actor.0 as usize))
     }
 
     pub(crate) fn of(
@@ -145,13 +144,12 @@ impl<'a> Battle<'a> {
         Self {
             definition,
             sides: definition.factions.ids().map(side).collect(),
+            armies: Armies::new(definition, &state.board, characters),
             scratch: Scratch {
-                index: SpatialIndex::new(definition, &state.board),
                 search: Search::new(),
                 onlookers: Vec::new(),
             },
             state,
-            characters,
         }
     }
 
@@ -180,11 +178,7 @@ impl<'a> Battle<'a> {
                 mind_states,
                 ..
             },
-            Scratch {
-                index,
-                search,
-                onlookers,
-            },
+            Scratch { search, onlookers },
         ) = (&mut self.state, &mut self.scratch);
         Play {
             definition: self.definition,
@@ -192,8 +186,7 @@ impl<'a> Battle<'a> {
             board,
             queue,
             mind_states,
-            characters: &mut self.characters,
-            index,
+            armies: &mut self.armies,
             search,
             onlookers,
             log,
@@ -204,6 +197,7 @@ impl<'a> Battle<'a> {
 impl Play<'_, '_> {
     fn set_time(&mut self, now: Steps) {
         (self.board.now, self.log.now) = (now, now.into());
+        self.armies.population.roster.clock.now = now.into();
     }
 
     fn run_until(&mut self, end: Steps) {

@@ -2,9 +2,9 @@
 
 use pathfind::Cell;
 
+use super::armies::Occupant;
 use super::command::AREA;
 use super::context::Play;
-use super::index::Occupant;
 use crate::battle::choice::{CombatAction, Defence};
 use crate::battle::dice::{self, Dice, Span};
 use crate::battle::event::{BattleEvent, Blow, Hit};
@@ -110,7 +110,7 @@ impl Play<'_, '_> {
         let nearest = |is_wanted: &dyn Fn(FighterId) -> bool| {
             if reach == 1 {
                 let enemies = self
-                    .index
+                    .armies
                     .beside(me.cell)
                     .filter(|&other| fighters[other].faction != me.faction);
                 return enemies
@@ -120,7 +120,7 @@ impl Play<'_, '_> {
             let seen = |other| {
                 (is_wanted(other) && grid.sees(me.cell, fighters[other].cell)).then(|| rank(other))
             };
-            self.index
+            self.armies
                 .nearest_enemy(me.cell, me.faction, reach, seen)
                 .map(|(other, _)| other)
         };
@@ -177,7 +177,7 @@ impl Play<'_, '_> {
     /// That of his own cell, or against a shot that of an object next to him on the way to the shooter.
     fn cover(&self, cell: Cell, shooter: Option<Cell>) -> i32 {
         let field = &self.definition.field;
-        let cover = |cell| match self.index.at(cell) {
+        let cover = |cell| match self.armies.at(cell) {
             Some(Occupant::Prop(prop)) => field.objects[field.props[prop].0]
                 .cover
                 .max(field.cover(cell)),

@@ -107,7 +107,7 @@ impl Play<'_, '_> {
                             fighters[other].lot ^ me.lot,
                         )
                     }),
-                _ => (self.index)
+                _ => (self.armies)
                     .nearest_enemy(me.cell, me.faction, u32::MAX, |other| {
                         fits(other).then(|| fighters[other].lot ^ me.lot)
                     })
@@ -141,7 +141,7 @@ impl Play<'_, '_> {
             Order::TakePosition(Spot::Place(place)) => {
                 let place = &self.definition.field.places[place];
                 let is_crowded_out =
-                    hex::distance(me.cell, place.centre) <= 1 && !self.index.is_free(place.centre);
+                    hex::distance(me.cell, place.centre) <= 1 && !self.armies.is_free(place.centre);
                 place.contains(me.cell) || is_crowded_out
             }
             Order::TakePosition(Spot::Flag(flag)) if me.flag == Some(flag) => true,
@@ -172,9 +172,10 @@ impl Play<'_, '_> {
                 .filter(|&cell| !self.is_beside_ally(who, cell)),
             Order::DefendPosition(spot) => {
                 let centre = self.whereabouts(spot)?;
-                let intruder = (self.index).nearest_enemy(centre, view.me.faction, AREA, |other| {
-                    Some(fighters[other].lot ^ view.me.lot)
-                });
+                let intruder =
+                    (self.armies).nearest_enemy(centre, view.me.faction, AREA, |other| {
+                        Some(fighters[other].lot ^ view.me.lot)
+                    });
                 match intruder {
                     // Whoever stands at the centre keeps it manned.
                     _ if here == centre => None,
@@ -189,7 +190,7 @@ impl Play<'_, '_> {
     /// Whether he is as near to `cell` as he can get, because one of his own side is in it.
     fn is_beside_ally(&self, who: FighterId, cell: Cell) -> bool {
         let (fighters, me) = (&self.board.fighters, &self.board.fighters[who]);
-        self.index
+        self.armies
             .beside(me.cell)
             .any(|other| fighters[other].cell == cell && fighters[other].faction == me.faction)
     }

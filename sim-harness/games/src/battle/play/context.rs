@@ -2,14 +2,13 @@
 
 use std::cmp::Reverse;
 
-use affect_character::Character;
-use affect_runtime::ById;
+use affect_runtime::{ById, EntityId, Id};
 use affect_trace::{Fact, Log};
 use learn_werewolf::Actions;
 use pathfind::Search;
 use rand::Rng;
 
-use super::index::SpatialIndex;
+use super::armies::Armies;
 use crate::battle::choice::Choice;
 use crate::battle::definition::BattleDefinition;
 use crate::battle::event::BattleEvent;
@@ -29,10 +28,9 @@ pub(crate) struct Play<'p, 'a> {
     pub(crate) board: &'p mut Board,
     pub(crate) queue: &'p mut EventQueue,
     pub(crate) mind_states: &'p mut ById<FighterId, MindStates>,
-    pub(crate) characters: &'p mut ById<FighterId, Character>,
-    pub(crate) index: &'p mut SpatialIndex<'a>,
+    pub(crate) armies: &'p mut Armies<'a>,
     pub(crate) search: &'p mut Search,
-    pub(crate) onlookers: &'p mut Vec<FighterId>,
+    pub(crate) onlookers: &'p mut Vec<EntityId>,
     pub(crate) log: &'p mut Log,
 }
 
@@ -91,7 +89,7 @@ impl<'a> Play<'_, 'a> {
             view,
             level: C::LEVEL,
             allowed,
-            character: &self.characters[who],
+            character: self.armies.character(who),
         };
         let mut why = self.log.is_listening().then(Box::<Why>::default);
         let mind_state = &mut self.mind_states[who][C::LEVEL as usize];
@@ -114,6 +112,7 @@ impl<'a> Play<'_, 'a> {
     /// Finds his nearest enemy. One who is far off is kept for a while, since the search is long and the answer matters little.
     pub(crate) fn find_foe(&mut self, who: FighterId) {
         const FAR: u32 = 8;
+        const SAMPLE: usize = 256;
         let (fighters, now) = (&self.board.fighters, self.board.now);
         let me = &fighters[who];
         let last = self
@@ -125,11 +124,33 @@ impl<'a> Play<'_, 'a> {
         }
         // The nearest is no farther than the last, and a wider look would take in a whole army.
         let reach = last.unwrap_or(u32::MAX);
-        let found = self
-            .index
-            .nearest_enemy(me.cell, me.faction, reach, |other| {
-                Some(fighters[other].lot ^ me.lot)
+        let rank = |other: FighterId| fighters[other].lot ^ me.lot;
+        let nearest = |reach| {
+            self.armies
+                .nearest_enemy(me.cell, me.faction, reach, |other| Some(rank(other)))
+        };
+        // Further off, the nearest of an even sample will do. In a small battle that is everyone.
+        let sampled = || {
+            let step = fighters.len().div_ceil(SAMPLE);
+            let sample = (who.position() % step..fighters.len())
+                .step_by(step)
+                .map(FighterId::at)
+                .chain(me.foe);
+            let enemies = sample.filter(|&other| {
+                fighters[other].is_present() && fighters[other].faction != me.faction
             });
+            let ranked = enemies.map(|other| {
+                (
+                    hex::distance(me.cell, fighters[other].cell),
+                    rank(other),
+                    other,
+                )
+            });
+            ranked.min().map(|(distance, _, other)| (other, distance))
+        };
+        let found = nearest(reach.min(2 * FAR))
+            .or_else(sampled)
+            .or_else(|| nearest(reach));
         let me = &mut self.board.fighters[who];
         me.foe = found.map(|(foe, _)| foe);
         me.foe_until = now
@@ -145,7 +166,7 @@ impl<'a> Play<'_, 'a> {
         let fighter = &mut self.board.fighters[who];
         (fighter.fate, fighter.left_at) = (fate, Some(self.board.now));
         let (faction, at) = (fighter.faction, fighter.cell);
-        self.index.leave(who, faction, at);
+        self.armies.leave(who, at);
         self.board.factions[faction].present -= 1;
         if let Some(flag) = fighter.flag.take() {
             self.board.flags[flag] = Flag::Lying(at);

@@ -1,13 +1,13 @@
 //! From what happens in a battle, through the event builder, to each fighter's mood.
 
 use affect_core::Pad;
+use affect_runtime::{Announcement, EntityId};
 use affect_trace::Fact;
 use appraisal::EventId;
 
 use super::context::Play;
 use crate::battle::event::BattleEvent;
 use crate::battle::event_kind::EventKind;
-use crate::battle::hex;
 use crate::battle::ids::FighterId;
 use crate::battle::state::{Scheduled, Surroundings};
 use crate::battle::time::Steps;
@@ -28,12 +28,14 @@ impl Play<'_, '_> {
             _ => None,
         };
         let (cell, now) = (self.board.fighters[who].cell, self.board.now);
-        let place = cell.place(self.definition.field.grid.area());
+        let place = self.armies.place(cell);
         self.log.observe(who, |notes| {
-            self.characters[who].move_to(place, now.into(), notes)
+            self.armies
+                .character_mut(who)
+                .move_to(place, now.into(), notes)
         });
         if let Some(odds) = odds {
-            self.onlookers.push(who);
+            self.onlookers.push(who.into());
             self.appraise(odds, None, Some(who));
         }
         self.show_mood(who);
@@ -47,8 +49,11 @@ impl Play<'_, '_> {
         );
         let me = &fighters[who];
         let (mut seen, mut friend, mut quarry) = (Surroundings::default(), None, None);
-        self.index
-            .each_within(me.cell, near.max(sight), |other, faction, distance| {
+        self.armies.each_within(
+            me.cell,
+            near.max(sight),
+            None,
+            |other, faction, distance| {
                 let keep = |nearest: &mut Option<(u32, u32, FighterId)>| {
                     if distance <= sight && nearest.is_none_or(|(least, ..)| distance <= least) {
                         let found = (distance, fighters[other].lot ^ me.lot, other);
@@ -64,7 +69,8 @@ impl Play<'_, '_> {
                     seen.allies += u32::from(distance <= near);
                     keep(&mut friend);
                 }
-            });
+            },
+        );
         [seen.friend, seen.quarry] =
             [friend, quarry].map(|nearest| nearest.map(|(.., other)| other));
         seen
@@ -80,45 +86,41 @@ impl Play<'_, '_> {
         if self.definition.kinds[kind as usize].is_none() {
             return;
         }
-        let (definition, fighters) = (self.definition, &self.board.fighters);
-        let scene = fighters[target.unwrap_or(source)].cell;
-        self.index
-            .each_within(scene, definition.sight, |who, _, _| {
-                let fighter = &fighters[who];
-                let sees = || {
-                    hex::distance(fighter.cell, scene) <= definition.troops[fighter.troop].sight
-                        && definition.field.grid.sees(fighter.cell, scene)
-                };
-                if !fighter.is_held && who != source && sees() {
-                    self.onlookers.push(who);
-                }
-            });
+        let fighters = &self.board.fighters;
+        let scene = self.armies.place(fighters[target.unwrap_or(source)].cell);
+        self.armies.population.find_onlookers(scene, self.onlookers);
         self.onlookers.extend(
-            Some(source).filter(|&who| fighters[who].is_present() && !fighters[who].is_held),
+            fighters[source]
+                .is_present()
+                .then_some(EntityId::from(source)),
         );
+        self.onlookers.retain(|&who| !fighters[who.into()].is_held);
         self.onlookers.sort_unstable();
+        self.onlookers.dedup();
         self.appraise(kind, Some(source), target);
     }
 
     /// Leaves `onlookers` empty.
     fn appraise(&mut self, kind: EventKind, source: Option<FighterId>, target: Option<FighterId>) {
         let mut onlookers = std::mem::take(self.onlookers);
-        if let Some(tag) = self.definition.kinds[kind as usize] {
-            let (definition, now, base) =
-                (self.definition, self.board.now, self.event(source, target));
-            let parts: smallvec::SmallVec<[_; 2]> = definition.events.build(tag, &base).collect();
-            for &who in &onlookers {
+        if let Some(position) = self.definition.kinds[kind as usize] {
+            self.queue.appraised += 1;
+            let announcement =
+                Announcement::between(position, source.map(Into::into), target.map(Into::into));
+            let event = self
+                .armies
+                .population
+                .compose(&announcement, EventId(self.queue.appraised));
+            for who in onlookers.iter().map(|&who| FighterId::from(who)) {
                 self.note(|| BattleEvent::Perceived {
                     who,
                     kind,
                     source,
                     target,
                 });
-                for part in &parts {
-                    self.log.observe(who, |notes| {
-                        self.characters[who].perceive(part, now.into(), notes)
-                    });
-                }
+                self.armies
+                    .population
+                    .appraise(&event, who.into(), self.log);
                 self.show_mood(who);
             }
         }
@@ -126,27 +128,8 @@ impl Play<'_, '_> {
         *self.onlookers = onlookers;
     }
 
-    fn event(&mut self, source: Option<FighterId>, target: Option<FighterId>) -> appraisal::Event {
-        self.queue.appraised += 1;
-        let mut event = appraisal::Event::new(EventId(self.queue.appraised));
-        if let Some(source) = source {
-            event = event.with_source(self.characters[source].actor());
-        }
-        if let Some(target) = target {
-            event = event.with_target(self.characters[target].actor());
-        }
-        match target.or(source) {
-            Some(who) => event.with_place(
-                self.board.fighters[who]
-                    .cell
-                    .place(self.definition.field.grid.area()),
-            ),
-            None => event,
-        }
-    }
-
     fn show_mood(&mut self, who: FighterId) {
-        let felt = self.characters[who].felt(self.board.now.into());
+        let felt = self.armies.character(who).felt(self.board.now.into());
         let (mood, pad) = (felt.mood().index(), felt.pad());
         self.turn(who, mood, Some(pad));
     }

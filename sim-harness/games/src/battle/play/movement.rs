@@ -2,8 +2,8 @@
 
 use pathfind::{Cell, Query, Terrain};
 
+use super::armies::Occupant;
 use super::context::Play;
-use super::index::Occupant;
 use crate::battle::choice::Intent;
 use crate::battle::event::BattleEvent;
 use crate::battle::event_kind::EventKind;
@@ -146,7 +146,7 @@ impl Play<'_, '_> {
                     cell,
                     (
                         left,
-                        !self.index.is_free(cell),
+                        !self.armies.is_free(cell),
                         !is_plain(cell),
                         hex::beeline(cell, goal),
                     ),
@@ -158,26 +158,22 @@ impl Play<'_, '_> {
 
     /// A mobile object gives way if the cell behind it is free.
     fn can_enter(&self, from: Cell, cell: Cell) -> bool {
-        match self.index.at(cell) {
+        match self.armies.at(cell) {
             None => self.definition.field.grid.is_open(cell),
-            Some(Occupant::Prop(_)) => self.index.is_free(hex::beyond(from, cell)),
+            Some(Occupant::Prop(_)) => self.armies.is_free(hex::beyond(from, cell)),
             Some(Occupant::Fighter(_)) => false,
         }
     }
 
     /// Returns the factor on the time until his next step.
     fn enter(&mut self, who: FighterId, to: Cell, is_running: bool) -> f32 {
-        let (from, faction) = (
-            self.board.fighters[who].cell,
-            self.board.fighters[who].faction,
-        );
+        let from = self.board.fighters[who].cell;
         let mut cost = self.definition.field.grid.ground(to).multiplier();
-        if let Some(Occupant::Prop(prop)) = self.index.at(to) {
+        if let Some(Occupant::Prop(prop)) = self.armies.at(to) {
             cost *= self.push(who, prop, hex::beyond(from, to));
         }
         self.garrison(who, -1);
-        self.index.leave(who, faction, from);
-        self.index.enter(who, faction, to);
+        self.armies.step(who, from, to);
         self.board.fighters[who].cell = to;
         self.garrison(who, 1);
         self.note(|| BattleEvent::Moved {
@@ -192,7 +188,7 @@ impl Play<'_, '_> {
 
     fn push(&mut self, who: FighterId, prop: PropId, to: Cell) -> f32 {
         self.board.props[prop] = to;
-        self.index.set(to, Some(Occupant::Prop(prop)));
+        self.armies.set(to, Some(Occupant::Prop(prop)));
         self.note(|| BattleEvent::Pushed { who, prop, to });
         self.definition.field.objects[self.definition.field.props[prop].0].cost
     }

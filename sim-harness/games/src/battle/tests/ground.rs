@@ -7,8 +7,8 @@ use super::*;
 use crate::battle::dice::{self, Dice};
 use crate::battle::event::BattleEvent;
 use crate::battle::hex;
+use crate::battle::play::armies::Armies;
 use crate::battle::play::battle::Battle;
-use crate::battle::play::index::SpatialIndex;
 use crate::battle::state::Fate;
 
 const ADVANCE: &str = "west.movement = 'advance'\n";
@@ -211,10 +211,9 @@ fn the_index_finds_what_going_through_all_fighters_finds() {
         ),
     );
     let (battle, mut dice) = (Battle::new(&definition, 1), Dice::seed_from_u64(1));
-    let (fighters, index) = (
-        &battle.state.board.fighters,
-        SpatialIndex::new(&definition, &battle.state.board),
-    );
+    let fighters = &battle.state.board.fighters;
+    let characters = fighters.ids().map(|who| battle.character(who).clone());
+    let index = Armies::new(&definition, &battle.state.board, characters.collect());
     for (_, me) in fighters.iter() {
         let all = || {
             fighters
@@ -230,7 +229,7 @@ fn the_index_finds_what_going_through_all_fighters_finds() {
             nearest
         );
         let (radius, mut count) = (dice::below(30, &mut dice) as u32, 0);
-        index.each_within(me.cell, radius, |_, _, _| count += 1);
+        index.each_within(me.cell, radius, None, |_, _, _| count += 1);
         assert_eq!(count, all().filter(|other| other.0 <= radius).count());
     }
 }

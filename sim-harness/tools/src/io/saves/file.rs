@@ -21,13 +21,14 @@ use crate::io::failure::Failure;
 use crate::io::files;
 
 const OPENING: &str = "Affect save, format ";
-const FORMAT: u32 = 1;
+const NEWEST: u32 = 2;
 
 /// Far more than any scenario's files come to, and little enough to hold.
 const LARGEST_RECIPE: u64 = 256 << 20;
 
 /// A save whose recipe has been read.
 pub(crate) struct SavedState {
+    pub(crate) format: u32,
     path: PathBuf,
     stream: BufReader<GzDecoder<BufReader<File>>>,
 }
@@ -36,9 +37,15 @@ pub(crate) fn is_save(path: &Path) -> bool {
     files::starts_with(path, OPENING)
 }
 
-pub(crate) fn write(path: &Path, recipe: &Recipe, state: &impl Serialize) -> Result<(), Failure> {
+/// `format` is the oldest that has this form of `state`.
+pub(crate) fn write(
+    path: &Path,
+    format: u32,
+    recipe: &Recipe,
+    state: &impl Serialize,
+) -> Result<(), Failure> {
     let pack = || -> io::Result<Vec<u8>> {
-        let opening = format!("{OPENING}{FORMAT}\n").into_bytes();
+        let opening = format!("{OPENING}{format}\n").into_bytes();
         let mut stream = BufWriter::new(GzEncoder::new(opening, Compression::fast()));
         rmp_serde::encode::write_named(&mut stream, recipe).map_err(io::Error::other)?;
         rmp_serde::encode::write_named(&mut stream, state).map_err(io::Error::other)?;
@@ -53,16 +60,18 @@ pub(crate) fn write(path: &Path, recipe: &Recipe, state: &impl Serialize) -> Res
 
 pub(crate) fn open(path: &Path) -> Result<(Recipe, SavedState), Diagnostic> {
     // All is checked first, so that what is then read can be believed.
-    io::copy(&mut body(path)?, &mut io::sink()).map_err(|error| match error.kind() {
+    io::copy(&mut body(path)?.1, &mut io::sink()).map_err(|error| match error.kind() {
         io::ErrorKind::UnexpectedEof => cut_short(path),
         _ => damaged(path, error),
     })?;
-    let mut stream = BufReader::new(body(path)?);
+    let (format, stream) = body(path)?;
+    let mut stream = BufReader::new(stream);
     let recipe = rmp_serde::from_read(stream.by_ref().take(LARGEST_RECIPE))
         .map_err(|error| damaged(path, error))?;
     Ok((
         recipe,
         SavedState {
+            format,
             path: path.to_owned(),
             stream,
         },
@@ -86,7 +95,8 @@ impl SavedState {
     }
 }
 
-fn body(path: &Path) -> Result<GzDecoder<BufReader<File>>, Diagnostic> {
+/// Its format, and all after the first line.
+fn body(path: &Path) -> Result<(u32, GzDecoder<BufReader<File>>), Diagnostic> {
     let unreadable = |error| unreadable(path, &error);
     let (mut file, mut opening) = (
         BufReader::new(files::open(path).map_err(unreadable)?),
@@ -113,9 +123,9 @@ fn body(path: &Path) -> Result<GzDecoder<BufReader<File>>, Diagnostic> {
     let format: u32 = format
         .parse()
         .map_err(|_| damaged(path, "its format is no number"))?;
-    Format::<FORMAT>::deserialize(format.into_deserializer())
+    Format::<NEWEST>::deserialize(format.into_deserializer())
         .map_err(|error: serde::de::value::Error| Diagnostic::new(path, None, error))?;
-    Ok(GzDecoder::new(file))
+    Ok((format, GzDecoder::new(file)))
 }
 
 fn cut_short(path: &Path) -> Diagnostic {

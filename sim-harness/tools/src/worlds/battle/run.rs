@@ -172,7 +172,7 @@ impl Run for BattleRun<'_> {
     }
 
     fn save(&self, path: &Path, recipe: &Recipe) -> Result<(), Failure> {
-        saves::write(path, recipe, &self.battle.save())
+        saves::write(path, 1, recipe, &self.battle.save())
     }
 
     fn digest(&self) -> Result<u128, Failure> {

@@ -60,8 +60,8 @@ impl World for ObservedDuel<'_> {
         Duration::from_secs(self.duel.now.into())
     }
 
-    fn actor_count(&self) -> usize {
-        Side::BOTH.len()
+    fn actors(&self) -> Box<dyn Iterator<Item = ActorId> + '_> {
+        Box::new((0..Side::BOTH.len() as u64).map(ActorId))
     }
 
     fn name(&self, who: ActorId) -> String {

@@ -1,39 +1,35 @@
 //! How everyone stands at the end of a run.
 
-use affect_runtime::EntityId;
-use affect_scenario::GridWorld;
+use affect_core::ActorId;
+use affect_scenario::Simulation;
+use affect_trace::World;
 use affect_trace::prose::rounded;
-use serde_json::Map;
-use serde_json::{Value, json};
+use pathfind::Cell;
+use serde_json::{Map, Value, json};
 
-pub(crate) fn epilogue(world: &GridWorld<'_>) -> Vec<String> {
+pub(crate) fn epilogue(world: &Simulation) -> Vec<String> {
     const NAMED_ONE_BY_ONE: usize = 8;
-    let (state, scene) = (&world.state, world.state.scene);
     let mut rows = Vec::new();
-    for (_, kind) in scene
+    let mood = |who| {
+        world
+            .mood(who)
+            .filter(|_| world.is_present(who))
+            .map_or("gone", |mood| mood.name().as_str())
+    };
+    for (_, kind) in world
+        .scene()
         .kinds
         .iter()
         .filter(|(_, kind)| kind.archetype.is_some())
     {
-        let mood = |who| {
-            state
-                .mood(who)
-                .filter(|_| state.entities[who].is_present)
-                .map_or("gone", |mood| mood.name().as_str())
-        };
-        if kind.entities().len() > NAMED_ONE_BY_ONE {
+        if kind.ids().len() > NAMED_ONE_BY_ONE {
             let moods = kind
                 .moods()
                 .iter()
                 .map(|mood| mood.name().as_str())
                 .chain(["gone"]);
             let counts = moods
-                .map(|name| {
-                    (
-                        kind.entities().filter(|&who| mood(who) == name).count(),
-                        name,
-                    )
-                })
+                .map(|name| (kind.ids().filter(|&who| mood(who) == name).count(), name))
                 .filter(|&(count, _)| count > 0);
             rows.push((
                 kind.name.to_string(),
@@ -43,19 +39,14 @@ pub(crate) fn epilogue(world: &GridWorld<'_>) -> Vec<String> {
             ));
             continue;
         }
-        for who in kind.entities() {
-            let changed = state.entities[who].stats.iter().filter(|&(stat, &value)| {
-                state.entities[who].is_present && value != kind.stats[stat]
-            });
-            let stats = changed.map(|(stat, value)| {
-                format!(
-                    "{} {}",
-                    scene.scope.stats[stat],
-                    (value * 100.0).round() / 100.0
-                )
-            });
+        for who in kind.ids() {
+            let stats = world.stats(who).into_iter().zip(kind.stats.as_slice());
+            let changed =
+                stats.filter(|((_, value), start)| world.is_present(who) && value != *start);
+            let stats = changed
+                .map(|((name, value), _)| format!("{name} {}", (value * 100.0).round() / 100.0));
             rows.push((
-                world.state.name(who),
+                world.name(who),
                 std::iter::once(mood(who).to_owned()).chain(stats).collect(),
             ));
         }
@@ -72,18 +63,18 @@ pub(crate) fn epilogue(world: &GridWorld<'_>) -> Vec<String> {
 }
 
 /// How a character or thing stands now.
-pub(crate) fn standing(who: EntityId, world: &GridWorld<'_>) -> Value {
-    let (entity, scope) = (&world.state.entities[who], &world.state.scene.scope);
-    let stats: Map<_, _> = entity
-        .stats
-        .iter()
-        .map(|(stat, &value)| (scope.stats[stat].to_string(), rounded(value).into()))
+pub(crate) fn standing(who: ActorId, world: &Simulation) -> Value {
+    let stats: Map<_, _> = world
+        .stats(who)
+        .into_iter()
+        .map(|(name, value)| (name.to_string(), rounded(value).into()))
         .collect();
     let pad = world
-        .character(who)
-        .map(|character| <[f32; 3]>::from(character.felt(world.state.now).pad()).map(rounded));
+        .being(who)
+        .character()
+        .map(|character| <[f32; 3]>::from(character.felt(world.now()).pad()).map(rounded));
     json!({
-        "kind": "final", "who": world.state.name(who), "present": entity.is_present, "cell": entity.cell,
-        "mood": world.state.mood(who).map(|mood| mood.name()), "pad": pad, "stats": stats,
+        "kind": "final", "who": world.name(who), "present": world.is_present(who), "cell": world.place(who).map(Cell::at),
+        "mood": world.mood(who).map(|mood| mood.name()), "pad": pad, "stats": stats,
     })
 }

@@ -7,13 +7,13 @@ pub(crate) mod surroundings;
 use std::path::Path;
 
 use affect_load::{Diagnostics, tidy};
-use affect_scenario::{GridScenario, ScenarioFile};
+use affect_scenario::{Scenario as GridScenario, ScenarioFile};
 
 use crate::io::built_in;
 use crate::world::file_kind::{Candidate, FileKind, Findings};
 use crate::world::kind::{Scenario, WorldKind};
 
-pub(crate) use run::{close, digest};
+pub(crate) use run::{close, goes_on};
 
 pub(crate) struct Grid;
 
@@ -57,19 +57,13 @@ impl WorldKind for Grid {
     }
 
     fn load(&self, file: ScenarioFile<'_>) -> Result<Box<dyn Scenario>, Diagnostics> {
-        Ok(Box::new(load(file)?))
+        Ok(Box::new(GridScenario::load(file)?))
     }
-}
-
-/// The scenario in a `file` that is known to be of this world.
-pub(crate) fn load(mut file: ScenarioFile<'_>) -> Result<GridScenario, Diagnostics> {
-    file.document.take("world");
-    GridScenario::load(file)
 }
 
 fn check(Candidate { path, .. }: Candidate<'_>) -> Findings {
     let GridScenario { info, unused, .. } =
-        load(ScenarioFile::read(path, built_in::changes(&[], None))?)?;
+        GridScenario::load(ScenarioFile::read(path, built_in::changes(&[], None))?)?;
     let mut warnings = info.warnings;
     // Files from elsewhere, and the thesis's profiles, are meant to hold more than one scenario uses.
     let folder = tidy(path.parent().unwrap_or(path));

@@ -5,22 +5,26 @@ use std::path::Path;
 use affect_core::ActorId;
 use affect_load::Diagnostic;
 use affect_report::length::Length;
-use affect_runtime::{EntityId, Workload};
-use affect_scenario::{GridScenario, GridWorld, ScenarioInfo, Verdict};
+use affect_runtime::{CHUNK, Error, Misfit, Workload};
+use affect_scenario::{
+    SavedSimulation, SavedWorld, Scenario as GridScenario, ScenarioInfo, Simulation, Verdict,
+};
 use affect_trace::prose::rounded;
 use affect_trace::{Log, Record, World};
 
 use super::epilogue::{epilogue, standing};
 use crate::io::failure::Failure;
 use crate::io::output::Output;
-use crate::io::saves::{self, Recipe};
+use crate::io::saves::{self, Recipe, SavedState};
+use crate::io::threads;
 use crate::world::kind::{Run, RunOptions, Scenario};
 use crate::world::narrator::Narrator;
-use crate::world::summary;
 use crate::world::tally::{Count, KindTally, Tally};
 
-struct GridRun<'a> {
-    world: GridWorld<'a>,
+struct GridRun {
+    world: Simulation,
+    /// Nothing is taken over, and the story tells more than the cues.
+    unheeded: affect_runtime::Output,
     ticks: Option<u64>,
     /// `None` when only the end is told.
     narrator: Option<Narrator>,
@@ -33,18 +37,20 @@ impl Scenario for GridScenario {
 
     fn start(&self, options: RunOptions) -> Result<Box<dyn Run + '_>, Diagnostic> {
         let (ticks, length) = (options.ticks, options.length);
-        let mut world = GridWorld::new(&self.scene, options.seed);
-        if let Some(saved) = options.saved {
-            world = saved.restore(|state| world.restore(state))?;
-        }
+        let mut world = match options.saved {
+            Some(saved) => resume(self, saved)?,
+            None => Simulation::new(self, options.seed),
+        };
+        world.set_executor(threads::in_own_pool);
         world.extend_to(ticks.unwrap_or(0));
         let star = self
             .scene
             .spotlight
             .filter(|_| length != Some(Length::Whole));
-        let narrator = length.map(|length| Narrator::new(length, star.map(Into::into), &world));
+        let narrator = length.map(|length| Narrator::new(length, star, &world));
         Ok(Box::new(GridRun {
             world,
+            unheeded: Default::default(),
             ticks,
             narrator,
         }))
@@ -58,7 +64,7 @@ impl Scenario for GridScenario {
             .filter(|(_, kind)| kind.archetype.is_some());
         let kinds = characters.map(|(_, kind)| KindTally {
             name: kind.name.to_string(),
-            members: kind.entities().len() as u64,
+            members: kind.ids().len() as u64,
             moods: kind
                 .moods()
                 .iter()
@@ -75,24 +81,24 @@ impl Scenario for GridScenario {
     }
 }
 
-impl Run for GridRun<'_> {
+impl Run for GridRun {
     fn world(&self) -> &dyn World {
         &self.world
     }
 
     fn progress(&self) -> [u64; 2] {
         [
-            self.world.ticks,
-            self.ticks.unwrap_or(self.world.state.scene.ticks),
+            self.world.ticks(),
+            self.ticks.unwrap_or(self.world.scene().ticks),
         ]
     }
 
     fn goes_on(&self) -> bool {
-        self.world.goes_on(self.ticks)
+        goes_on(&self.world, self.ticks)
     }
 
     fn tick(&mut self, log: &mut Log) {
-        self.world.tick(log);
+        self.world.step_aloud(log, &mut self.unheeded);
     }
 
     fn spotlight(&self) -> Option<ActorId> {
@@ -106,11 +112,11 @@ impl Run for GridRun<'_> {
     }
 
     fn ending(&self) -> Option<(usize, String)> {
-        self.world.ending.zip(self.world.ending_name())
+        self.world.ending_position().zip(self.world.ending())
     }
 
     fn verdicts(&self) -> &[Verdict] {
-        &self.world.verdicts
+        self.world.verdicts()
     }
 
     fn close(&self, output: &mut Output) -> Result<(), Failure> {
@@ -118,15 +124,15 @@ impl Run for GridRun<'_> {
     }
 
     fn save(&self, path: &Path, recipe: &Recipe) -> Result<(), Failure> {
-        saves::write(path, recipe, &self.world.save())
+        saves::write(path, 2, recipe, &self.world.save_lazily())
     }
 
     fn digest(&self) -> Result<u128, Failure> {
-        digest(&self.world)
+        Ok(self.world.digest())
     }
 
     fn can_use_threads(&self) -> bool {
-        self.world.can_use_threads()
+        self.world.members().nth(CHUNK).is_some()
     }
 
     fn workload(&self) -> Workload {
@@ -134,30 +140,42 @@ impl Run for GridRun<'_> {
     }
 }
 
+fn resume(scenario: &GridScenario, saved: SavedState) -> Result<Simulation, Diagnostic> {
+    let mut world = Simulation::empty(scenario, 0);
+    let mut restore = |state: SavedSimulation| match world.restore(state) {
+        Err(Error::Damaged(part)) => Err(Misfit(part)),
+        _ => Ok(()),
+    };
+    match saved.format {
+        1 => saved.restore(|state: SavedWorld| restore(state.migrate(scenario)?))?,
+        _ => saved.restore(restore)?,
+    }
+    Ok(world)
+}
+
+/// Whether a run of so many `ticks`, or else of the scenario's own, has more to play.
+pub(crate) fn goes_on(world: &Simulation, ticks: Option<u64>) -> bool {
+    world.ticks() < ticks.unwrap_or(world.scene().ticks) && world.ending_position().is_none()
+}
+
 /// Tells how everyone stands, and in JSON each whom the `narrator` has followed.
 pub(crate) fn close(
-    world: &GridWorld<'_>,
+    world: &Simulation,
     narrator: Option<&Narrator>,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    let seconds = rounded(world.ticks as f64 * world.state.scene.tick.as_secs_f64());
-    let ending = world.ending_name().map(|name| format!(" ({name})"));
+    let seconds = rounded(world.ticks() as f64 * world.scene().tick.as_secs_f64());
+    let ending = world.ending().map(|name| format!(" ({name})"));
     output.say(format_args!(
         "After {seconds} s{}:",
         ending.unwrap_or_default()
     ))?;
     output.say_all(epilogue(world))?;
-    let is_followed = |&who: &EntityId| {
-        narrator.is_some_and(|narrator| narrator.star().is_none_or(|star| star == who.into()))
+    let is_followed = |&who: &ActorId| {
+        narrator.is_some_and(|narrator| narrator.star().is_none_or(|star| star == who))
     };
     world
-        .state
-        .entities
-        .ids()
+        .actors()
         .filter(is_followed)
         .try_for_each(|who| output.emit(|| standing(who, world)))
-}
-
-pub(crate) fn digest(world: &GridWorld<'_>) -> Result<u128, Failure> {
-    summary::digest(&world.save_in_short().map_err(Failure::new)?)
 }

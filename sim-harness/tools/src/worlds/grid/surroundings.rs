@@ -1,48 +1,50 @@
 //! What a player is told on asking.
 
-use affect_core::{Emotion, EmotionView};
-use affect_runtime::EntityId;
-use affect_scenario::GridWorld;
+use affect_core::Emotion;
+use affect_runtime::Member;
+use affect_scenario::Simulation;
+use affect_trace::World;
 use affect_trace::prose::listed;
 use pathfind::Cell;
 
-pub(crate) fn look(world: &GridWorld<'_>, player: EntityId) -> Vec<String> {
-    let (state, me) = (&world.state, &world.state.entities[player]);
-    let described = |other| {
-        let felt = world
-            .character(other)
-            .map(|character| character.felt(state.now));
-        let stress = felt
-            .filter(|felt| felt.stress().is_some())
-            .map(|felt| format!(", stress {:.2}", felt.level(Emotion::STRESS).get()));
-        state.mood(other).map_or_else(
-            || world.state.name(other),
-            |mood| {
-                format!(
-                    "{} ({}{})",
-                    world.state.name(other),
-                    mood.name(),
-                    stress.unwrap_or_default()
-                )
-            },
-        )
+/// The others that `player` sees.
+fn in_sight<'a>(world: &'a Simulation, player: Member<'a>) -> impl Iterator<Item = Member<'a>> {
+    let others = world
+        .members()
+        .filter(move |other| other.is_present() && other.id() != player.id());
+    others.filter(move |other| player.sees(other.place()))
+}
+
+pub(crate) fn look(world: &Simulation, player: Member<'_>) -> Vec<String> {
+    let described = |other: Member<'_>| {
+        let has_stress = other
+            .outlook()
+            .is_some_and(|outlook| outlook.felt().stress().is_some());
+        let stress =
+            has_stress.then(|| format!(", stress {:.2}", other.level(Emotion::STRESS).get()));
+        match world.mood(other.id()) {
+            Some(mood) => format!(
+                "{} ({}{})",
+                other.name(),
+                mood.name(),
+                stress.unwrap_or_default()
+            ),
+            None => other.name(),
+        }
     };
-    let seen: Vec<_> = world
-        .in_sight_of(player)
+    let seen: Vec<_> = in_sight(world, player).map(described).collect();
+    let stats = world
+        .stats(player.id())
         .into_iter()
-        .map(described)
-        .collect();
-    let stats = me.stats.iter().filter(|&(_, &value)| value != 0.0);
+        .filter(|&(_, value)| value != 0.0);
     let stats: Vec<_> = stats
-        .map(|(stat, value)| {
-            format!(
-                "{} {}",
-                state.scene.scope.stats[stat],
-                (value * 100.0).round() / 100.0
-            )
-        })
+        .map(|(name, value)| format!("{name} {}", (value * 100.0).round() / 100.0))
         .collect();
-    let mut lines = vec![format!("{} is at {}.", described(player), me.cell)];
+    let mut lines = vec![format!(
+        "{} is at {}.",
+        described(player),
+        Cell::at(player.place())
+    )];
     lines.push(if seen.is_empty() {
         "You see nobody.".to_owned()
     } else {
@@ -53,23 +55,22 @@ pub(crate) fn look(world: &GridWorld<'_>, player: EntityId) -> Vec<String> {
 }
 
 /// The cells round the player, with those in sight by their initials.
-pub(crate) fn map(world: &GridWorld<'_>, player: EntityId) -> Vec<String> {
+pub(crate) fn map(world: &Simulation, player: Member<'_>) -> Vec<String> {
     const REACH: (i32, i32) = (38, 11);
-    let (state, seen) = (&world.state, world.in_sight_of(player));
-    let here = state.entities[player].cell;
-    let symbol = |cell: Cell| match seen
-        .iter()
-        .find(|&&other| state.entities[other].cell == cell)
-    {
+    let (here, seen) = (
+        Cell::at(player.place()),
+        Vec::from_iter(in_sight(world, player)),
+    );
+    let symbol = |cell: Cell| match seen.iter().find(|other| Cell::at(other.place()) == cell) {
         _ if cell == here => '@',
-        Some(&other) => world.state.name(other).chars().next().unwrap_or('?'),
-        None if state.grid.is_open(cell) => '.',
+        Some(other) => other.name().chars().next().unwrap_or('?'),
+        None if world.grid().is_open(cell) => '.',
         None => '#',
     };
     let row = |y| {
         (here.x - REACH.0..=here.x + REACH.0)
             .map(|x| Cell::new(x, y))
-            .filter(|&cell| state.grid.contains(cell))
+            .filter(|&cell| world.grid().contains(cell))
             .map(symbol)
             .collect::<String>()
     };
@@ -79,10 +80,10 @@ pub(crate) fn map(world: &GridWorld<'_>, player: EntityId) -> Vec<String> {
         .collect()
 }
 
-pub(crate) fn help(world: &GridWorld<'_>, player: EntityId) -> Vec<String> {
-    let scope = &world.state.scene.scope;
+pub(crate) fn help(world: &Simulation, player: Member<'_>) -> Vec<String> {
+    let scope = &world.scene().scope;
     let actions = world
-        .repertoire(player)
+        .repertoire(player.id())
         .into_iter()
         .filter(|&action| scope.actions[action] != *"wait");
     let usage = actions.map(|action| {
@@ -99,7 +100,7 @@ pub(crate) fn help(world: &GridWorld<'_>, player: EntityId) -> Vec<String> {
     let others = scope
         .kinds
         .spellings()
-        .filter(|&name| world.state.kind(player).name != *name);
+        .filter(|&name| *player.kind() != *name);
     vec![
         format!("Actions: {}", usage.collect::<Vec<_>>().join(", ")),
         format!(

@@ -1,5 +1,6 @@
 //! Structs that exist only to be saved, and refusing saved state that its scenario could not have led to.
 
+use serde::{Serialize, Serializer};
 use smallvec::{Array, SmallVec};
 
 use crate::ids::{ById, Id};
@@ -10,6 +11,19 @@ pub struct Misfit(pub &'static str);
 
 pub fn ensure(fits: bool, part: &'static str) -> Result<(), Misfit> {
     fits.then_some(()).ok_or(Misfit(part))
+}
+
+/// Far from overflowing, and from what any run reaches.
+pub const LARGEST_COUNT: u64 = 1 << 60;
+
+/// Saves a list one item at a time, so that a crowd is never held twice.
+#[derive(Debug)]
+pub struct OneByOne<I>(pub I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for OneByOne<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
 }
 
 /// The form in which a `Live` value is saved.
@@ -28,9 +42,9 @@ macro_rules! stored {
     ($($visibility:vis struct $saved:ident for $live:ident {
         $($(#[$attribute:meta])* $field:ident $how:tt $kind:ty,)*
     })*) => {$(
-        #[derive(Debug, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
         $visibility struct $saved {
-            $($(#[$attribute])* $field: $kind,)*
+            $($(#[$attribute])* pub $field: $kind,)*
         }
 
         impl $crate::Stored<$live> for $saved {

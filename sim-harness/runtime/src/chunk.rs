@@ -1,0 +1,90 @@
+//! What the work on each chunk of slots leaves behind.
+//!
+//! The slots are cut into chunks of a fixed width. Work on a chunk changes only its own characters and leaves
+//! all else that comes of it in the chunk, to be taken up in order afterwards. So no result depends on the threads.
+
+use affect_core::Place;
+use affect_trace::Log;
+
+use crate::command::Command;
+use crate::facing::Facing;
+use crate::ids::{EntityId, Id};
+use crate::output::Cue;
+use crate::path::RouteScratch;
+use crate::search_budget::{Allowance, SearchRequest};
+
+/// Enough slots to be worth handing to a thread, and few enough to have a bit each in one number.
+pub const CHUNK: usize = u128::BITS as usize;
+
+#[derive(Debug, Default)]
+pub(crate) struct Chunk {
+    pub(crate) log: Log,
+    /// The events that may reach its characters.
+    pub(crate) inbox: Vec<Delivery>,
+    pub(crate) addressees: Slots,
+    pub(crate) moves: Vec<Move>,
+    /// Those whose mood has changed, with the new one.
+    pub(crate) turned: Vec<(EntityId, usize)>,
+    /// Those whose stress has something new to show.
+    pub(crate) unshown: Vec<EntityId>,
+    pub(crate) requests: Vec<SearchRequest>,
+    pub(crate) allowance: Allowance,
+    pub(crate) halts: Vec<Command>,
+    pub(crate) cues: Vec<Cue>,
+    /// Those with a command that the game has not been given.
+    pub(crate) starters: Slots,
+    /// Those whose feelings may call for a cue.
+    pub(crate) stirred: Slots,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Delivery {
+    pub(crate) who: EntityId,
+    /// Its position in the queue.
+    pub(crate) event: u32,
+    pub(crate) is_heard: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    pub(crate) who: EntityId,
+    pub(crate) to: Place,
+    pub(crate) facing: Facing,
+    pub(crate) is_crouching: bool,
+}
+
+/// A set of one chunk's slots.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Slots(u128);
+
+impl Slots {
+    pub(crate) fn insert(&mut self, who: EntityId) {
+        self.0 |= 1 << (who.position() % CHUNK);
+    }
+
+    /// Says whether it was there.
+    pub(crate) fn remove(&mut self, who: EntityId) -> bool {
+        let (before, bit) = (self.0, 1 << (who.position() % CHUNK));
+        self.0 &= !bit;
+        before != self.0
+    }
+
+    /// Empties the set of the chunk at `position`, in order.
+    pub(crate) fn drain(&mut self, position: usize) -> impl Iterator<Item = EntityId> + use<> {
+        let mut bits = std::mem::take(&mut self.0);
+        std::iter::from_fn(move || {
+            let offset = bits.trailing_zeros() as usize;
+            bits &= bits.checked_sub(1)?;
+            Some(EntityId::at(position * CHUNK + offset))
+        })
+    }
+}
+
+/// One thread's working memory.
+#[derive(Debug, Default)]
+pub struct ThreadScratch {
+    pub(crate) thought: affect_character::Scratch,
+    pub(crate) routes: RouteScratch,
+    /// Those in view, each with its distance.
+    pub(crate) seen: Vec<(EntityId, f32)>,
+}

@@ -1,0 +1,310 @@
+//! The order of things in a tick: time passes for those whose turn it is, and then they decide and move.
+
+use std::iter::repeat;
+use std::time::Duration;
+
+use affect_core::Tag;
+use affect_trace::line::Coping;
+use affect_trace::{Fact, Log};
+use appraisal::Stimulus;
+use pathfind::Cell;
+
+use super::Population;
+use crate::agent::{Agent, StressState, has_stress};
+use crate::chunk::{CHUNK, Move};
+use crate::ids::{EntityId, Id};
+use crate::leaves;
+use crate::output::Output;
+use crate::search_budget::{SearchBudget, searches_a_tick};
+use crate::turn::{Thinker, Turn};
+use crate::workload::Workload;
+
+impl Population {
+    /// Plays every tick that begins by `now`, the game time since the game began, and replaces `output` with all that
+    /// has come about since the last step. Ticks have a fixed length, so results do not depend on the frame rate.
+    pub fn step(&mut self, now: Duration, output: &mut Output) {
+        while self.next_tick() <= now {
+            self.with_log(Self::tick);
+            self.record();
+        }
+        self.hand_over(output);
+    }
+
+    /// When the latest tick began. Feelings are read, and events are perceived, at this time.
+    pub fn now(&self) -> Duration {
+        self.roster.clock.now
+    }
+
+    /// When the next tick begins.
+    pub fn next_tick(&self) -> Duration {
+        self.roster.clock.next()
+    }
+
+    /// How many ticks have been played. Traces count them from 0.
+    pub fn ticks(&self) -> u64 {
+        self.roster.clock.ticks
+    }
+
+    fn tick(&mut self, log: &mut Log) {
+        self.free_slots();
+        self.begin_tick(log);
+        self.pass_time(log, repeat(()), |thinker, turn, ()| {
+            turn.check_stress(thinker.character)
+        });
+        self.show_all(log);
+        self.decide(log, repeat(()), |thinker, turn, ()| {
+            leaves::think(thinker, turn)
+        });
+        self.end_tick();
+    }
+
+    #[doc(hidden)]
+    pub fn begin_tick(&mut self, log: &mut Log) {
+        self.roster.measure_space();
+        self.roster.clock.now = self.next_tick();
+        log.now = self.now();
+    }
+
+    #[doc(hidden)]
+    pub fn end_tick(&mut self) {
+        self.roster.clock.ticks += 1;
+    }
+
+    /// Each learns where it is and looks about, does `work`, and shows its mood unless it has stress.
+    #[doc(hidden)]
+    #[inline]
+    pub fn pass_time<E: Send>(
+        &mut self,
+        log: &mut Log,
+        extras: impl Iterator<Item = E> + Send,
+        work: impl Fn(&mut Thinker<'_>, &mut Turn<'_>, &mut E) + Sync,
+    ) {
+        let is_watched = !self.watches.is_empty();
+        self.take_turns(log, extras, |mut thinker, turn, extra| {
+            turn.open(thinker.character);
+            work(&mut thinker, turn, extra);
+            if !has_stress(thinker.character) {
+                turn.show_mood(thinker.character);
+            }
+            if is_watched {
+                turn.chunk.stirred.insert(turn.me);
+            }
+        });
+    }
+
+    /// Each does `work` within the budget of searches, and then all move.
+    #[doc(hidden)]
+    #[inline]
+    pub fn decide<E: Send>(
+        &mut self,
+        log: &mut Log,
+        extras: impl Iterator<Item = E> + Send,
+        work: impl Fn(Thinker<'_>, &mut Turn<'_>, &mut E) + Sync,
+    ) {
+        self.share_searches();
+        self.take_turns(log, extras, |thinker, turn, extra| {
+            work(thinker, turn, extra);
+            turn.close();
+        });
+    }
+
+    /// Does `work` for each present character whose turn it is. `extras` has an item for each chunk.
+    #[doc(hidden)]
+    #[inline]
+    pub fn take_turns<E: Send>(
+        &mut self,
+        log: &mut Log,
+        extras: impl Iterator<Item = E> + Send,
+        work: impl Fn(Thinker<'_>, &mut Turn<'_>, &mut E) + Sync,
+    ) {
+        let (roster, whole) = (&self.roster, &*log);
+        let chunks = self
+            .chunks
+            .iter_mut()
+            .zip(self.agents.as_mut_slice().chunks_mut(CHUNK));
+        self.workers.for_each(
+            chunks.zip(extras).enumerate(),
+            |(position, ((chunk, agents), mut extra)), scratch| {
+                let (mut branch, mut deaf, first) =
+                    (whole.branch(), Log::default(), position * CHUNK);
+                for me in roster.clock.due(first..first + agents.len()) {
+                    let (Some(agent), true) = (
+                        &mut agents[me.position() - first],
+                        roster.entities[me].is_present(),
+                    ) else {
+                        continue;
+                    };
+                    let (
+                        Agent {
+                            character,
+                            rng,
+                            state,
+                        },
+                        id,
+                    ) = (&mut **agent, roster.id(me));
+                    let mut turn = Turn {
+                        roster,
+                        me,
+                        id,
+                        state,
+                        log: if branch.hears(id) {
+                            &mut branch
+                        } else {
+                            &mut deaf
+                        },
+                        chunk,
+                        routes: &mut scratch.routes,
+                        seen: &mut scratch.seen,
+                        focus: None,
+                    };
+                    work(
+                        Thinker {
+                            character,
+                            rng,
+                            scratch: &mut scratch.thought,
+                        },
+                        &mut turn,
+                        &mut extra,
+                    );
+                }
+                chunk.log = branch;
+            },
+        );
+        self.gather(log);
+    }
+
+    fn share_searches(&mut self) {
+        self.requests.clear();
+        self.chunks
+            .iter_mut()
+            .for_each(|chunk| self.requests.append(&mut chunk.requests));
+        let searches = searches_a_tick(self.minds, self.searches);
+        let budget = SearchBudget::new(
+            searches,
+            self.roster.clock.ticks,
+            self.chunks.len(),
+            &mut self.requests,
+        );
+        for (position, chunk) in self.chunks.iter_mut().enumerate() {
+            budget.renew(position, &mut chunk.allowance);
+        }
+    }
+
+    /// Takes up, in order, what the work on the chunks has left.
+    pub(super) fn gather(&mut self, log: &mut Log) {
+        for chunk in &mut self.chunks {
+            log.append(std::mem::take(&mut chunk.log));
+            self.halts.append(&mut chunk.halts);
+            self.cues.append(&mut chunk.cues);
+            self.unshown.extend(chunk.unshown.drain(..));
+            for (who, mood) in chunk.turned.drain(..) {
+                self.roster.entities[who].mood = mood;
+                chunk.stirred.insert(who);
+            }
+        }
+        for chunk in &mut self.chunks {
+            for Move {
+                who,
+                to,
+                facing,
+                is_crouching,
+            } in chunk.moves.drain(..)
+            {
+                let entity = &mut self.roster.entities[who];
+                entity.facing = facing;
+                if entity.place != to && log.hears(entity.actor.id()) {
+                    log.note(entity.actor.id(), || Fact::Moved {
+                        to: Cell::at(to),
+                        is_crouching,
+                    });
+                }
+                self.roster.put(who, to);
+            }
+        }
+    }
+
+    /// The next of those who must be [shown](Self::show) after a check of stress or an announcement.
+    #[doc(hidden)]
+    pub fn next_unshown(&mut self) -> Option<EntityId> {
+        self.unshown.pop_front()
+    }
+
+    pub(super) fn show_all(&mut self, log: &mut Log) {
+        while let Some(who) = self.next_unshown() {
+            self.show(who, log, &|_| false);
+        }
+    }
+
+    pub(super) fn show_mood(&mut self, who: EntityId, log: &mut Log) -> Option<()> {
+        let felt = self.agents[who]
+            .as_ref()?
+            .character
+            .felt(self.roster.clock.now);
+        let (entity, to) = (&mut self.roster.entities[who], felt.mood().index());
+        let from = std::mem::replace(&mut entity.mood, to);
+        if from != to {
+            log.note(entity.actor.id(), || Fact::Turned {
+                from,
+                to,
+                pad: Some(felt.pad()),
+            });
+        }
+        self.chunks[who.position() / CHUNK].stirred.insert(who);
+        Some(())
+    }
+
+    /// Lets a character's mood, coping and response show, and gives the stimulus that has just startled it, if any.
+    /// `has_words` says whether the world itself tells of the instinct for a stressor.
+    #[doc(hidden)]
+    pub fn show(
+        &mut self,
+        who: EntityId,
+        log: &mut Log,
+        has_words: &dyn Fn(Tag) -> bool,
+    ) -> Option<Stimulus> {
+        self.show_mood(who, log)?;
+        let (id, now, agent) = (
+            self.roster.id(who),
+            self.now(),
+            self.agents[who].as_deref_mut()?,
+        );
+        let outlook = has_stress(&agent.character).then(|| agent.character.outlook(now))?;
+        let stress = StressState::of(&outlook);
+        let (
+            StressState {
+                response, stimulus, ..
+            },
+            before,
+        ) = (stress, std::mem::replace(&mut agent.state.stress, stress));
+        let startle =
+            stimulus.filter(|stimulus| stimulus.at() == now && before.stimulus != Some(*stimulus));
+        if before.mode != stress.mode && log.is_listening() {
+            let coping = Box::new(Coping::of(&outlook, before.mode)?);
+            log.note(id, || Fact::Coped(coping));
+        }
+        if before.response != response || startle.is_some() {
+            let has_words = startle.is_some_and(|startle| has_words(startle.stressor));
+            log.note(id, || Fact::Responded {
+                response,
+                stimulus,
+                has_words,
+            });
+        }
+        startle
+    }
+
+    /// The work done since it was made. Whoever still waits for a route counts as unanswered.
+    #[doc(hidden)]
+    pub fn workload(&self) -> Workload {
+        let mut all = Workload::default();
+        self.chunks
+            .iter()
+            .for_each(|chunk| all.add(&chunk.allowance.workload));
+        let waiting = self
+            .agents
+            .iter()
+            .filter_map(|(_, agent)| agent.as_ref()?.state.path.waiting);
+        waiting.for_each(|since| all.note_unanswered(self.ticks().saturating_sub(since)));
+        all
+    }
+}

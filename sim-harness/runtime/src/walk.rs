@@ -1,0 +1,178 @@
+//! Walking towards a goal or away from a threat: when to search for a route, and under which costs.
+
+use std::time::Duration;
+
+use affect_core::Place;
+use affect_trace::Fact;
+use affect_trace::line::{Detour, Route};
+use pathfind::{Blend, Cell, Grid, Query, Terrain};
+
+use crate::path::{Aim, PathFollower, PlannedRoute, Stuck};
+use crate::turn::Turn;
+
+/// Diagonal neighbours are this close, and nobody else is.
+pub const NEXT_TO: f32 = 1.5;
+
+/// Where one who is at `from` is once it stands on `cell`: at the same height, and in its centre unless it is there already.
+#[inline]
+pub fn on_cell(from: Place, cell: Cell) -> Place {
+    match Cell::at(from) == cell {
+        true => from,
+        false => cell.place(from.area()).with_z(from.z()).unwrap_or(from),
+    }
+}
+
+/// How someone walks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gait {
+    /// Cells a second.
+    pub speed: f32,
+    /// How often it looks for a better route.
+    pub replan: Option<Duration>,
+    /// Whether it hurries and crouches where it is exposed.
+    pub sneaks: bool,
+    /// Whether it has costs of its own, so that its routes are worth explaining.
+    pub has_routes: bool,
+}
+
+/// One character's route, and all that it needs for one turn.
+#[allow(missing_debug_implementations)]
+pub struct Walk<'a, 't, 'c> {
+    pub turn: &'a mut Turn<'t>,
+    pub grid: &'a Grid,
+    pub gait: Gait,
+    pub costs: &'a dyn Fn() -> Blend<'c>,
+    pub name: &'a dyn Fn(Aim) -> String,
+}
+
+impl Walk<'_, '_, '_> {
+    /// Walks for this turn, or until it `has_arrived`. `goal` is asked for the cell of `aim` when a route is planned.
+    #[inline]
+    pub fn towards(
+        mut self,
+        aim: Aim,
+        goal: impl FnOnce() -> Cell,
+        has_arrived: impl Fn(Cell) -> bool,
+    ) -> Result<(), Stuck> {
+        let (roster, path) = (self.turn.roster, &self.turn.state.path);
+        let is_stale = |plan: PlannedRoute| {
+            // A distant quarry has to move a good way before a new route pays.
+            let drift = aim.entity().map_or(0.0, |entity| {
+                self.grid
+                    .topology()
+                    .range(plan.towards, Cell::at(roster.entities[entity].place))
+            });
+            let is_old = self
+                .gait
+                .replan
+                .is_some_and(|every| roster.clock.now >= plan.made.saturating_add(every));
+            plan.aim != aim || is_old || drift > path.ahead().len() as f32 / 4.0
+        };
+        if path.plan().is_none_or(is_stale) || path.ahead().len() == 0 {
+            if !self.may_search()? {
+                return self.make_do(Some(aim), &has_arrived);
+            }
+            self.plan(aim, goal())?;
+        }
+        self.advance(&has_arrived)
+    }
+
+    /// Runs from `threat` for this turn, or until it `is_safe`.
+    pub fn away_from(mut self, threat: Cell, is_safe: &dyn Fn(Cell) -> bool) -> Result<(), Stuck> {
+        if !self.may_search()? {
+            return self.make_do(None, is_safe);
+        }
+        self.turn
+            .state
+            .path
+            .flee(self.grid, threat, is_safe, self.turn.routes);
+        self.note_route(None, false, None);
+        self.advance(is_safe)
+    }
+
+    /// Where it would run from `threat`, for a game that moves it. `None` if it is cornered.
+    pub fn refuge(self, threat: Cell, is_safe: &dyn Fn(Cell) -> bool) -> Option<Cell> {
+        let mut path = PathFollower::at(self.turn.state.path.cell);
+        path.flee(self.grid, threat, is_safe, self.turn.routes);
+        path.ahead().last()
+    }
+
+    fn may_search(&mut self) -> Result<bool, Stuck> {
+        let turn = &mut *self.turn;
+        match turn.place().area() == self.grid.area() {
+            true => Ok(turn
+                .state
+                .path
+                .may_search(turn.me, &mut turn.chunk.allowance)),
+            false => Err(Stuck),
+        }
+    }
+
+    /// Until its turn to search, it keeps to an old route with the same `aim`, or else stands.
+    fn make_do(&mut self, aim: Option<Aim>, is_done: &dyn Fn(Cell) -> bool) -> Result<(), Stuck> {
+        let path = &self.turn.state.path;
+        if path.plan().map(|plan| plan.aim) == aim && path.ahead().len() > 0 {
+            self.advance(is_done)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn plan(&mut self, aim: Aim, towards: Cell) -> Result<(), Stuck> {
+        let (grid, costs, turn) = (self.grid, (self.costs)(), &mut *self.turn);
+        let (search, path) = (&mut turn.routes.search, &mut turn.state.path);
+        let query = Query::new(path.cell, towards);
+        let route = search.find(grid, &costs, query).map_err(|_| Stuck)?;
+        let (is_short, made) = (!route.reached(), turn.roster.clock.now);
+        path.follow(route.cells(), PlannedRoute { aim, towards, made });
+        let detour = (turn.log.is_listening() && self.gait.has_routes).then(|| {
+            let shortest = search.find(grid, &Terrain, query);
+            Detour::new(
+                &costs,
+                &cells_of(path),
+                shortest.map_or(&[], |route| route.cells()),
+            )
+        });
+        self.note_route(Some(aim), is_short, detour);
+        Ok(())
+    }
+
+    fn note_route(&mut self, aim: Option<Aim>, is_short: bool, detour: Option<Detour>) {
+        let turn = &mut *self.turn;
+        if detour.is_some() || turn.log.traces(turn.id) {
+            let (target, cells) = (
+                aim.map(|aim| (self.name)(aim).into()),
+                cells_of(&turn.state.path),
+            );
+            turn.log.note(turn.id, || {
+                Fact::Routed(Box::new(Route {
+                    target,
+                    cells,
+                    is_short,
+                    detour,
+                }))
+            });
+        }
+    }
+
+    fn advance(&mut self, is_done: &dyn Fn(Cell) -> bool) -> Result<(), Stuck> {
+        if self.gait.speed == 0.0 {
+            return Err(Stuck);
+        }
+        let (state, seconds) = (
+            &mut *self.turn.state,
+            self.turn.roster.clock.turn().as_secs_f32(),
+        );
+        let pace = |cell| {
+            let gait = self.gait.sneaks.then(|| (self.costs)().gait(cell));
+            let stride = self.gait.speed * gait.map_or(1.0, |gait| gait.speed) * seconds;
+            state.perception.travelled += stride;
+            (stride, gait.is_some_and(|gait| gait.crouch))
+        };
+        state.path.advance(self.grid, pace, is_done)
+    }
+}
+
+fn cells_of(path: &PathFollower) -> Vec<Cell> {
+    [path.cell].into_iter().chain(path.ahead()).collect()
+}

@@ -1,0 +1,154 @@
+//! What a game can take over from a scenario, tell it and ask of it.
+
+use affect_core::{ActorId, Name, Place};
+use affect_runtime::{CommandId, Error, Occurrence, Population, Space, Truth};
+use pathfind::{Blend, Cell, Grid};
+
+use super::level::Level;
+use super::simulation::Simulation;
+use crate::definition::action::VERBS;
+use crate::definition::scope;
+use crate::definition::spec::Verb;
+
+impl Simulation {
+    /// The game moves everyone from now on: takes over the verbs `go_to`, `follow`, `flee` and `wander`.
+    pub fn take_over_walking(&mut self) {
+        self.state
+            .hosted
+            .verbs
+            .extend([Verb::GoTo, Verb::Follow, Verb::Flee, Verb::Wander]);
+    }
+
+    /// The game carries out this verb, in every action that has it. One that walks gives a [`Walk`](affect_runtime::Command::Walk)
+    /// whenever its character is out of range. `wait` and `say` are as if those actions were [taken over](Self::take_over_action).
+    pub fn take_over_verb(&mut self, verb: &str) -> Result<(), Error> {
+        let found = VERBS
+            .into_iter()
+            .find(|(name, _)| Name::new(verb) == **name);
+        let (_, verb) =
+            found.ok_or_else(|| Error::unknown("verb", verb, VERBS.map(|(name, _)| name)))?;
+        self.state.hosted.verbs.push(verb);
+        Ok(())
+    }
+
+    /// The game does this action's work, in place of its `duration` and `chance`. A [`Start`](affect_runtime::Command::Start)
+    /// comes once the character is in place, with the argument `duration` and for speech the `text`.
+    /// When the game finishes it, the action has its outcome, or on a failure its `miss`.
+    pub fn take_over_action(&mut self, action: &str) -> Result<(), Error> {
+        let actions = &self.scene.scope.actions;
+        self.state
+            .hosted
+            .actions
+            .push(actions[actions.require(action)?].tag());
+        Ok(())
+    }
+
+    /// As [`Population::finish`].
+    pub fn finish(&mut self, id: CommandId, has_succeeded: bool) -> Result<(), Error> {
+        self.state.population.finish(id, has_succeeded)
+    }
+
+    /// Answers one of the scenario's named conditions for `who`, until the answer is taken back.
+    pub fn set_condition(
+        &mut self,
+        who: ActorId,
+        condition: &str,
+        truth: impl Into<Truth>,
+    ) -> Result<(), Error> {
+        let (who, conditions) = (self.roster.require(who)?, &self.scene.scope.conditions);
+        self.state.population.answer(
+            who,
+            conditions[conditions.require(condition)?].tag(),
+            truth.into(),
+        );
+        Ok(())
+    }
+
+    /// Lets one of the scenario's `events` happen. All have perceived it, and their instincts have acted, when this returns.
+    pub fn emit(&mut self, occurrence: Occurrence<'_>) -> Result<(), Error> {
+        let announcement = self.resolve(occurrence)?;
+        self.play(|play| play.announce(&announcement));
+        self.state.population.deliver_all();
+        Ok(())
+    }
+
+    /// The value of one of the scenario's `stats`.
+    pub fn stat(&self, who: ActorId, stat: &str) -> Result<f64, Error> {
+        Ok(self
+            .state
+            .view(&self.scene)
+            .stats(self.roster.require(who)?)[self.scene.scope.stats.require(stat)?])
+    }
+
+    /// Sets a stat, within its bounds. If that empties it, its `when_empty` happens before this returns.
+    pub fn set_stat(&mut self, who: ActorId, stat: &str, value: f64) -> Result<(), Error> {
+        let (who, id) = (
+            self.roster.require(who)?,
+            self.scene.scope.stats.require(stat)?,
+        );
+        let (value, waiting) = (
+            scope::amount(value).map_err(Error::of(stat))?,
+            self.state.emptied.len(),
+        );
+        self.play(|play| {
+            play.set_stat(who, id, value, None);
+            play.resolve_emptied(waiting, None);
+        });
+        self.state.population.deliver_all();
+        Ok(())
+    }
+
+    /// The scenario's map, with its gates as they are.
+    pub fn grid(&self) -> &Grid {
+        &self.state.grid
+    }
+
+    /// The cells of a zone.
+    pub fn zone(&self, zone: &str) -> Result<impl Iterator<Item = Cell> + use<'_>, Error> {
+        Ok(self.scene.zones[self.scene.scope.zones.require(zone)?]
+            .area
+            .cells())
+    }
+
+    /// Blocks or opens a zone, as when the player uses a door.
+    pub fn set_gate(&mut self, zone: &str, is_solid: bool) -> Result<(), Error> {
+        let zone = self.scene.scope.zones.require(zone)?;
+        self.play(|play| play.set_gate(zone, is_solid));
+        Ok(())
+    }
+
+    /// Lets the game's own level say what blocks sight and sound. Zones, routes and emotion maps stay on the scenario's map.
+    pub fn set_space(&mut self, space: impl Space) {
+        if let Some(level) = self.state.population.space_mut::<Level>() {
+            level.own = Some(Box::new(space));
+        }
+    }
+
+    /// As [`Population::route`], with the scenario's layers and what `who` has seen of those it watches.
+    pub fn route(&self, who: ActorId, to: Place) -> Result<Vec<Place>, Error> {
+        let from = self.member(who)?.place();
+        self.with_costs(who, |costs| self.route_by(self.grid(), costs, from, to))
+    }
+
+    /// As [`Population::cost`], with the same.
+    pub fn cost(&self, who: ActorId, place: Place) -> Result<f32, Error> {
+        self.with_costs(who, |costs| Population::cost_by(self.grid(), costs, place))
+    }
+
+    #[doc(hidden)]
+    pub fn with_costs<T>(
+        &self,
+        id: ActorId,
+        work: impl FnOnce(&Blend<'_>) -> T,
+    ) -> Result<T, Error> {
+        let (who, outlook) = (
+            self.roster.require(id)?,
+            self.member(id)?.outlook().ok_or(Error::NoMind(id))?,
+        );
+        Ok(work(&self.state.view(&self.scene).costs(
+            who,
+            &outlook,
+            &self.state.activities[who],
+        )))
+    }
+}

@@ -1,0 +1,132 @@
+//! The picture of the world that every character decides from.
+
+use std::time::Duration;
+
+use affect_character::Outlook;
+use affect_core::Place;
+use affect_runtime::{Aim, ById, EntityId, Roster, ZoneId, on_cell};
+use pathfind::{Blend, Cell, Grid, Sightings};
+
+use super::activity::Activity;
+use super::attributes::Attributes;
+use crate::definition::ids::{StatId, TeamId};
+use crate::definition::kind::Kind;
+use crate::definition::scene::Scene;
+
+#[derive(Clone, Copy)]
+pub(crate) struct View<'a> {
+    pub(crate) scene: &'a Scene,
+    pub(crate) roster: &'a Roster,
+    pub(crate) grid: &'a Grid,
+    pub(crate) attributes: &'a ById<EntityId, Attributes>,
+    pub(crate) teams: &'a ById<TeamId, Sightings>,
+}
+
+impl<'a> View<'a> {
+    /// When this tick began.
+    pub(crate) fn now(&self) -> Duration {
+        self.roster.clock.now
+    }
+
+    pub(crate) fn kind(&self, who: EntityId) -> &'a Kind {
+        &self.scene.kinds[self.roster.entities[who].kind]
+    }
+
+    pub(crate) fn place(&self, who: EntityId) -> Place {
+        self.roster.entities[who].place
+    }
+
+    pub(crate) fn is_present(&self, who: EntityId) -> bool {
+        self.roster.entities[who].is_present()
+    }
+
+    pub(crate) fn stats(&self, who: EntityId) -> &'a ById<StatId, f64> {
+        self.attributes[who].stats(self.kind(who))
+    }
+
+    pub(crate) fn is_inside(&self, place: Place, zone: ZoneId) -> bool {
+        place.area() == self.grid.area() && self.scene.zones[zone].area.contains(Cell::at(place))
+    }
+
+    /// Where a cell of the map is for one who is at `from`. The map has no heights.
+    pub(crate) fn locate(&self, cell: Cell, from: Place) -> Place {
+        match from.area() == self.grid.area() {
+            true => on_cell(from, cell),
+            false => cell.place(self.grid.area()),
+        }
+    }
+
+    /// The place of `aim` that is nearest to `from`.
+    pub(crate) fn place_of(&self, aim: Aim, from: Place) -> Place {
+        match aim {
+            Aim::Entity(entity) => self.place(entity),
+            Aim::Zone(zone) => self.locate(
+                self.scene.zones[zone]
+                    .area
+                    .nearest(Cell::at(from), self.grid),
+                from,
+            ),
+            Aim::Place(place) => place,
+        }
+    }
+
+    /// The same, but of a zone by choice a cell that can be walked to.
+    pub(crate) fn entrance(&self, aim: Aim, from: Place) -> Place {
+        match aim {
+            Aim::Zone(zone) => self.locate(
+                self.scene.zones[zone]
+                    .area
+                    .entrance(Cell::at(from), self.grid),
+                from,
+            ),
+            _ => self.place_of(aim, from),
+        }
+    }
+
+    /// Nobody can be asked to stand nearer to a place than on its cell.
+    pub(crate) fn is_same_spot(&self, a: Place, b: Place) -> bool {
+        Cell::at(a) == Cell::at(b) && a.area() == b.area() && (a.z() - b.z()).abs() < 1.0
+    }
+
+    pub(crate) fn aim_name(&self, aim: Aim) -> String {
+        match aim {
+            Aim::Entity(entity) => self.roster.name(entity),
+            Aim::Zone(zone) => self.scene.scope.zones[zone].to_string(),
+            Aim::Place(place) => Cell::at(place).to_string(),
+        }
+    }
+
+    /// `text` with its placeholders filled. A name is not searched for further ones.
+    pub(crate) fn phrase(
+        &self,
+        text: &str,
+        source: Option<EntityId>,
+        target: Option<Aim>,
+    ) -> String {
+        let source = source.map_or_else(|| "someone".to_owned(), |source| self.roster.name(source));
+        let target = target.map_or_else(|| "nobody".to_owned(), |target| self.aim_name(target));
+        let parts = text
+            .split("{self}")
+            .map(|part| part.replace("{target}", &target));
+        parts.collect::<Vec<_>>().join(&source)
+    }
+
+    /// What each cell costs to `who`, whose `outlook` and `activity` these are.
+    pub(crate) fn costs(
+        &self,
+        who: EntityId,
+        outlook: &'a Outlook<'a>,
+        activity: &'a Activity,
+    ) -> Blend<'a> {
+        let own = outlook.costs(self.grid).with_shared(&self.scene.layers);
+        match self
+            .kind(who)
+            .team
+            .map(|team| &self.teams[team])
+            .or(activity.sightings.as_deref())
+        {
+            Some(sightings) => own.with_sightings(sightings),
+            None => own,
+        }
+    }
+}
