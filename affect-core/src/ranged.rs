@@ -19,16 +19,21 @@ pub struct OutOfRange {
 impl OutOfRange {
     /// `value` if it lies in `range`, which NaN never does.
     #[doc(hidden)]
+    #[inline]
     pub fn check<T: PartialOrd + fmt::Display>(
         value: T,
         range: RangeInclusive<T>,
     ) -> Result<T, Self> {
-        if range.contains(&value) {
-            return Ok(value);
+        match range.contains(&value) {
+            true => Ok(value),
+            false => Err(Self::of([&value, range.start(), range.end()])),
         }
-        let [value, min, max] =
-            [&value, range.start(), range.end()].map(|number| number.to_string().into());
-        Err(Self { value, min, max })
+    }
+
+    #[cold]
+    fn of(numbers: [&dyn fmt::Display; 3]) -> Self {
+        let [value, min, max] = numbers.map(|number| number.to_string().into());
+        Self { value, min, max }
     }
 }
 

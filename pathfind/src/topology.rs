@@ -46,6 +46,13 @@ pub(crate) const STRAIGHT_STEPS: u8 = 0b0101_1010;
 /// The six directions of a hexagon in axial coordinates, in turning order.
 pub(crate) const HEX_AXES: [(i32, i32); 6] = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)];
 
+#[inline]
+fn hex_steps(a: Cell, b: Cell) -> i64 {
+    let dy = i64::from(a.y) - i64::from(b.y);
+    let dq = i64::from(a.x) - i64::from(b.x) - i64::from(a.y >> 1) + i64::from(b.y >> 1);
+    dq.abs().max(dy.abs()).max((dq + dy).abs())
+}
+
 impl Topology {
     /// The length of the shortest walk between two cells with nothing in the way:
     /// the Manhattan, octile or hexagonal distance.
@@ -61,10 +68,7 @@ impl Topology {
                 let (long, short) = (dx.abs().max(dy.abs()), dx.abs().min(dy.abs()));
                 (long - short) as f64 + short as f64 * SQRT_2
             }
-            Self::Hex => {
-                let dq = dx - i64::from(a.y >> 1) + i64::from(b.y >> 1);
-                dq.abs().max(dy.abs()).max((dq + dy).abs()) as f64
-            }
+            Self::Hex => hex_steps(a, b) as f64,
         }
     }
 
@@ -72,7 +76,7 @@ impl Topology {
     #[inline]
     pub fn range(self, a: Cell, b: Cell) -> f32 {
         if self == Self::Hex {
-            return self.distance(a, b) as f32;
+            return hex_steps(a, b) as f32;
         }
         let (dx, dy) = (a.x as f32 - b.x as f32, a.y as f32 - b.y as f32);
         (dx * dx + dy * dy).sqrt()

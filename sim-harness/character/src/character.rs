@@ -104,12 +104,13 @@ impl Character {
         self.paint(grid, cell, now);
     }
 
-    /// What [`move_on`](Self::move_on) adds to [`move_to`](Self::move_to).
+    /// What [`move_on`](Self::move_on) adds to [`move_to`](Self::move_to). It gives the position of its mood, which it has had to work out.
     #[doc(hidden)]
-    pub fn paint(&mut self, grid: &Grid, cell: Cell, now: Duration) {
-        let (profile, routing) = (self.archetype.profile(), self.archetype.routing());
+    pub fn paint(&mut self, grid: &Grid, cell: Cell, now: Duration) -> usize {
+        let felt = self.archetype.profile().read(&self.mind, now);
         self.impressions
-            .update(routing, grid, cell, &profile.read(&self.mind, now), now);
+            .update(self.archetype.routing(), grid, cell, &felt, now);
+        felt.mood().index()
     }
 
     /// Ticks the brain for the present mood, which acts through `body`. If the mood has changed to

@@ -45,6 +45,7 @@ struct Bucket {
 #[derive(Clone, Copy, Debug)]
 struct Node {
     place: Place,
+    cell: Cell,
     kind: KindId,
     /// [`NONE`] while it is not entered.
     layer: u32,
@@ -83,7 +84,7 @@ impl Layer {
 impl SpatialIndex {
     /// Suits the squares to questions that reach about as far as `range`.
     pub(crate) fn suit(&mut self, range: f32) {
-        let shift = ((range / 2.0) as u32).max(2).ilog2();
+        let shift = (range as u32).max(2).ilog2();
         if std::mem::replace(&mut self.shift, shift) != shift {
             (0..self.layers.len()).for_each(|layer| self.rebuild(layer));
         }
@@ -104,6 +105,7 @@ impl SpatialIndex {
     ) {
         let blank = Node {
             place,
+            cell: Cell::at(place),
             kind,
             layer: NONE,
             next: NONE,
@@ -135,12 +137,18 @@ impl SpatialIndex {
 
     #[inline]
     pub(crate) fn put(&mut self, entity: EntityId, to: Place) {
-        let (at, from) = (entity.position(), self.nodes[entity.position()].place);
-        if (from.area(), self.square(from, 0)) == (to.area(), self.square(to, 0)) {
-            self.nodes[at].place = to;
-        } else {
+        let (at, cell, old) = (
+            entity.position(),
+            Cell::at(to),
+            self.nodes[entity.position()],
+        );
+        let is_elsewhere =
+            (old.place.area(), self.square(old.cell, 0)) != (to.area(), self.square(cell, 0));
+        if is_elsewhere {
             self.unlink(at);
-            self.nodes[at].place = to;
+        }
+        (self.nodes[at].place, self.nodes[at].cell) = (to, cell);
+        if is_elsewhere {
             self.link(at);
         }
     }
@@ -148,12 +156,12 @@ impl SpatialIndex {
     /// How many are in the bucket of `place`, as a sign of how dense the crowd there is.
     #[inline]
     pub(crate) fn crowding(&self, layers: Range<usize>, place: Place) -> usize {
-        let square = self.square(place, 0);
+        let square = self.square(Cell::at(place), 0);
         let len = |layer: &Layer| layer.buckets[layer.bucket(place, square)].len as usize;
         self.layers[layers].iter().map(len).sum()
     }
 
-    /// Visits all who are within `range` of `centre` along both axes, and some who are not.
+    /// Visits all who are within `range` of `centre` along both axes, and some who are not, each with its cell.
     /// Those in the centre's own square come first, which ends most searches at once.
     #[inline]
     pub(crate) fn around(
@@ -161,29 +169,54 @@ impl SpatialIndex {
         layers: Range<usize>,
         centre: Place,
         range: f32,
-        mut visit: impl FnMut(&Marker) -> ControlFlow<()>,
+        mut visit: impl FnMut(&Marker, Cell) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let range = range.min(4e9);
         let reach = range as i64 + i64::from((range as i64 as f32) < range);
-        let [own, first, last] = [0, -reach, reach].map(|offset| self.square(centre, offset));
+        let [own, first, last] =
+            [0, -reach, reach].map(|offset| self.square(Cell::at(centre), offset));
         let [columns, rows] = [0, 1].map(|axis| (last[axis] - first[axis] + 1) as u64);
         for layer in self.layers[layers].iter().filter(|layer| layer.len > 0) {
-            let (size, own, first) = (
-                layer.buckets.len(),
-                layer.bucket(centre, own),
-                layer.bucket(centre, first),
-            );
+            let (size, corner) = (layer.buckets.len(), layer.bucket(centre, first));
             // Rows that would overlap are taken as one run, so that nobody is met twice.
             let length = (rows - 1) * layer.row as u64 + columns;
-            let [columns, rows] = match columns <= layer.row as u64 && length <= size as u64 {
-                true => [columns as usize, rows as usize],
-                false => [length.min(size as u64) as usize, 1],
-            };
-            self.visit_bucket(layer.buckets[own], &mut visit)?;
-            for start in (0..rows).map(|row| first + row * layer.row) {
-                for bucket in (start..start + columns).map(|bucket| bucket & (size - 1)) {
-                    if bucket != own {
-                        self.visit_bucket(layer.buckets[bucket], &mut visit)?;
+            let [columns, rows, own_column, own_row] =
+                match columns <= layer.row as u64 && length <= size as u64 {
+                    true => [
+                        columns as i64,
+                        rows as i64,
+                        own[0] - first[0],
+                        own[1] - first[1],
+                    ]
+                    .map(|count| count as usize),
+                    false => [
+                        length.min(size as u64) as usize,
+                        1,
+                        layer.bucket(centre, own).wrapping_sub(corner) & (size - 1),
+                        0,
+                    ],
+                };
+            for row in rotated(own_row, rows) {
+                for column in rotated(own_column, columns) {
+                    let mut at = layer.buckets[(corner + row * layer.row + column) & (size - 1)]
+                        .first as usize;
+                    while let Some(&Node {
+                        place,
+                        cell,
+                        kind,
+                        next,
+                        ..
+                    }) = self.nodes.get(at)
+                    {
+                        visit(
+                            &Marker {
+                                entity: EntityId::at(at),
+                                kind,
+                                place,
+                            },
+                            cell,
+                        )?;
+                        at = next as usize;
                     }
                 }
             }
@@ -191,37 +224,17 @@ impl SpatialIndex {
         ControlFlow::Continue(())
     }
 
+    /// The square that lies `offset` cells from `cell` along both axes.
     #[inline]
-    fn visit_bucket(
-        &self,
-        bucket: Bucket,
-        visit: &mut impl FnMut(&Marker) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let mut at = bucket.first as usize;
-        while let Some(&Node {
-            place, kind, next, ..
-        }) = self.nodes.get(at)
-        {
-            visit(&Marker {
-                entity: EntityId::at(at),
-                kind,
-                place,
-            })?;
-            at = next as usize;
-        }
-        ControlFlow::Continue(())
-    }
-
-    /// The square that lies `offset` cells from `place` along both axes.
-    #[inline]
-    fn square(&self, place: Place, offset: i64) -> [i64; 2] {
-        let cell = Cell::at(place);
+    fn square(&self, cell: Cell, offset: i64) -> [i64; 2] {
         [cell.x, cell.y].map(|at| (i64::from(at) + offset) >> self.shift)
     }
 
     fn bucket_of(&mut self, at: usize) -> &mut Bucket {
-        let Node { place, layer, .. } = self.nodes[at];
-        let bucket = self.layers[layer as usize].bucket(place, self.square(place, 0));
+        let Node {
+            place, cell, layer, ..
+        } = self.nodes[at];
+        let bucket = self.layers[layer as usize].bucket(place, self.square(cell, 0));
         &mut self.layers[layer as usize].buckets[bucket]
     }
 
@@ -257,6 +270,12 @@ impl SpatialIndex {
             }
         }
     }
+}
+
+/// All numbers below `count`, starting from `first`.
+#[inline]
+fn rotated(first: usize, count: usize) -> impl Iterator<Item = usize> {
+    (first..first + count).map(move |at| if at < count { at } else { at - count })
 }
 
 #[cfg(test)]
@@ -306,7 +325,7 @@ mod tests {
                         .is_some_and(|distance| distance <= range)
                 };
                 let mut found = Vec::new();
-                let _ = index.around(0..index.layers(), centre, range, |marker| {
+                let _ = index.around(0..index.layers(), centre, range, |marker, _| {
                     found.extend(is_near(marker).then_some(*marker));
                     ControlFlow::Continue(())
                 });

@@ -137,16 +137,15 @@ impl Turn<'_> {
         }
     }
 
-    /// Tells the character where it is, and lets it look about.
+    /// Tells the character where it is, and lets it look about. Says whether it is known to be in the mood that it shows.
     #[inline]
-    pub(crate) fn open(&mut self, character: &mut Character) {
+    pub(crate) fn open(&mut self, character: &mut Character) -> bool {
         let (roster, perception) = (self.roster, &mut self.state.perception);
         let (place, now) = (roster.entities[self.me].place, roster.clock.now);
         self.log
             .observe(self.id, |notes| character.move_to(place, now, notes));
-        if let Some(grid) = roster.grid().filter(|grid| grid.area() == place.area()) {
-            character.paint(grid, self.state.path.cell, now);
-        }
+        let grid = roster.grid().filter(|grid| grid.area() == place.area());
+        let mood = grid.map(|grid| character.paint(grid, self.state.path.cell, now));
         perception.speed =
             std::mem::take(&mut perception.travelled) / roster.clock.turn().as_secs_f32();
         if let Some(senses) = &roster.kind(self.me).senses {
@@ -155,6 +154,7 @@ impl Turn<'_> {
         self.chunk
             .requests
             .extend(self.state.path.waiting.map(|since| (since, self.me)));
+        mood == Some(roster.entities[self.me].mood)
     }
 
     /// For one without stress, whose mood is all that there is to show.

@@ -49,7 +49,8 @@ impl Population {
         self.free_slots();
         self.begin_tick(log);
         self.pass_time(log, repeat(()), |thinker, turn, ()| {
-            turn.check_stress(thinker.character)
+            turn.check_stress(thinker.character);
+            false
         });
         self.show_all(log);
         self.decide(log, repeat(()), |thinker, turn, ()| {
@@ -71,19 +72,19 @@ impl Population {
     }
 
     /// Each learns where it is and looks about, does `work`, and shows its mood unless it has stress.
+    /// `work` says whether it has changed the character's feelings.
     #[doc(hidden)]
     #[inline]
     pub fn pass_time<E: Send>(
         &mut self,
         log: &mut Log,
         extras: impl Iterator<Item = E> + Send,
-        work: impl Fn(&mut Thinker<'_>, &mut Turn<'_>, &mut E) + Sync,
+        work: impl Fn(&mut Thinker<'_>, &mut Turn<'_>, &mut E) -> bool + Sync,
     ) {
         let is_watched = !self.watches.is_empty();
         self.take_turns(log, extras, |mut thinker, turn, extra| {
-            turn.open(thinker.character);
-            work(&mut thinker, turn, extra);
-            if !has_stress(thinker.character) {
+            let is_shown = turn.open(thinker.character);
+            if (work(&mut thinker, turn, extra) || !is_shown) && !has_stress(thinker.character) {
                 turn.show_mood(thinker.character);
             }
             if is_watched {

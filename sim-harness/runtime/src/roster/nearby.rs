@@ -64,13 +64,21 @@ impl Roster {
         mut visit: impl FnMut(&Marker, f32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let end = layers.end.min(self.index.layers());
+        let (own, is_hex) = (Cell::at(centre), self.is_hex);
         self.index.around(
             layers.start.min(end)..end,
             centre,
             range,
-            |other| match self.distance(centre, other.place) {
-                distance if distance <= range => visit(other, distance),
-                _ => ControlFlow::Continue(()),
+            move |other, cell| {
+                let distance = match is_hex && centre.area() == other.place.area() {
+                    true => Topology::Hex.range(own, cell),
+                    false => centre.distance(other.place).unwrap_or(f32::INFINITY),
+                };
+                if distance <= range {
+                    visit(other, distance)
+                } else {
+                    ControlFlow::Continue(())
+                }
             },
         )
     }

@@ -28,6 +28,7 @@ impl Play<'_> {
             .turn()
             .min(population.now())
             .as_secs_f64();
+        let are_stats_felt = scene.stats.iter().any(|(_, stat)| stat.feels.is_some());
         let parts = chunks
             .iter_mut()
             .zip(attributes.as_mut_slice().chunks_mut(CHUNK));
@@ -42,6 +43,7 @@ impl Play<'_> {
                     chunk.emptied.push((id, turn.me, None));
                 }
             }
+            are_stats_felt
         });
         for chunk in &mut self.state.chunks {
             self.state.emptied.append(&mut chunk.emptied);

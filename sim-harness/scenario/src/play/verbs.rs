@@ -81,10 +81,11 @@ impl<'a, 't> Doer<'a, 't> {
             return Err(Stuck);
         }
         // What the game says is done is done, wherever its target has got to.
-        if self
-            .turn
-            .issued(task.leaf, false)
-            .is_some_and(|work| work.result.is_some())
+        if self.is_work_hosted
+            && self
+                .turn
+                .issued(task.leaf, false)
+                .is_some_and(|work| work.result.is_some())
         {
             return Ok(Progress::InPlace);
         }
@@ -98,15 +99,15 @@ impl<'a, 't> Doer<'a, 't> {
                 .range
                 .unwrap_or(goal.entity().map_or(0.0, |_| NEXT_TO)),
         };
-        let is_near = |cell| {
-            let place = on_cell(here, cell);
-            match goal {
-                Aim::Zone(zone) if range < 1.0 => view.is_inside(place, zone),
-                _ => {
-                    let goal = view.place_of(goal, place);
-                    view.roster.is_in_view(place, goal, range)
-                        || range < NEXT_TO && view.is_same_spot(place, goal)
-                }
+        let is_near = |cell| match goal {
+            Aim::Zone(zone) if range < 1.0 => {
+                here.area() == view.grid.area() && view.scene.zones[zone].area.contains(cell)
+            }
+            _ => {
+                let place = on_cell(here, cell);
+                let goal = view.place_of(goal, place);
+                view.roster.is_in_view(place, goal, range)
+                    || range < NEXT_TO && view.is_same_spot(place, goal)
             }
         };
         let is_done = |cell| is_near(cell) != (verb == Verb::Flee);
