@@ -47,6 +47,19 @@ impl Place {
         })
     }
 
+    /// The place at whole coordinates, which are kept within ±10⁹.
+    #[doc(hidden)]
+    #[inline]
+    pub fn whole(area: AreaId, x: i32, y: i32) -> Self {
+        let bounded = |coordinate: i32| coordinate.clamp(-1_000_000_000, 1_000_000_000) as f32;
+        Self {
+            area,
+            x: bounded(x),
+            y: bounded(y),
+            z: 0.0,
+        }
+    }
+
     /// This place at the height `z`, if that lies within ±10⁹.
     #[inline]
     pub fn with_z(self, z: f32) -> Result<Self, OutOfRange> {

@@ -28,19 +28,18 @@ impl Cell {
     /// The cell that holds `place`.
     #[inline]
     pub fn at(place: Place) -> Self {
-        // `floor` is a call on most targets, and this is asked for every line of sight.
-        let nearest = |coordinate: f32| {
-            let shifted = f64::from(coordinate) + 0.5;
-            shifted as i32 - i32::from(shifted < f64::from(shifted as i32))
-        };
+        // `floor` is a call on most targets, and this is asked for every line of sight. Adding 1.5 × 2⁵² leaves the
+        // nearest whole number in the low bits, and the 2⁻³⁰ rounds halves up.
+        const NUDGE: f64 = 1.0 / (1 << 30) as f64;
+        const SHIFT: f64 = (3_u64 << 51) as f64;
+        let nearest = |coordinate: f32| (f64::from(coordinate) + NUDGE + SHIFT).to_bits() as i32;
         Self::new(nearest(place.x()), nearest(place.y()))
     }
 
     /// The centre of this cell, as a place in `area`.
     #[inline]
     pub fn place(self, area: AreaId) -> Place {
-        let [x, y] = [self.x, self.y].map(|coordinate| (coordinate as f32).clamp(-1e9, 1e9));
-        Place::new(area, x, y).unwrap_or_default()
+        Place::whole(area, self.x, self.y)
     }
 
     #[inline]

@@ -163,8 +163,13 @@ impl Remembering {
 
     #[inline]
     pub(super) fn keeps_gist(&self, memory: &Gist, now: GameTime) -> bool {
+        let (age, lasts) = (
+            now.as_nanos().saturating_sub(memory.learned.as_nanos()),
+            memory.lasts.as_nanos(),
+        );
+        // Most are young, which whole numbers tell sooner.
         memory.is_pinned
-            || now.as_nanos().saturating_sub(memory.learned.as_nanos()) as f64
-                <= memory.lasts.as_nanos() as f64 * self.span
+            || age <= lasts && self.span >= 1.0
+            || age as f64 <= lasts as f64 * self.span
     }
 }

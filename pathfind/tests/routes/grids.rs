@@ -136,3 +136,24 @@ fn changing_many_cells_at_once_or_saving_gives_the_grid_that_single_changes_do()
         }
     }
 }
+
+#[test]
+fn a_place_lies_in_the_cell_whose_centre_is_nearest_and_halves_round_up() {
+    let centres = [
+        0.0_f32,
+        1.0,
+        -1.0,
+        -2.0,
+        77.0,
+        4_194_304.0,
+        -8_388_607.0,
+        999_999_000.0,
+    ];
+    for edge in centres.map(|centre| centre + 0.5) {
+        for x in [edge.next_down(), edge, edge.next_up(), -edge] {
+            let cell =
+                Cell::at(pathfind::affect_core::Place::new(Default::default(), x, 0.0).unwrap());
+            assert_eq!(f64::from(cell.x), (f64::from(x) + 0.5).floor(), "{x}");
+        }
+    }
+}

@@ -16,9 +16,7 @@ pub const NEXT_TO: f32 = 1.5;
 /// Where one who is at `from` is once it stands on `cell`: at the same height, and in its centre unless it is there already.
 #[inline]
 pub fn on_cell(from: Place, cell: Cell) -> Place {
-    let is_within =
-        |at: f32, centre: i32| (-0.5..0.5).contains(&(f64::from(at) - f64::from(centre)));
-    match is_within(from.x(), cell.x) && is_within(from.y(), cell.y) {
+    match Cell::at(from) == cell {
         true => from,
         false => cell.place(from.area()).with_z(from.z()).unwrap_or(from),
     }

@@ -114,7 +114,7 @@ impl Log {
     }
 
     /// Like [`insert`](Self::insert). A character's reasons go before what it then does.
-    #[inline]
+    #[inline(always)]
     pub fn insert_notes(&mut self, position: usize, who: ActorId, notes: Notes) {
         if !notes.facts.is_empty() {
             self.insert(position, who, notes.facts);

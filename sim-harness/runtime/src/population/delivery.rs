@@ -302,7 +302,7 @@ impl Population {
                 .chunks
                 .iter_mut()
                 .zip(self.agents.as_mut_slice().chunks_mut(CHUNK));
-            let work = |(chunk, agents): (&mut Chunk, &mut [Option<Box<Agent>>])| {
+            let work = |(chunk, agents): (&mut Chunk, &mut [Option<Agent>])| {
                 chunk.inbox.sort_unstable();
                 for deliveries in chunk.inbox.chunk_by(|a, b| a.who == b.who) {
                     let who = deliveries[0].who;

@@ -144,7 +144,7 @@ impl<'a> Member<'a> {
     }
 
     fn agent(self) -> Option<&'a Agent> {
-        self.population.agents[self.who].as_deref()
+        self.population.agents[self.who].as_ref()
     }
 }
 

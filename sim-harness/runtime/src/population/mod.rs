@@ -59,7 +59,7 @@ pub struct Population {
     pub roster: Roster,
     /// Only characters have one.
     #[doc(hidden)]
-    pub agents: ById<EntityId, Option<Box<Agent>>>,
+    pub agents: ById<EntityId, Option<Agent>>,
     #[doc(hidden)]
     pub workers: Workers,
     /// For the chances that are nobody's own.
@@ -305,7 +305,7 @@ impl Population {
             .resize_with(self.roster.entities.len().div_ceil(CHUNK), Chunk::default);
         self.minds += usize::from(agent.is_some());
         self.minds -= usize::from(self.agents.has(who) && self.agents[who].is_some());
-        self.agents.put(who, agent.map(Box::new));
+        self.agents.put(who, agent);
     }
 
     /// Removes someone for good, and halts what they were doing. Others go on remembering them until told to

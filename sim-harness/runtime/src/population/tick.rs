@@ -142,7 +142,7 @@ impl Population {
                             state,
                         },
                         id,
-                    ) = (&mut **agent, roster.id(me));
+                    ) = (agent, roster.id(me));
                     let mut turn = Turn {
                         roster,
                         me,
@@ -264,11 +264,7 @@ impl Population {
         has_words: &dyn Fn(Tag) -> bool,
     ) -> Option<Stimulus> {
         self.show_mood(who, log)?;
-        let (id, now, agent) = (
-            self.roster.id(who),
-            self.now(),
-            self.agents[who].as_deref_mut()?,
-        );
+        let (id, now, agent) = (self.roster.id(who), self.now(), self.agents[who].as_mut()?);
         let outlook = has_stress(&agent.character).then(|| agent.character.outlook(now))?;
         let stress = StressState::of(&outlook);
         let (

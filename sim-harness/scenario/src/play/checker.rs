@@ -29,13 +29,21 @@ impl ConditionChecker<'_> {
         }
     }
 
-    /// The scene as a whole is `None`.
-    pub(crate) fn holds(&self, condition: &Condition, me: Option<EntityId>) -> bool {
+    /// Says of each whom it is given whether `condition` holds. The scene as a whole is `None`.
+    pub(crate) fn asking<'s>(
+        &'s self,
+        condition: &'s Condition,
+    ) -> impl Fn(Option<EntityId>) -> bool + Sync + 's {
         // Most questions are about what shows, and a mind is dear to fetch.
-        match me.filter(|_| condition.is_private(&self.view.scene.conditions)) {
+        let is_private = condition.is_private(&self.view.scene.conditions);
+        move |me| match me.filter(|_| is_private) {
             Some(me) => self.seeing(me, |viewpoint| viewpoint.holds(condition)),
             None => Viewpoint::of(&self.view, me).holds(condition),
         }
+    }
+
+    pub(crate) fn holds(&self, condition: &Condition, me: Option<EntityId>) -> bool {
+        self.asking(condition)(me)
     }
 
     /// Whether so many are of `class` that threads should go through all slots for them.
@@ -59,7 +67,8 @@ impl ConditionChecker<'_> {
 
     /// The first of those whom `question` is asked of to give this `answer`.
     pub(crate) fn first(&self, question: &Question, answer: bool) -> Option<Option<EntityId>> {
-        let gives_it = |me| self.holds(&question.condition, me) == answer;
+        let holds = self.asking(&question.condition);
+        let gives_it = |me| holds(me) == answer;
         let Some(class) = question.who else {
             return gives_it(None).then_some(None);
         };

@@ -224,7 +224,7 @@ impl Simulation {
         for (who, part) in (0..).map(EntityId::at).zip(saved.parts) {
             let (entity, agent) = (
                 &state.population.roster.entities[who],
-                state.population.agents[who].as_deref(),
+                state.population.agents[who].as_ref(),
             );
             let mut attributes = Attributes::default();
             if entity.exists() {

@@ -103,6 +103,10 @@ impl<'a, 't> Doer<'a, 't> {
             Aim::Zone(zone) if range < 1.0 => {
                 here.area() == view.grid.area() && view.scene.zones[zone].area.contains(cell)
             }
+            // The same as below, but sooner.
+            Aim::Place(goal) if range == 0.0 => {
+                cell == Cell::at(goal) && view.is_same_spot(on_cell(here, cell), goal)
+            }
             _ => {
                 let place = on_cell(here, cell);
                 let goal = view.place_of(goal, place);
