@@ -6,6 +6,7 @@ mod moods;
 mod places;
 mod reservoirs;
 mod script;
+mod senses;
 mod tags;
 
 use affect_core::KeyPath;
@@ -57,6 +58,8 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Findings {
     script::unfelt_stats(spec, scene, warnings);
     script::impossible_endings(scene, &linter.bounds, warnings);
     script::unused_declarations(spec, scene, unused);
+    senses::silent_sounds(spec, unused);
+    senses::unseen_doers(spec, scene, unused);
     linter.places.cut_off_zones(spec, unused);
     linter.findings
 }

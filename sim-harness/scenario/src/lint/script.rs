@@ -94,7 +94,7 @@ pub(crate) fn unused_declarations(spec: &ScenarioSpec, scene: &Scene, unused: &m
         {
             unused.add(
                 &KeyPath::root().key("events").key(name),
-                format_args!("nothing emits the event `{name}`; add `event = \"{name}\"` to an action or the timeline, or remove it"),
+                format_args!("nothing emits the event `{name}`; unless a game does, add `event = \"{name}\"` to an action or the timeline, or remove it"),
             );
         }
     }
