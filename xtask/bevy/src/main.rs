@@ -1,4 +1,4 @@
-//! Characters as components of a headless Bevy game: spawned, removed, saved and restored.
+//! A population in a headless Bevy game: its characters are spawned, removed, saved and restored.
 //!
 //! It plays the game once without a break. Then it saves at every tick, restores each save into a new
 //! `App`, and checks that the game goes on exactly as the unbroken one.
@@ -8,13 +8,12 @@ mod village;
 
 use std::error::Error;
 
-use village::{Chronicle, Guards};
+use village::Chronicle;
 
 const TICKS: u64 = 60;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let guards = Guards::compile()?;
-    let mut unbroken = village::new_game(&guards);
+    let mut unbroken = village::new_game()?;
     let mut saves = Vec::new();
     for _ in 0..TICKS {
         saves.push(save::write(unbroken.world_mut())?);
@@ -30,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     for (tick, bytes) in (0..).zip(&saves) {
         // The definitions are compiled anew, as they would be in another process.
-        let mut restored = village::new_game(&Guards::compile()?);
+        let mut restored = village::new_game()?;
         save::read(restored.world_mut(), bytes)?;
         (tick..TICKS).for_each(|_| restored.update());
         let its_ending = save::write(restored.world_mut())?;

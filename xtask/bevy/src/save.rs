@@ -1,45 +1,41 @@
 //! The whole game to bytes, and back.
 
+use std::error::Error;
+
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
-use sim_harness::{Character, SavedCharacter};
+use sim_harness::runtime::SavedPopulation;
 
-use crate::village::{Activity, Chronicle, Clock, Dice, Guards, Npc};
+use crate::village::{Chronicle, Clock, Npc, Village};
 
 #[derive(Deserialize, Serialize)]
 struct Save {
     clock: Clock,
-    dice: Dice,
     chronicle: Chronicle,
-    npcs: Vec<(SavedCharacter, Activity)>,
+    village: SavedPopulation,
+    npcs: Vec<Npc>,
 }
 
 pub fn write(world: &mut World) -> postcard::Result<Vec<u8>> {
-    let mut query = world.query::<(&Npc, &Activity)>();
-    let npcs = query.iter(world).sort_by_key::<&Npc, _>(|npc| npc.id());
+    let mut query = world.query::<&Npc>();
+    let npcs = query.iter(world).sort_by_key::<&Npc, _>(|npc| npc.id);
     postcard::to_stdvec(&Save {
-        npcs: npcs
-            .map(|(npc, activity)| (npc.0.save(), activity.clone()))
-            .collect(),
+        npcs: npcs.cloned().collect(),
         clock: world.resource::<Clock>().clone(),
-        dice: world.resource::<Dice>().clone(),
         chronicle: world.resource::<Chronicle>().clone(),
+        village: world.resource::<Village>().0.save(),
     })
 }
 
 /// `world` is that of a new game.
-pub fn read(world: &mut World, bytes: &[u8]) -> postcard::Result<()> {
+pub fn read(world: &mut World, bytes: &[u8]) -> Result<(), Box<dyn Error>> {
     let save: Save = postcard::from_bytes(bytes)?;
-    // Backwards, to show that nothing hangs on the order of the entities.
-    for (saved, activity) in save.npcs.into_iter().rev() {
-        let (character, dropped) = Character::restore(&world.resource::<Guards>().0, saved);
-        for loss in dropped {
-            eprintln!("since the game was saved: {loss}");
-        }
-        world.spawn((Npc(character), activity));
+    for loss in world.resource_mut::<Village>().0.restore(save.village)? {
+        eprintln!("since the game was saved: {loss}");
     }
+    // Backwards, to show that nothing hangs on the order of the entities.
+    world.spawn_batch(save.npcs.into_iter().rev());
     world.insert_resource(save.clock);
-    world.insert_resource(save.dice);
     world.insert_resource(save.chronicle);
     Ok(())
 }

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use bevy_app::{App, Update};
 use bevy_ecs::prelude::*;
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use serde::{Deserialize, Serialize};
-use sim_harness::affect_core::{ActorId, Table, Vocabulary};
-use sim_harness::appraisal::{Actor, Event, EventId, Profile, Subject};
-use sim_harness::behavior_tree::{Status, Tree};
-use sim_harness::{Archetype, Body, Brain, Call, Character, Scratch};
+use sim_harness::affect_core::{ActorId, Place, Table, Vocabulary};
+use sim_harness::appraisal::{EventBuilder, Profile};
+use sim_harness::behavior_tree::Tree;
+use sim_harness::runtime::{Command, CommandId, Kind, Occurrence, OpenSpace, Output, Population};
+use sim_harness::{Archetype, Brain};
 
 const PROFILE: &str = r#"
     groups = ["guards"]
@@ -27,174 +27,127 @@ const ROUNDS: &str = r#"
     ]
 "#;
 const HIDE: &str = r#"root.sequence = [{ action = "hides" }, { always = "running" }]"#;
+const EVENTS: &str = r#"bite.consequences = ["be_bitten"]"#;
 
-/// The definition that all guards share. It is an asset, and is not saved.
-#[derive(Clone, Resource)]
-pub struct Guards(pub Archetype);
+#[derive(Resource)]
+pub struct Village(pub Population);
 
-#[derive(Component)]
-pub struct Npc(pub Character);
-
-/// The game's own side of an action, which it must save itself.
-#[derive(Clone, Component, Default, Deserialize, Serialize)]
-pub struct Activity {
-    ticks_left: u32,
+/// The game's own side of a guard, which it must save itself.
+#[derive(Clone, Component, Deserialize, Serialize)]
+pub struct Npc {
+    /// An `Entity` would not do: it is another after a restore.
+    pub id: ActorId,
+    place: Place,
+    /// The action that it is at, and the second in which that ends.
+    action: Option<(CommandId, u64)>,
 }
 
-/// A tick is a second.
+/// In seconds. A frame is one.
 #[derive(Clone, Default, Deserialize, Resource, Serialize)]
 pub struct Clock(u64);
-
-#[derive(Clone, Deserialize, Resource, Serialize)]
-pub struct Dice(Xoshiro256PlusPlus);
 
 #[derive(Clone, Default, Deserialize, Resource, Serialize)]
 pub struct Chronicle(pub Vec<String>);
 
-pub fn new_game(guards: &Guards) -> App {
+pub fn new_game() -> Result<App, Box<dyn Error>> {
+    let words = Vocabulary::default();
+    let brain = |text| -> Result<Brain, Box<dyn Error>> {
+        Ok(Tree::compile(&toml::from_str(text)?, &words)?.into())
+    };
+    let brains = Table::from([("calm", brain(ROUNDS)?), ("shaken", brain(HIDE)?)]);
+    let profile = Profile::compile(&toml::from_str(PROFILE)?, &words)?;
+    let mut village = Population::new(
+        OpenSpace,
+        EventBuilder::compile(&toml::from_str(EVENTS)?)?,
+        1,
+    );
+    village.define("guard", Kind::character(&Archetype::new(profile, brains)?));
+
     let mut app = App::new();
-    app.insert_resource(guards.clone())
-        .insert_resource(Dice(Xoshiro256PlusPlus::seed_from_u64(1)))
+    app.insert_resource(Village(village))
         .init_resource::<Clock>()
         .init_resource::<Chronicle>()
-        .add_systems(Update, (arrive, bite, leave, think, advance).chain());
-    app
-}
-
-impl Guards {
-    pub fn compile() -> Result<Self, Box<dyn Error>> {
-        let words = Vocabulary::default();
-        let brain = |text| -> Result<Brain, Box<dyn Error>> {
-            Ok(Tree::compile(&toml::from_str(text)?, &words)?.into())
-        };
-        let brains = Table::from([("calm", brain(ROUNDS)?), ("shaken", brain(HIDE)?)]);
-        let profile = Profile::compile(&toml::from_str(PROFILE)?, &words)?;
-        Ok(Self(Archetype::new(profile, brains)?))
-    }
-}
-
-impl Npc {
-    /// The game's own number. An `Entity` would not do: it is another after a restore.
-    pub fn id(&self) -> ActorId {
-        self.0.actor().id()
-    }
-}
-
-impl Clock {
-    fn now(&self) -> Duration {
-        Duration::from_secs(self.0)
-    }
+        .add_systems(Update, (direct, act, step).chain());
+    Ok(app)
 }
 
 impl Chronicle {
-    fn note(&mut self, now: Duration, who: ActorId, deed: &str) {
+    fn note(&mut self, clock: &Clock, who: ActorId, deed: &str) {
         self.0
-            .push(format!("{:2} s  Guard {} {deed}.", now.as_secs(), who.0));
+            .push(format!("{:2} s  Guard {} {deed}.", clock.0, who.0));
     }
 }
 
 const NEWCOMER: ActorId = ActorId(3);
 
-fn arrive(
+/// Guards arrive, and the last of them is bitten and leaves.
+fn direct(
     clock: Res<Clock>,
-    guards: Res<Guards>,
+    mut village: ResMut<Village>,
     mut chronicle: ResMut<Chronicle>,
+    npcs: Query<(Entity, &Npc)>,
     mut commands: Commands,
-) {
-    let arrivals: &[_] = match clock.0 {
-        0 => &[ActorId(1), ActorId(2)],
-        10 => &[NEWCOMER],
-        _ => &[],
-    };
-    for &id in arrivals {
-        let character = Character::new(&guards.0, Actor::new(id));
-        commands.spawn((Npc(character), Activity::default()));
-        chronicle.note(clock.now(), id, "arrives");
+) -> Result {
+    match clock.0 {
+        0 | 1 | 10 => {
+            let (id, place) = (ActorId(npcs.iter().len() as u64 + 1), Place::default());
+            village.0.spawn(id, "guard", place)?;
+            commands.spawn(Npc {
+                id,
+                place,
+                action: None,
+            });
+            chronicle.note(&clock, id, "arrives");
+        }
+        15 | 16 => {
+            village.0.emit(Occurrence::new("bite").to(NEWCOMER))?;
+            chronicle.note(&clock, NEWCOMER, "is bitten");
+        }
+        20 => {
+            village.0.despawn(NEWCOMER)?;
+            village.0.forget(NEWCOMER);
+            for (entity, _) in npcs.iter().filter(|(_, npc)| npc.id == NEWCOMER) {
+                commands.entity(entity).despawn();
+            }
+            chronicle.note(&clock, NEWCOMER, "leaves");
+        }
+        _ => {}
     }
+    Ok(())
 }
 
-/// Here everyone sees everything. A real game would ask who is near.
-fn bite(clock: Res<Clock>, mut chronicle: ResMut<Chronicle>, mut npcs: Query<&mut Npc>) {
-    let victim = npcs.iter().find(|npc| npc.id() == NEWCOMER);
-    let (Some(victim), 15 | 16) = (victim, clock.0) else {
-        return;
-    };
-    let bite = Event::new(EventId(clock.0))
-        .with_target(victim.0.actor())
-        .with_consequence("be_bitten", Subject::Target);
-    chronicle.note(clock.now(), NEWCOMER, "is bitten");
+/// Tells the population where everyone is, and whose action is over. The order of the query does not matter.
+fn act(clock: Res<Clock>, mut village: ResMut<Village>, mut npcs: Query<&mut Npc>) -> Result {
     for mut npc in &mut npcs {
-        npc.0.perceive(&bite, clock.now(), &mut ());
-    }
-}
-
-fn leave(
-    clock: Res<Clock>,
-    mut chronicle: ResMut<Chronicle>,
-    mut npcs: Query<(Entity, &mut Npc)>,
-    mut commands: Commands,
-) {
-    if clock.0 != 20 {
-        return;
-    }
-    for (entity, mut npc) in &mut npcs {
-        if npc.id() == NEWCOMER {
-            commands.entity(entity).despawn();
-            chronicle.note(clock.now(), NEWCOMER, "leaves");
-        } else {
-            npc.0.forget_actor(NEWCOMER);
+        village.0.member_mut(npc.id)?.set_place(npc.place);
+        if let Some((id, _)) = npc.action.take_if(|(_, end)| *end == clock.0) {
+            village.0.finish(id, true)?;
         }
     }
+    Ok(())
 }
 
-fn think(
-    clock: Res<Clock>,
-    mut dice: ResMut<Dice>,
+fn step(
+    mut clock: ResMut<Clock>,
+    mut village: ResMut<Village>,
     mut chronicle: ResMut<Chronicle>,
-    mut npcs: Query<(&mut Npc, &mut Activity)>,
-    mut scratch: Local<Scratch>,
+    mut npcs: Query<&mut Npc>,
+    mut output: Local<Output>,
 ) {
-    // All draw from one generator, and the order of a query is not kept by a restore.
-    for (mut npc, mut activity) in npcs.iter_mut().sort_by_key::<&Npc, _>(|npc| npc.id()) {
-        let mut puppet = Puppet {
-            activity: &mut activity,
-            chronicle: &mut chronicle,
+    village.0.step(Duration::from_secs(clock.0), &mut output);
+    for command in &output.commands {
+        let action = match command {
+            Command::Start {
+                id, who, action, ..
+            } => {
+                chronicle.note(&clock, *who, action.as_str());
+                Some((*id, clock.0 + 3))
+            }
+            _ => None,
         };
-        npc.0
-            .think(clock.now(), &mut puppet, &mut dice.0, &mut scratch);
+        if let Some(mut npc) = npcs.iter_mut().find(|npc| npc.id == command.who()) {
+            npc.action = action;
+        }
     }
-}
-
-fn advance(mut clock: ResMut<Clock>) {
     clock.0 += 1;
-}
-
-/// Lends a brain the parts of the world that its actions touch.
-struct Puppet<'a> {
-    activity: &'a mut Activity,
-    chronicle: &'a mut Chronicle,
-}
-
-impl Body for Puppet<'_> {
-    fn act(&mut self, mut call: Call<'_>) -> Status {
-        if call.is_starting() {
-            let outlook = call.outlook();
-            self.chronicle.note(
-                outlook.now(),
-                outlook.actor().id(),
-                call.leaf().name().as_str(),
-            );
-            self.activity.ticks_left = call.rng().random_range(2..6);
-        }
-        self.activity.ticks_left -= 1;
-        match self.activity.ticks_left {
-            0 => Status::Success,
-            _ => Status::Running,
-        }
-    }
-
-    /// These trees ask nothing.
-    fn check(&mut self, _: Call<'_>) -> bool {
-        false
-    }
 }
