@@ -72,6 +72,6 @@ pub use {affect_core, appraisal, behavior_net, behavior_tree, pathfind, rand};
 #[doc = include_str!("../README.md")]
 struct Readme;
 
-#[cfg(all(doctest, feature = "trace"))]
+#[cfg(all(doctest, feature = "simulation"))]
 #[doc = include_str!("../../README.md")]
 struct FrontPage;

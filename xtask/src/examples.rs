@@ -41,7 +41,7 @@ pub(crate) fn bevy(shell: &Shell) -> Result<()> {
 fn check_tutorial(shell: &Shell, printed: &str) -> Result<()> {
     let page = shell.read_file(TUTORIAL)?;
     let file = |name| shell.read_file(format!("sim-harness/examples/{ITS_EXAMPLE}/{name}"));
-    let files = [file("guard.toml")?, file("duty.toml")?];
+    let files = [file("guard.toml")?, file("wall.toml")?];
     ensure!(
         blocks(&page, "rust").join("\n") == file("main.rs")?
             && blocks(&page, "toml").ends_with(&[&files[0], &files[1]]),

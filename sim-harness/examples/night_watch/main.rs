@@ -5,94 +5,73 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
-use sim_harness::affect_core::{ActorId, Emotion, EmotionView, Vocabulary};
-use sim_harness::appraisal::{Actor, Event, EventId, Subject};
-use sim_harness::behavior_tree::{Status, Value};
-use sim_harness::rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
-use sim_harness::trace::{Notes, Trace};
-use sim_harness::{Archetype, Body, Call, Character, Scratch, load};
+use sim_harness::affect_core::ActorId;
+use sim_harness::load;
+use sim_harness::runtime::{Command, Cue, Occurrence, Output, Scenario, Simulation};
+use sim_harness::trace::Trace;
 
-fn guard() -> Result<Archetype, Box<dyn Error>> {
-    let (values, duty) = (include_bytes!("guard.toml"), include_bytes!("duty.toml"));
-    let no_more = |_: &Path| Err(ErrorKind::NotFound.into());
-    let words = Vocabulary::default();
-    let profile = load::profile(Path::new("guard.toml"), values, &no_more, &words)?;
-    let brain = load::brain(Path::new("duty.toml"), duty, &no_more, &words)?;
-    Ok(Archetype::new(profile, brain)?)
+fn wall() -> Result<Scenario, load::Diagnostics> {
+    let assets = |path: &Path| match path.to_str() {
+        Some("guard.toml") => Ok(include_bytes!("guard.toml").to_vec()),
+        _ => Err(ErrorKind::NotFound.into()),
+    };
+    load::scenario(Path::new("wall.toml"), include_bytes!("wall.toml"), &assets)
 }
 
-#[derive(Default)]
-struct Puppet {
-    x: f64,
-    doing: String,
-}
+const OTTO: ActorId = ActorId(0);
+const WOLF: ActorId = ActorId(1);
 
-impl Body for Puppet {
-    fn act(&mut self, call: Call<'_>) -> Status {
-        let Some(goal) = call.arg("to").and_then(Value::as_number) else {
-            self.doing = call.leaf().name().to_string();
-            return Status::Running;
-        };
-        self.doing = format!("walk to {goal}");
-        self.x += (goal - self.x).clamp(-1.0, 1.0);
-        if self.x == goal {
-            Status::Success
-        } else {
-            Status::Running
+fn play_the_wolf(game: &mut Simulation, frame: u64) -> Result<(), Box<dyn Error>> {
+    match frame {
+        180 => game.emit(Occurrence::new("howl").by(WOLF))?,
+        900 => {
+            let beside_otto = game.member(OTTO)?.place();
+            game.member_mut(WOLF)?.set_place(beside_otto);
+            game.emit(Occurrence::new("bite").by(WOLF).to(OTTO))?;
         }
+        _ => {}
     }
-
-    fn check(&mut self, _: Call<'_>) -> bool {
-        false
-    }
+    Ok(())
 }
 
-const OTTO: ActorId = ActorId(1);
-const WOLF: ActorId = ActorId(2);
-
-fn wolf(second: u64, guard: &Actor) -> Option<Event> {
-    let event = Event::new(EventId(second)).with_source(&Actor::new(WOLF));
-    match second {
-        4 => Some(event.with_action("howl")),
-        7 => Some(
-            event
-                .with_action("bite")
-                .with_target(guard)
-                .with_consequence("be_bitten", Subject::Target),
-        ),
-        _ => None,
-    }
-}
-
-fn save_and_load(character: &Character) -> Result<Character, Box<dyn Error>> {
-    let bytes = postcard::to_stdvec(&character.save())?;
-    let (restored, dropped) = Character::restore(&guard()?, postcard::from_bytes(&bytes)?);
-    assert!(dropped.is_empty());
-    Ok(restored)
+fn show(game: &Simulation, cue: &Cue) -> Result<(), Box<dyn Error>> {
+    let news = match cue {
+        Cue::Happened { event, .. } => format!("a {event}"),
+        Cue::Turned { who, to, .. } => format!("{} is {to}", game.member(*who)?.name()),
+        Cue::Left { who } => format!("the {} is gone", game.member(*who)?.name()),
+        _ => return Ok(()),
+    };
+    println!("{:4.1} s  {news}", game.now().as_secs_f32());
+    Ok(())
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut otto = Character::new(&guard()?, Actor::new(OTTO));
-    let (mut puppet, mut scratch) = (Puppet::default(), Scratch::default());
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    let (mut notes, mut trace) = (Notes::default(), Trace::new());
-    trace.name(OTTO, "Otto");
-    trace.name(WOLF, "the wolf");
+    let mut game = Simulation::new(&wall()?, 1);
+    game.take_over_action("fight")?;
+    game.trace_all(Trace::new());
 
-    for second in 0..14 {
-        let now = Duration::from_secs(second);
-        if let Some(event) = wolf(second, otto.actor()) {
-            otto.perceive(&event, now, &mut notes);
+    let (mut output, mut fight) = (Output::default(), None);
+    for frame in 0..20 * 60 {
+        play_the_wolf(&mut game, frame)?;
+        game.step(Duration::from_secs(frame) / 60, &mut output);
+        for cue in &output.cues {
+            show(&game, cue)?;
         }
-        otto.think_observed(now, &mut puppet, &mut rng, &mut scratch, &mut notes);
-        trace.record(second, now, &otto, &mut notes);
-        otto = save_and_load(&otto)?;
-
-        let [fear, anger] =
-            [Emotion::FEAR, Emotion::ANGER].map(|it| otto.felt(now).level(it).get());
-        let Puppet { x, doing } = &puppet;
-        println!("{second:2} s  at {x}  fear {fear:.1}  anger {anger:.1}  {doing}");
+        for command in &output.commands {
+            fight = match command {
+                Command::Start { id, .. } => Some((*id, frame + 90)),
+                _ => None,
+            };
+        }
+        if let Some((id, _)) = fight.take_if(|(_, last_frame)| *last_frame == frame) {
+            println!("\n{}\n", game.why(OTTO).ok_or("Otto is not traced")?);
+            game.finish(id, true)?;
+        }
     }
-    println!("\n{}", trace.explain(OTTO, 8).ok_or("not recorded")?);
+
+    let bytes = postcard::to_stdvec(&game.save())?;
+    let mut loaded = Simulation::empty(&wall()?, 1);
+    let losses = loaded.restore(postcard::from_bytes(&bytes)?)?;
+    assert!(losses.is_empty() && loaded.digest() == game.digest());
     Ok(())
 }

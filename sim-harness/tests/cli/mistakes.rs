@@ -472,3 +472,37 @@ fn check_knows_traces_results_checkpoints_and_fighters() {
         "ok (fighter in a duel)",
     );
 }
+
+#[test]
+fn check_points_to_hearing_and_to_senses_until_they_are_used() {
+    let scream =
+        "[[timeline]]\nat = 2\ntarget = 'ann'\nevent = 'scream'\n[events.scream]\nconsequences = ['be_insulted']\n";
+    let scene = [
+        (
+            r#"timeline = [{ at = 1, target = "ann", event = "insult" }]"#,
+            "",
+        ),
+        (r#"events.insult = { consequences = ["be_insulted"] }"#, ""),
+    ];
+    assert_one(
+        warnings(&scene, scream),
+        "21: `scream` reaches only those who see it",
+    );
+    assert!(warnings(&scene, &format!("{scream}heard_within = 9")).is_empty());
+
+    let shot = "[[timeline]]\nat = 2\nsource = 'ann'\ntarget = 'ann'\nevent = 'shot'\n[events.shot]\naction = 'shoot'\nconsequences = ['be_insulted']\n";
+    let walled = [
+        scene[0],
+        scene[1],
+        (r#""...#.V"]"#, r#""...#.V", "...#.."]"#),
+        (
+            "profile.moods.calm",
+            "profile.actions.shoot = -1\nprofile.moods.calm",
+        ),
+    ];
+    assert_one(
+        warnings(&walled, shot),
+        "23: whoever sees the target of `shot` learns who did it",
+    );
+    assert!(warnings(&walled, &format!("senses = {{}}\n{shot}")).is_empty());
+}
