@@ -475,8 +475,7 @@ fn check_knows_traces_results_checkpoints_and_fighters() {
 
 #[test]
 fn check_points_to_hearing_and_to_senses_until_they_are_used() {
-    let scream =
-        "[[timeline]]\nat = 2\ntarget = 'ann'\nevent = 'scream'\n[events.scream]\nconsequences = ['be_insulted']\n";
+    let scream = "[[timeline]]\nat = 2\ntarget = 'ann'\nevent = 'scream'\n[events.scream]\nconsequences = ['be_insulted']\n";
     let scene = [
         (
             r#"timeline = [{ at = 1, target = "ann", event = "insult" }]"#,

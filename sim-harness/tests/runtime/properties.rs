@@ -48,6 +48,7 @@ const TREES: [&str; 3] = [
 ];
 
 /// Either can be played by the same calls.
+#[allow(clippy::large_enum_variant)]
 enum Game {
     Own(Population),
     Scripted(Simulation, Vec<Scenario>),

@@ -128,7 +128,7 @@ impl Population {
     #[doc(hidden)]
     pub fn save_with<Members>(&self, members: Members) -> PopulationState<Members> {
         PopulationState {
-            format: Format::default(),
+            format: Format,
             ticks: self.ticks(),
             now: self.now(),
             rng: self.rng.clone(),

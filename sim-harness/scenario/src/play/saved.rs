@@ -158,7 +158,7 @@ impl Simulation {
     ) -> SavedState<Members, Parts> {
         let (scope, state) = (&self.scene.scope, &self.state);
         SavedState {
-            format: Format::default(),
+            format: Format,
             population: state.population.save_with(members),
             parts,
             stats: scope.stats.as_slice().iter().cloned().collect(),
