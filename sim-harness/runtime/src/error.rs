@@ -73,4 +73,10 @@ pub enum Loss {
     /// This stat is gone, with everyone's value of it.
     #[error("the stat `{0}` is gone")]
     Stat(Name),
+    /// This zone had been blocked or opened, and is gone. Its cells are as the map has them.
+    #[error("the zone `{0}`, which had been blocked or opened, is gone")]
+    Gate(Name),
+    /// This ending had stopped the game, and is gone. The game goes on.
+    #[error("the ending `{0}` is gone")]
+    Ending(Name),
 }

@@ -11,7 +11,7 @@ use crate::path::{Aim, Stuck};
 use crate::perception::Perception;
 use crate::roster::Roster;
 use crate::turn::{Thinker, Turn};
-use crate::walk::{Gait, NEXT_TO, Walk, on_cell};
+use crate::walk::{Gait, NEXT_TO, Walk, is_same_spot, on_cell};
 
 struct Leaves<'a, 't>(&'a mut Turn<'t>);
 
@@ -147,8 +147,13 @@ impl Leaves<'_, '_> {
         let (target, goal) = self.locate(aim)?;
         let range = call.arg(Tag::new("range")).and_then(Value::as_number);
         let range = range.map_or(target.map_or(0.0, |_| NEXT_TO), |range| range as f32);
-        let has_arrived =
-            |cell| cell == Cell::at(goal) || roster.is_in_view(on_cell(here, cell), goal, range);
+        let has_arrived = |cell| {
+            let place = on_cell(here, cell);
+            is_same_spot(place, goal) || roster.is_in_view(place, goal, range)
+        };
+        if goal.area() != here.area() {
+            return None;
+        }
         if call.is_starting() {
             self.0.state.path.stop();
         }
@@ -186,7 +191,8 @@ impl Leaves<'_, '_> {
             Some(actor) => perception
                 .contacts()
                 .iter()
-                .find(|contact| contact.actor == actor),
+                .filter(|contact| contact.actor == actor)
+                .max_by_key(|contact| contact.at),
             None => Perception::foremost(perception.of(class, self.0.roster)),
         };
         let least = call

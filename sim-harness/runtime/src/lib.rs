@@ -56,5 +56,5 @@ pub use space::{OpenSpace, Space};
 pub use stored::{LARGEST_COUNT, Misfit, OneByOne, Stored, ensure};
 pub use truth::Truth;
 pub use turn::{Thinker, Turn};
-pub use walk::{Gait, NEXT_TO, Walk, on_cell};
+pub use walk::{Gait, NEXT_TO, Walk, is_same_spot, on_cell};
 pub use workload::Workload;

@@ -87,6 +87,13 @@ pub enum Cue {
         /// Who has left.
         who: ActorId,
     },
+    /// A character has done what it was ordered to, or has failed at that. One that gets another order first gives no cue.
+    Obeyed {
+        /// The character.
+        who: ActorId,
+        /// Whether the action had its outcome.
+        has_succeeded: bool,
+    },
     /// A scenario has blocked or opened a zone.
     Gate {
         /// The zone.

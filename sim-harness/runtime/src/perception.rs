@@ -37,7 +37,7 @@ pub struct Contact {
     pub awareness: Intensity,
     /// Where and when they were last seen or heard.
     pub place: Place,
-    at: Duration,
+    pub(crate) at: Duration,
     /// It has seen that this thing is not there.
     pub is_missing: bool,
     is_noticed: bool,

@@ -11,6 +11,7 @@ use crate::agent::{AgentState, StressState, has_stress};
 use crate::chunk::{Chunk, Move};
 use crate::command::{self, Arguments, Command, CommandId, Issued};
 use crate::ids::EntityId;
+use crate::output::Cue;
 use crate::path::RouteScratch;
 use crate::roster::Roster;
 use crate::walk::on_cell;
@@ -103,6 +104,10 @@ impl Turn<'_> {
                 speed,
             },
         );
+    }
+
+    pub fn cue(&mut self, cue: Cue) {
+        self.chunk.cues.push(cue);
     }
 
     /// It takes the place of the last of its sort from that leaf.

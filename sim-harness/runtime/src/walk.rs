@@ -22,6 +22,12 @@ pub fn on_cell(from: Place, cell: Cell) -> Place {
     }
 }
 
+/// Nobody can be asked to stand nearer to a place than on its cell.
+#[inline]
+pub fn is_same_spot(a: Place, b: Place) -> bool {
+    Cell::at(a) == Cell::at(b) && a.area() == b.area() && (a.z() - b.z()).abs() < 1.0
+}
+
 /// How someone walks.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gait {

@@ -329,3 +329,84 @@ fn staggered_characters_take_turns_and_lose_no_time() {
         [3.5, 3.875]
     );
 }
+
+#[test]
+fn a_finished_action_has_its_outcome_whatever_comes_before_the_next_turn() {
+    let mut game = simulation(SHOP);
+    game.take_over_action("rob").unwrap();
+    put(&mut game, THIEF, at(9.0, 0.0));
+    let rob = until(&mut game, 0.0).commands[0].id();
+    game.finish(rob, true).unwrap();
+    assert_eq!(game.stat(THIEF, "coins"), Ok(5.0));
+    game.order(THIEF, "boast", None).unwrap();
+    let output = until(&mut game, 3.0);
+    assert_eq!(
+        (game.stat(THIEF, "coins"), commands(&output).len()),
+        (Ok(5.0), 0)
+    );
+}
+
+#[test]
+fn one_who_is_moved_from_its_work_or_whose_zone_moves_walks_again() {
+    let mut game = simulation(SHOP);
+    game.take_over_walking();
+    let walk = until(&mut game, 0.0).commands[0].id();
+    put(&mut game, THIEF, at(8.4, 0.0));
+    game.finish(walk, true).unwrap();
+    assert!(until(&mut game, 1.0).commands.is_empty());
+    put(&mut game, THIEF, at(0.0, 0.0));
+    assert_eq!(commands(&until(&mut game, 9.0)), ["walk rob [9, 0]"]);
+    assert_eq!(game.stat(THIEF, "coins"), Ok(0.0));
+
+    game.reload(&crate::scenario(&SHOP.replace("D....T", "D.T...")));
+    assert_eq!(
+        commands(&until(&mut game, 9.5)),
+        ["halt", "walk rob [6, 0]"]
+    );
+}
+
+#[test]
+fn an_order_may_name_a_place_and_is_answered_by_a_cue() {
+    let mut game = simulation(SHOP);
+    game.trace_all(Trace::new());
+    for (second, place, has_succeeded) in [(5.0, at(3.0, 0.0), true), (15.0, at(3.0, 1.0), false)] {
+        game.order_at(THIEF, "go_to", place).unwrap();
+        assert_eq!(
+            until(&mut game, second).cues,
+            [Cue::Obeyed {
+                who: THIEF,
+                has_succeeded
+            }]
+        );
+    }
+    assert_eq!(game.member(THIEF).unwrap().place(), at(3.0, 0.0));
+    assert!(
+        game.why(THIEF)
+            .unwrap()
+            .to_string()
+            .contains("it was ordered to")
+    );
+    game.set_stat(THIEF, "health", 0.0).unwrap();
+    assert_eq!(
+        game.order(THIEF, "rob", None),
+        Err(Error::Refused("thief has left.".into()))
+    );
+}
+
+#[test]
+fn a_place_however_far_off_is_no_panic_and_another_area_is_not_walked_to() {
+    let mut game = simulation(SHOP);
+    for (second, [x, y]) in [(1.0, [1e9, -1e9]), (2.0, [-1e9, 1e9])] {
+        put(&mut game, THIEF, at(x, y));
+        until(&mut game, second);
+    }
+    put(&mut game, THIEF, at(0.0, 0.0));
+    game.order(THIEF, "pester", Some(CLERK)).unwrap();
+    put(
+        &mut game,
+        CLERK,
+        Place::new(sim_harness::affect_core::AreaId(3), 8.0, 0.0).unwrap(),
+    );
+    until(&mut game, 9.0);
+    assert_eq!(game.member(THIEF).unwrap().place(), at(0.0, 0.0));
+}

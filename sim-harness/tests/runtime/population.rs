@@ -184,3 +184,41 @@ fn defining_a_kind_again_halts_only_what_cannot_go_on() {
         [PLAYER, GUARD]
     );
 }
+
+#[test]
+fn go_to_does_not_arrive_under_a_place_or_in_another_area() {
+    for (target, arrives) in [
+        ("[3, 5]", true),
+        ("[3, 5, 2]", false),
+        ("[3, 5, 0, 9]", false),
+    ] {
+        let tree = format!(
+            "root.sequence = [{{ action = 'go_to', args.target = {target} }}, {{ action = 'cheer' }}]"
+        );
+        let mut town = town(
+            Grid::from_fn(10, 10, Topology::Eight, |_| Ground::OPEN).unwrap(),
+            guard(&tree).with_speed(2.0).unwrap(),
+        );
+        let mut output = Output::default();
+        town.step(Duration::from_secs(9), &mut output);
+        assert_eq!(commands(&output) == ["start cheer"], arrives, "{target}");
+    }
+}
+
+#[test]
+fn a_newcomer_of_another_kind_under_an_old_id_is_sensed_afresh() {
+    let mut town = town(
+        OpenSpace,
+        guard("root.wait = 9").with_senses(Senses::default()),
+    );
+    town.step(Duration::from_secs(1), &mut Output::default());
+    town.despawn(PLAYER).unwrap();
+    town.define("dog", Kind::actor());
+    town.spawn(PLAYER, "dog", at(1.0, 2.0)).unwrap();
+    town.step(Duration::from_secs(20), &mut Output::default());
+    let guard = town.member(GUARD).unwrap();
+    assert_eq!(
+        (guard.awareness(PLAYER).get(), guard.last_known(PLAYER)),
+        (1.0, Some(at(1.0, 2.0)))
+    );
+}

@@ -137,3 +137,44 @@ fn no_change_to_one_byte_of_a_save_leads_to_a_panic() {
     }
     assert!(refused > 10);
 }
+
+#[test]
+fn an_ending_keeps_its_name_and_a_gate_that_is_gone_is_a_loss() {
+    let ending = |name: &str, second: u8| {
+        format!(
+            "\n[[endings]]\nname = '{name}'\nwhen = {{ clock = 'seconds', at_least = {second} }}"
+        )
+    };
+    let mut game = simulation(&format!("{CAMP}{}{}", ending("won", 1), ending("lost", 9)));
+    game.set_gate("fire", true).unwrap();
+    until(&mut game, 2.0);
+    assert_eq!(
+        game.reload(&scenario(&format!(
+            "{CAMP}{}{}",
+            ending("lost", 9),
+            ending("won", 1)
+        ))),
+        []
+    );
+    assert_eq!(game.ending().as_deref(), Some("won"));
+    let losses = game.reload(&edited("zones.fire", "zones.hearth"));
+    assert_eq!(
+        losses,
+        [Loss::Gate("fire".into()), Loss::Ending("won".into())]
+    );
+}
+
+#[test]
+fn a_restore_takes_out_of_a_wall_only_those_whom_a_patch_has_walled_in() {
+    let (mut game, place) = (simulation(CAMP), |game: &Simulation| {
+        game.member(SCOUT).unwrap().place()
+    });
+    let mut patched = Simulation::empty(&edited("'....F.....'", "'..#.F.....'"), 1);
+    game.member_mut(SCOUT).unwrap().set_place(at(2.0, 0.0));
+    patched.restore(game.save()).unwrap();
+    assert_eq!((place(&patched).x() - 2.0).abs(), 1.0);
+
+    patched.member_mut(SCOUT).unwrap().set_place(at(2.0, 0.0));
+    patched.restore(patched.save()).unwrap();
+    assert_eq!(place(&patched), at(2.0, 0.0));
+}

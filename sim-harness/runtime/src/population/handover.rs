@@ -5,9 +5,9 @@ use behavior_tree::Status;
 
 use super::Population;
 use crate::agent::Cued;
-use crate::command::{Command, CommandId};
+use crate::command::{Command, CommandId, Issued};
 use crate::error::Error;
-use crate::ids::Id;
+use crate::ids::{EntityId, Id};
 use crate::output::{Cue, Output};
 
 /// What the game knows once it has been told all.
@@ -25,6 +25,16 @@ pub(super) fn cued(mood: usize, felt: &Felt<'_>, watches: &[(Emotion, Intensity)
 impl Population {
     /// Says how a start or a walk has ended. The brain hears of it in its next turn.
     pub fn finish(&mut self, id: CommandId, has_succeeded: bool) -> Result<(), Error> {
+        self.settle(id, has_succeeded).map(drop)
+    }
+
+    /// The same, and gives whose command it was.
+    #[doc(hidden)]
+    pub fn settle(
+        &mut self,
+        id: CommandId,
+        has_succeeded: bool,
+    ) -> Result<(EntityId, &Issued), Error> {
         let agent = self
             .agents
             .as_mut_slice()
@@ -34,8 +44,9 @@ impl Population {
             .into_iter()
             .flat_map(|agent| &mut agent.state.commands);
         let issued = commands.find(|issued| issued.is_under_way() && issued.command.id() == id);
-        issued.ok_or(Error::StaleCommand(id))?.result = Some(Status::from(has_succeeded));
-        Ok(())
+        let issued = issued.ok_or(Error::StaleCommand(id))?;
+        issued.result = Some(Status::from(has_succeeded));
+        Ok((id.slot(), issued))
     }
 
     /// The starts and walks that are under way, as a game needs them after a restore. It goes through the whole population.

@@ -131,12 +131,11 @@ impl<'a> Member<'a> {
     }
 
     fn contact(self, other: ActorId) -> Option<&'a Contact> {
-        self.agent()?
-            .state
-            .perception
-            .contacts()
-            .iter()
-            .find(|contact| contact.actor == other)
+        // An id may have been used again, for one of another kind.
+        let contacts = self.agent()?.state.perception.contacts().iter();
+        contacts
+            .filter(|contact| contact.actor == other)
+            .max_by_key(|contact| contact.at)
     }
 
     fn entity(self) -> &'a Entity {

@@ -171,10 +171,10 @@ impl Area {
                     .partition_point(|&cell| cell < from)
                     .min(cells.len() - 1)];
                 let reach = grid.topology().range(from, beside) as i32;
-                let first = cells.partition_point(|cell| cell.x < from.x - reach);
+                let first = cells.partition_point(|cell| cell.x < from.x.saturating_sub(reach));
                 let columns = cells[first..]
                     .iter()
-                    .take_while(|cell| cell.x <= from.x + reach);
+                    .take_while(|cell| cell.x <= from.x.saturating_add(reach));
                 nearest_of(columns.copied(), from, grid).unwrap_or(beside)
             }
             Self::Repeated(first, tiling) => {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use affect_core::Place;
 use affect_runtime::{Aim, EntityId};
 use behavior_tree::Status;
 use pathfind::Sightings;
@@ -47,6 +48,8 @@ pub(crate) struct Task {
     pub(crate) goal: Option<Aim>,
     /// When its reaction time is over.
     pub(crate) ready: Duration,
+    /// Where it stood when the game last said that it had arrived.
+    pub(crate) arrived: Option<Place>,
     /// When the verb was done and the work began.
     pub(crate) working_since: Option<Duration>,
     /// An action takes effect at the end of a tick, and tells its brain in its next turn, so that
@@ -63,6 +66,23 @@ pub(crate) struct PendingOutcome {
     pub(crate) aim: Option<Aim>,
     pub(crate) status: Status,
     pub(crate) text: Option<Arc<str>>,
+}
+
+impl PendingOutcome {
+    pub(crate) fn of(who: EntityId, task: &Task, status: Status) -> Self {
+        Self {
+            who,
+            leaf: task.leaf,
+            action: task.order.action,
+            aim: task.order.aim,
+            status,
+            text: task
+                .order
+                .text
+                .clone()
+                .filter(|_| status != Status::Running),
+        }
+    }
 }
 
 /// Who takes part in an outcome.

@@ -2,7 +2,7 @@
 
 use affect_character::{Body, Call, Outlook};
 use affect_core::{Intensity, Name, seconds};
-use affect_runtime::{Aim, Stuck, Thinker, Turn};
+use affect_runtime::{Aim, Cue, Stuck, Thinker, Turn};
 use affect_trace::Fact;
 use appraisal::Actor;
 use behavior_tree::{Blackboard, Status, Value};
@@ -175,11 +175,25 @@ impl<'a, 't> GridBody<'a, 't> {
     /// Does a turn of what it has been ordered to.
     fn obey(&mut self, outlook: &Outlook<'_>, rng: &mut dyn Rng) {
         let status = match (self.activity.order.take(), self.take_task(None)) {
-            (Some(order), _) => self.start(None, *order, outlook, rng),
+            (Some(order), _) => {
+                if self.turn.log.traces(self.turn.id) {
+                    let action = self.view.scene.scope.actions[order.action].as_str();
+                    self.turn.log.note(self.turn.id, || {
+                        Fact::ruled(None, action, "it was ordered to")
+                    });
+                }
+                self.start(None, *order, outlook, rng)
+            }
             (None, Some(task)) if task.result.is_none() => self.carry_on(task, false, outlook, rng),
             _ => return,
         };
         self.activity.is_stuck = status == Status::Failure;
+        if status != Status::Running {
+            self.turn.cue(Cue::Obeyed {
+                who: self.turn.id,
+                has_succeeded: status == Status::Success,
+            });
+        }
     }
 
     fn viewpoint<'b>(&'b self, outlook: &'b Outlook<'b>) -> Viewpoint<'b> {
@@ -277,6 +291,7 @@ impl<'a, 't> GridBody<'a, 't> {
             order,
             goal,
             ready: view.now() + reaction,
+            arrived: None,
             working_since: None,
             result: None,
         };
@@ -291,14 +306,7 @@ impl<'a, 't> GridBody<'a, 't> {
         outlook: &Outlook<'_>,
         rng: &mut dyn Rng,
     ) -> Status {
-        let (
-            view,
-            who,
-            leaf,
-            Order {
-                action: id, aim, ..
-            },
-        ) = (self.view, self.turn.me, task.leaf, task.order.clone());
+        let (view, who, id, aim) = (self.view, self.turn.me, task.order.action, task.order.aim);
         let (action, start, news_from) = (
             &view.scene.actions[id],
             self.turn.state.path.cell,
@@ -331,20 +339,13 @@ impl<'a, 't> GridBody<'a, 't> {
                 .log
                 .insert(news_from, self.turn.id, [self.began(id, aim)]);
         }
-        let onset = (is_new && !action.onset.is_empty()).then_some((Status::Running, None));
-        for (status, text) in onset
-            .into_iter()
-            .chain(task.result.map(|status| (status, task.order.text.clone())))
-        {
-            self.deeds.push(PendingOutcome {
-                who,
-                leaf,
-                action: id,
-                aim,
-                status,
-                text,
-            });
-        }
+        let onset = (is_new && !action.onset.is_empty()).then_some(Status::Running);
+        self.deeds.extend(
+            onset
+                .into_iter()
+                .chain(task.result)
+                .map(|status| PendingOutcome::of(who, &task, status)),
+        );
         self.activity.tasks.push(task);
         Status::Running
     }

@@ -2,8 +2,10 @@
 
 use affect_core::{ActorId, Name, Place};
 use affect_runtime::{CommandId, Error, Occurrence, Population, Space, Truth};
+use behavior_tree::Status;
 use pathfind::{Blend, Cell, Grid};
 
+use super::activity::PendingOutcome;
 use super::level::Level;
 use super::simulation::Simulation;
 use crate::definition::action::VERBS;
@@ -43,9 +45,24 @@ impl Simulation {
         Ok(())
     }
 
-    /// As [`Population::finish`].
+    /// Says how a start or a walk has ended. An action has its outcome before this returns, and its brain hears in its next turn.
     pub fn finish(&mut self, id: CommandId, has_succeeded: bool) -> Result<(), Error> {
-        self.state.population.finish(id, has_succeeded)
+        let (who, issued) = self.state.population.settle(id, has_succeeded)?;
+        let (leaf, is_walk, status) = (issued.leaf, issued.is_walk(), Status::from(has_succeeded));
+        let place = self.roster.entities[who].place;
+        let mut tasks = self.state.activities[who].tasks.iter_mut();
+        let Some(task) = tasks.find(|task| task.leaf == leaf && task.result.is_none()) else {
+            return Ok(());
+        };
+        if is_walk {
+            task.arrived = Some(place);
+            return Ok(());
+        }
+        task.result = Some(status);
+        let deed = PendingOutcome::of(who, task, status);
+        self.play(|play| play.finish(deed));
+        self.state.population.deliver_all();
+        Ok(())
     }
 
     /// Answers one of the scenario's named conditions for `who`, until the answer is taken back.

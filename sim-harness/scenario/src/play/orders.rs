@@ -1,7 +1,7 @@
 //! A player's part: taking a character from its brain, and giving it orders.
 
 use affect_character::Call;
-use affect_core::{ActorId, Name};
+use affect_core::{ActorId, Name, Place};
 use affect_runtime::{Aim, EntityId, Error};
 use behavior_tree::Status;
 
@@ -46,14 +46,28 @@ impl Simulation {
         action: &str,
         target: Option<ActorId>,
     ) -> Result<(), Error> {
+        let target = target
+            .map(|target| self.roster.require(target))
+            .transpose()?;
+        self.order_aimed(who, action, target.map(Aim::Entity))
+    }
+
+    /// The same with a place as the target, as for a click on the ground.
+    pub fn order_at(&mut self, who: ActorId, action: &str, place: Place) -> Result<(), Error> {
+        self.order_aimed(who, action, Some(Aim::Place(place)))
+    }
+
+    fn order_aimed(&mut self, who: ActorId, action: &str, aim: Option<Aim>) -> Result<(), Error> {
         let (slot, id) = (
             self.mind_of(who)?,
             self.scene.scope.actions.require(action)?,
         );
-        let aim = target
-            .map(|target| self.roster.require(target))
-            .transpose()?
-            .map(Aim::Entity);
+        if !self.roster.entities[slot].is_present() {
+            return Err(Error::Refused(format!(
+                "{} has left.",
+                self.roster.name(slot)
+            )));
+        }
         let target = aim.map(|_| Target::Aimed).or(self.scene.actions[id].target);
         match self.plan(slot, id, target, aim) {
             Ok(order) => self.reassign(who, true, Some(order)),

@@ -58,7 +58,15 @@ impl Play<'_> {
         if deed.status == Status::Running {
             return self.resolve_if_there(&action.onset, parties);
         }
-        if !self.is_all_there(parties) {
+        let is_possible = self.is_all_there(parties);
+        if deed.leaf.is_none() {
+            let has_succeeded = is_possible && deed.status == Status::Success;
+            self.state
+                .population
+                .cues
+                .push(Cue::Obeyed { who, has_succeeded });
+        }
+        if !is_possible {
             // Someone else got there first.
             let tasks = self.state.activities[deed.who].tasks.iter_mut();
             tasks

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use affect_character::Character;
-use affect_core::{Format, Name};
+use affect_core::{Format, Name, Place};
 use affect_runtime::{
     Aim, ById, CHUNK, Class, EntityId, Error, Id, Loss, Misfit, Names, OneByOne, PopulationState,
     SavedMember, Stored, ZoneId, absolute_leaf, ensure, relative_leaf,
@@ -46,6 +46,10 @@ pub(super) struct SavedState<Members = Vec<SavedMember>, Parts = Vec<SavedPart>>
     pub(super) gates: Vec<(ZoneId, bool)>,
     pub(super) verdicts: Vec<Verdict>,
     pub(super) ending: Option<usize>,
+    /// That of the ending, if it has one.
+    ending_name: Option<Name>,
+    /// Those who stand where the map is solid. Anyone else who does so on loading has been walled in by an edit.
+    in_walls: Vec<EntityId>,
 }
 
 /// What the scenario adds to a member.
@@ -70,6 +74,7 @@ affect_runtime::stored! {
         order => SavedOrder,
         goal: Option<Aim>,
         ready: Duration,
+        arrived: Option<Place>,
         working_since: Option<Duration>,
         result: Option<Status>,
     }
@@ -134,21 +139,23 @@ impl Simulation {
     pub fn reload(&mut self, scenario: &Scenario) -> Vec<Loss> {
         self.record();
         self.state.population.catch_up();
-        let (SavedSimulation(saved), old) = (self.save(), self.state.grid.clone());
+        let SavedSimulation(saved) = self.save();
         (self.scene, self.state.length) = (scenario.scene.clone(), scenario.scene.ticks);
         self.reloads += 1;
-        let losses = self.load(saved);
-        let is_walled_in = |&who: &EntityId| {
-            let cell = Cell::at(self.roster.entities[who].place);
-            old.is_open(cell) && !self.state.grid.is_open(cell)
+        self.load(saved)
+    }
+
+    fn in_walls(&self) -> Vec<EntityId> {
+        let (roster, grid) = (&self.roster, &self.state.grid);
+        let is_in_wall = |place: Place| {
+            place.area() == grid.area()
+                && grid.contains(Cell::at(place))
+                && !grid.is_open(Cell::at(place))
         };
-        let caught: Vec<_> = self
-            .roster
+        roster
             .members(Class::Anyone)
-            .filter(is_walled_in)
-            .collect();
-        self.play(|play| caught.into_iter().for_each(|who| play.step_aside(who)));
-        losses
+            .filter(|&who| is_in_wall(roster.entities[who].place))
+            .collect()
     }
 
     fn save_with<Members, Parts>(
@@ -173,6 +180,10 @@ impl Simulation {
             gates: state.gates.clone(),
             verdicts: state.verdicts.clone(),
             ending: state.ending,
+            ending_name: state
+                .ending
+                .and_then(|ending| self.scene.endings[ending].name.clone()),
+            in_walls: self.in_walls(),
         }
     }
 
@@ -208,14 +219,14 @@ impl Simulation {
         };
         // Before anyone is there, since a gate ends every route.
         state.clear(scene);
-        for (zone, is_solid) in saved
-            .gates
-            .into_iter()
-            .filter_map(|(zone, is_solid)| Some((renamed.zones[zone]?, is_solid)))
-        {
-            state.set_gate(scene, zone, is_solid);
+        let mut losses = Vec::new();
+        for (zone, is_solid) in saved.gates {
+            match renamed.zones[zone] {
+                Some(zone) => state.set_gate(scene, zone, is_solid),
+                None => losses.push(Loss::Gate(saved.zones[zone].clone())),
+            }
         }
-        let mut losses = state.population.load(saved.population);
+        losses.extend(state.population.load(saved.population));
         let gone = saved
             .stats
             .iter()
@@ -253,9 +264,33 @@ impl Simulation {
         if saved.verdicts.len() == state.verdicts.len() {
             state.verdicts = saved.verdicts;
         }
-        state.ending = saved.ending.filter(|&ending| ending < scene.endings.len());
+        state.ending = match &saved.ending_name {
+            None => saved.ending.filter(|&ending| ending < scene.endings.len()),
+            name => {
+                let is_it = |&ending: &usize| {
+                    scene
+                        .endings
+                        .get(ending)
+                        .is_some_and(|ending| ending.name == *name)
+                };
+                saved
+                    .ending
+                    .into_iter()
+                    .chain(0..scene.endings.len())
+                    .find(is_it)
+            }
+        };
+        losses.extend(
+            saved
+                .ending_name
+                .filter(|_| state.ending.is_none())
+                .map(Loss::Ending),
+        );
         state.length = state.length.max(state.population.ticks());
         state.agenda = Agenda::new(scene, state.population.next_tick());
+        let mut caught = self.in_walls();
+        caught.retain(|who| saved.in_walls.binary_search(who).is_err());
+        self.play(|play| caught.into_iter().for_each(|who| play.step_aside(who)));
         losses
     }
 }

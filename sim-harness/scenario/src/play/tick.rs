@@ -1,6 +1,6 @@
 //! The order of things in a tick.
 
-use affect_runtime::{Aim, EntityId};
+use affect_runtime::{Aim, Cue, EntityId};
 use behavior_tree::Status;
 
 use super::activity::Participants;
@@ -33,14 +33,17 @@ impl Play<'_> {
             let is_lost = |aim: &mut Aim| aim.entity().as_mut().is_some_and(is_gone);
             let activity = &mut state.activities[who];
             state.attributes[who].attacker.take_if(is_gone);
-            activity.is_stuck |= activity
+            let is_void = activity
                 .order
                 .take_if(|order| order.aim.as_mut().is_some_and(is_lost))
                 .is_some();
+            let mut has_failed_order = is_void;
+            activity.is_stuck |= is_void;
             for task in &mut activity.tasks {
                 task.goal.take_if(is_lost);
                 if task.order.aim.take_if(is_lost).is_some() && task.result.is_none() {
                     task.result = Some(Status::Failure);
+                    has_failed_order |= task.leaf.is_none();
                     FailureReason::NoTarget.note(
                         roster.id(who),
                         task.order.action,
@@ -52,6 +55,14 @@ impl Play<'_> {
                     });
                 }
             }
+            let failure = Cue::Obeyed {
+                who: roster.id(who),
+                has_succeeded: false,
+            };
+            state
+                .population
+                .cues
+                .extend(has_failed_order.then_some(failure));
         }
         let exists = |who: EntityId| state.population.roster.entities[who].exists();
         state.emptied.retain_mut(|(_, owner, cause)| {

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use affect_character::Outlook;
 use affect_core::{Name, Place};
-use affect_runtime::{Aim, Command, Gait, Issued, NEXT_TO, Stuck, Turn, Walk, on_cell};
+use affect_runtime::{
+    Aim, Command, Gait, Issued, NEXT_TO, Stuck, Turn, Walk, is_same_spot, on_cell,
+};
 use appraisal::Performance;
 use behavior_tree::{Status, Value};
 use pathfind::Cell;
@@ -80,15 +82,6 @@ impl<'a, 't> Doer<'a, 't> {
         {
             return Err(Stuck);
         }
-        // What the game says is done is done, wherever its target has got to.
-        if self.is_work_hosted
-            && self
-                .turn
-                .issued(task.leaf, false)
-                .is_some_and(|work| work.result.is_some())
-        {
-            return Ok(Progress::InPlace);
-        }
         let range = match verb {
             Verb::Wait | Verb::Say if task.order.range.is_none() => return Ok(Progress::InPlace),
             Verb::Wander => 0.0,
@@ -105,13 +98,13 @@ impl<'a, 't> Doer<'a, 't> {
             }
             // The same as below, but sooner.
             Aim::Place(goal) if range == 0.0 => {
-                cell == Cell::at(goal) && view.is_same_spot(on_cell(here, cell), goal)
+                cell == Cell::at(goal) && is_same_spot(on_cell(here, cell), goal)
             }
             _ => {
                 let place = on_cell(here, cell);
                 let goal = view.place_of(goal, place);
                 view.roster.is_in_view(place, goal, range)
-                    || range < NEXT_TO && view.is_same_spot(place, goal)
+                    || range < NEXT_TO && is_same_spot(place, goal)
             }
         };
         let is_done = |cell| is_near(cell) != (verb == Verb::Flee);
@@ -123,10 +116,15 @@ impl<'a, 't> Doer<'a, 't> {
         }
         let has_arrived = match verb {
             Verb::Wait | Verb::Say => return Err(Stuck),
-            _ if self.is_walk_hosted => self.send(task.leaf, goal, &is_done)?,
+            _ if self.is_walk_hosted => self.send(task, goal, &is_done)?,
             Verb::Flee => {
                 self.walking(|walk| walk.away_from(Cell::at(view.place_of(goal, here)), &is_done))?;
                 is_done(self.turn.state.path.cell)
+            }
+            _ if !matches!(goal, Aim::Zone(_))
+                && view.place_of(goal, here).area() != here.area() =>
+            {
+                return Err(Stuck);
             }
             Verb::GoTo | Verb::Follow | Verb::Wander => {
                 self.walking(|walk| {
@@ -164,12 +162,12 @@ impl<'a, 't> Doer<'a, 't> {
     /// Has the game walk it towards `goal`, or flee that. Says whether the game holds that it has arrived.
     fn send(
         &mut self,
-        leaf: Option<usize>,
+        task: &Task,
         goal: Aim,
         is_done: &dyn Fn(Cell) -> bool,
     ) -> Result<bool, Stuck> {
         let (view, here, speed) = (self.view, self.turn.place(), self.gait().speed);
-        let (sent, result) = match self.turn.issued(leaf, true) {
+        let (sent, result) = match self.turn.issued(task.leaf, true) {
             Some(&Issued {
                 command: Command::Walk { to, .. },
                 result,
@@ -190,9 +188,13 @@ impl<'a, 't> Doer<'a, 't> {
             Aim::Entity(_) => {
                 distance(to, there) <= result.map_or(distance(here, to) / 4.0, |_| 0.0)
             }
-            Aim::Zone(_) | Aim::Place(_) => true,
+            Aim::Zone(zone) => view.is_inside(to, zone),
+            Aim::Place(_) => true,
         };
-        if sent.is_some_and(still_serves) {
+        let has_left = result
+            .and(task.arrived)
+            .is_some_and(|arrived| distance(arrived, here) > NEXT_TO);
+        if sent.is_some_and(still_serves) && !has_left {
             return Ok(result.is_some());
         }
         let to = match is_fleeing {
@@ -204,7 +206,7 @@ impl<'a, 't> Doer<'a, 't> {
             false => view.entrance(goal, here),
         };
         if sent != Some(to) || result.is_some() {
-            self.turn.send(leaf, self.name, to, speed);
+            self.turn.send(task.leaf, self.name, to, speed);
         }
         Ok(false)
     }
@@ -244,7 +246,8 @@ impl<'a, 't> Doer<'a, 't> {
             .duration
             .map(|duration| stretched(duration, performance.duration));
         if self.is_work_hosted {
-            return self.commission(task, duration);
+            self.commission(task, duration);
+            return None;
         }
         let worked = (view.now() + view.roster.clock.turn()).saturating_sub(since);
         duration
@@ -255,10 +258,10 @@ impl<'a, 't> Doer<'a, 't> {
             })
     }
 
-    /// Asks the game to do the work, unless it has been asked. Says how that has ended.
-    fn commission(&mut self, task: &Task, duration: Option<Duration>) -> Option<Status> {
-        if let Some(issued) = self.turn.issued(task.leaf, false) {
-            return issued.result;
+    /// Asks the game to do the work, unless it has been asked.
+    fn commission(&mut self, task: &Task, duration: Option<Duration>) {
+        if self.turn.issued(task.leaf, false).is_some() {
+            return;
         }
         let (view, aim) = (self.view, task.order.aim);
         let words = task
@@ -286,7 +289,6 @@ impl<'a, 't> Doer<'a, 't> {
             place,
             args.collect(),
         );
-        None
     }
 }
 

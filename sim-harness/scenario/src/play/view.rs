@@ -83,11 +83,6 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Nobody can be asked to stand nearer to a place than on its cell.
-    pub(crate) fn is_same_spot(&self, a: Place, b: Place) -> bool {
-        Cell::at(a) == Cell::at(b) && a.area() == b.area() && (a.z() - b.z()).abs() < 1.0
-    }
-
     pub(crate) fn aim_name(&self, aim: Aim) -> String {
         match aim {
             Aim::Entity(entity) => self.roster.name(entity),

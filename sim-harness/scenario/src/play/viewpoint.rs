@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use affect_character::Outlook;
 use affect_core::{EmotionView, Intensity};
-use affect_runtime::{Aim, Contact, EntityId, Marker, NEXT_TO, Perception};
+use affect_runtime::{Aim, Contact, EntityId, Marker, NEXT_TO, Perception, is_same_spot};
 use pathfind::Cell;
 
 use super::view::View;
@@ -265,7 +265,7 @@ impl<'a> Viewpoint<'a> {
                     view.place_of(aim, here),
                     within.unwrap_or(aim.entity().map_or(0.0, |_| NEXT_TO)),
                 );
-                (roster.distance(here, place) <= range || view.is_same_spot(here, place)).into()
+                (roster.distance(here, place) <= range || is_same_spot(here, place)).into()
             }
             Measure::Stat(stat) => view.stats(me)[stat],
             Measure::Mood(mood) => roster.mood(me)?.is_a(mood).into(),
