@@ -4,11 +4,11 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use smallvec::SmallVec;
 
-use crate::mood::{Contribution, MoodState};
+use crate::mood::{Contribution, Individual, MoodState};
 use crate::signal::{Signal, Signals};
 use crate::stress::StressState;
 use crate::tangent::Tangent;
-use crate::{Emotion, Format, GameTime, Grown, Intensity, Tag};
+use crate::{BigFive, Convention, Emotion, Format, GameTime, Grown, Intensity, Tag};
 
 /// One character's signals and mood. A [`Temperament`](crate::Temperament) makes, changes and reads it.
 ///
@@ -56,6 +56,12 @@ impl Feelings {
         self.held.retain(|held| keep(held.emotion));
     }
 
+    /// The personality that it has been [given](crate::Temperament::set_personality) in place of its temperament's.
+    #[inline]
+    pub fn personality(&self) -> Option<BigFive> {
+        Some(self.mood.individual.as_ref()?.personality)
+    }
+
     /// Those that have a signal or a base level.
     pub(crate) fn emotions(&self) -> impl Iterator<Item = Emotion> {
         self.signals
@@ -93,9 +99,23 @@ struct Saved {
     pushed_at: GameTime,
     tag: Tag,
     stress: Option<Box<StressState>>,
-    /// Since format 2.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Added::is_empty")]
+    added: Added,
+}
+
+/// What format 2 added.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Added {
     contributions: Vec<Contribution>,
+    /// With its rest, in tangent space.
+    personality: Option<(BigFive, [f32; 3])>,
+}
+
+impl Added {
+    fn is_empty(&self) -> bool {
+        self.contributions.is_empty() && self.personality.is_none()
+    }
 }
 
 impl<'de> Deserialize<'de> for Feelings {
@@ -115,15 +135,21 @@ impl From<Feelings> for Saved {
             stress,
         }: Feelings,
     ) -> Self {
+        let added = Added {
+            contributions: mood.contributions,
+            personality: mood
+                .individual
+                .map(|own| (own.personality, own.rest().raw())),
+        };
         Self {
-            format: if mood.contributions.is_empty() { 1 } else { 2 },
+            format: if added.is_empty() { 1 } else { 2 },
             signals: signals.list,
             held,
             mood: mood.point.raw(),
             pushed_at: mood.at,
             tag: mood.tag,
             stress,
-            contributions: mood.contributions,
+            added,
         }
     }
 }
@@ -143,15 +169,22 @@ impl TryFrom<Saved> for Feelings {
             return Err("the saved stress is damaged");
         }
         let point = Tangent::from_raw(saved.mood)
-            .filter(|_| saved.contributions.iter().all(Contribution::is_sound))
+            .filter(|_| saved.added.contributions.iter().all(Contribution::is_sound))
             .ok_or("the saved mood is outside the mood space")?;
+        let individual = saved.added.personality.map(|(personality, rest)| {
+            let rest = Tangent::from_raw(rest)
+                .filter(|_| personality.resting_mood(Convention::default()).is_ok());
+            rest.map(|rest| Box::new(Individual::new(personality, rest)))
+                .ok_or("the saved personality is damaged")
+        });
         Ok(Self {
             signals: Signals::new(saved.signals),
             held: saved.held,
             stress: saved.stress,
             mood: MoodState {
                 point,
-                contributions: saved.contributions,
+                contributions: saved.added.contributions,
+                individual: individual.transpose()?,
                 at: saved.pushed_at,
                 tag: saved.tag,
             },

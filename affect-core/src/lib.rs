@@ -24,6 +24,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod calendar;
 mod curve;
 mod emotion;
 mod expression;
@@ -52,6 +53,7 @@ mod time;
 mod view;
 mod warnings;
 
+pub use calendar::{Calendar, Date, Hours};
 pub use curve::{Curve, CurveSpec};
 pub use emotion::{Emotion, Vocabulary};
 pub use expression::{Expression, Face};

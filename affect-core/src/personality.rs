@@ -37,6 +37,27 @@ pub enum Convention {
 }
 
 impl BigFive {
+    /// The traits' names, in the order of the fields.
+    #[doc(hidden)]
+    pub const TRAITS: [&str; 5] = [
+        "openness",
+        "conscientiousness",
+        "extraversion",
+        "agreeableness",
+        "neuroticism",
+    ];
+
+    #[doc(hidden)]
+    pub fn traits_mut(&mut self) -> [&mut f32; 5] {
+        [
+            &mut self.openness,
+            &mut self.conscientiousness,
+            &mut self.extraversion,
+            &mut self.agreeableness,
+            &mut self.neuroticism,
+        ]
+    }
+
     /// The mood that a character with these traits starts at and returns to.
     pub fn resting_mood(&self, convention: Convention) -> Result<Pad, Problems> {
         let Self {
@@ -47,13 +68,7 @@ impl BigFive {
             neuroticism: n,
         } = *self;
         let mut problems = Problems::new();
-        for (key, value) in [
-            ("openness", o),
-            ("conscientiousness", c),
-            ("extraversion", e),
-            ("agreeableness", a),
-            ("neuroticism", n),
-        ] {
+        for (key, value) in Self::TRAITS.into_iter().zip([o, c, e, a, n]) {
             problems.check(&KeyPath::root().key(key), Valence::new(value));
         }
         let (n_pleasure, n_arousal) = match convention {

@@ -173,6 +173,16 @@ impl Signals {
         signals.fold(0.0, |sum, signal| sum + signal.value(now.as_nanos()))
     }
 
+    pub(crate) fn scale(&mut self, emotion: Emotion, factor: f32) {
+        for signal in self
+            .list
+            .iter_mut()
+            .filter(|signal| signal.emotion == emotion)
+        {
+            (signal.from, signal.peak) = (signal.from * factor, signal.peak * factor);
+        }
+    }
+
     /// Adds `new`. At `limit` two signals of one emotion and sign become one; when no two are alike
     /// the list grows, which the size of the vocabulary bounds.
     #[inline]

@@ -9,9 +9,9 @@ use crate::signal::{Signal, Signals};
 use crate::signal_rules::{SignalRules, Trigger};
 use crate::tangent::Tangent;
 use crate::{
-    Emotion, EmotionView, Envelope, Feelings, GameTime, HalfLife, Intensity, KeyPath, Mood, Pad,
-    Problems, Strain, Stress, StressFactors, StressReading, Tag, TemperamentSpec, Valence,
-    Vocabulary,
+    BigFive, Emotion, EmotionView, Envelope, Feelings, GameTime, HalfLife, Intensity, KeyPath,
+    Mood, Pad, Problems, Strain, Stress, StressFactors, StressReading, Tag, TemperamentSpec,
+    Valence, Vocabulary,
 };
 
 /// How a kind of character's emotions rise and fade, and how its mood moves.
@@ -61,6 +61,48 @@ impl Temperament {
             mood: self.space.at_rest(),
             stress: None,
         }
+    }
+
+    /// Makes an individual of a character: it then feels as it would under a temperament with this `personality`.
+    pub fn set_personality(
+        &self,
+        feelings: &mut Feelings,
+        personality: BigFive,
+    ) -> Result<(), Problems> {
+        self.space.set_personality(&mut feelings.mood, personality)
+    }
+
+    /// A character's own personality, or else the temperament's.
+    pub fn personality(&self, feelings: &Feelings) -> BigFive {
+        self.space.individual(&feelings.mood).personality
+    }
+
+    /// Where that personality rests.
+    pub fn resting_mood_of(&self, feelings: &Feelings) -> Pad {
+        self.space.individual(&feelings.mood).resting_point()
+    }
+
+    /// How far a character is in the grip of `emotion`: what its everyday mood holds of it, or else the sum of its signals.
+    /// What a mood sustains does not count, so this never rises by itself.
+    #[doc(hidden)]
+    pub fn depth(&self, feelings: &Feelings, emotion: Emotion, now: GameTime) -> f32 {
+        match self.space.is_everyday {
+            true => self.space.depth(&feelings.mood, emotion, now),
+            false => feelings.signals.sum(emotion, now).max(0.0),
+        }
+    }
+
+    /// Takes away a `share` of the signals of `emotion`, and of what it has done to the mood.
+    pub fn soothe(
+        &self,
+        feelings: &mut Feelings,
+        emotion: Emotion,
+        share: Intensity,
+        now: Duration,
+    ) {
+        feelings.signals.scale(emotion, 1.0 - share.get());
+        self.space
+            .soothe(&mut feelings.mood, emotion, share.get(), now.into());
     }
 
     /// Has a character feel the emotions of one event. Each starts a signal, and together they push the mood.

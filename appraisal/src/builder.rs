@@ -27,6 +27,12 @@ pub struct EventSpec {
     /// How far it is heard, round walls. It is then remembered where the sound came from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub heard_within: Option<f32>,
+    /// Whoever knows of it tells only those whom they trust.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub secret: bool,
+    /// How it is told of afterwards, such as `"{self} robbed {target}"`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub told_as: Option<String>,
 }
 
 /// An outcome and whom it befalls: `{ tag = "hit_enemy", for = "source" }`.
@@ -149,6 +155,8 @@ struct Template {
     strength: Intensity,
     swap: bool,
     heard_within: Option<f32>,
+    is_confidential: bool,
+    told_as: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -186,6 +194,9 @@ impl EventBuilder {
             .map(move |(part, template)| {
                 let mut event = base.clone();
                 event.set_part(part);
+                if template.is_confidential {
+                    event = event.confidential();
+                }
                 event.prospects.extend(template.prospects.iter().cloned());
                 if template.swap {
                     std::mem::swap(&mut event.source, &mut event.target);
@@ -222,6 +233,24 @@ impl EventBuilder {
     pub fn heard_within(&self, kind: Tag) -> Option<f32> {
         let parts = self.kinds.get(&kind)?.iter();
         parts.filter_map(|part| part.heard_within).reduce(f32::max)
+    }
+
+    /// The `told_as` of the first kind of event that has the action and the consequences of `event`.
+    #[doc(hidden)]
+    pub fn told_as(&self, event: &Event) -> Option<&str> {
+        let mut parts = self
+            .names
+            .iter()
+            .filter_map(|kind| self.kinds[&kind.tag()].get(usize::from(event.part())));
+        let is_like = |part: &Template| {
+            let mut objects = part.objects.iter();
+            part.action == event.action
+                && part.consequences[..] == event.consequences[..]
+                && objects.all(
+                    |object| !matches!(object, Object::Named(tag) if !event.objects.contains(tag)),
+                )
+        };
+        parts.find_map(|part| part.told_as.as_deref().filter(|_| is_like(part)))
     }
 
     /// Every tag that a built event can carry.
@@ -269,6 +298,8 @@ impl EventBuilder {
             objects: objects.collect(),
             strength: strength.unwrap_or_default(),
             swap: spec.swap,
+            is_confidential: spec.secret,
+            told_as: spec.told_as.clone(),
             heard_within: spec
                 .heard_within
                 .map(|range| problems.within(&path.key("heard_within"), range, 0.0..=100_000.0)),

@@ -48,6 +48,8 @@ pub enum Via {
     Blame,
     /// What it expected did not come in time.
     Timeout,
+    /// It caught it from this actor.
+    Contagion(ActorId),
 }
 
 /// An emotion before anything but the character's values is counted.
@@ -123,6 +125,16 @@ pub enum Cause {
     Prospect(Tag),
     /// A rule, by the intensity that it gives.
     Rule(Tag),
+    /// A rule that soothes, by the share that it takes away. The weight is how much there was to soothe.
+    #[non_exhaustive]
+    Soothing {
+        /// The rule.
+        rule: Tag,
+        /// What it soothes.
+        emotion: Emotion,
+    },
+    /// Another's emotion, by the share of it that is caught. The weight is the step that it takes towards that.
+    Contagion,
 }
 
 impl Cause {
@@ -150,6 +162,9 @@ pub trait Observer {
 
     /// What `other` did changed the character's relation with them.
     fn relation_changed(&mut self, _other: ActorId, _from: Valence, _to: Valence) {}
+
+    /// It has found out that `liar` lied to it. What it feels about that follows.
+    fn found_out(&mut self, _liar: ActorId) {}
 
     /// A stressor set off the instinctive reaction, which the game should show at once.
     fn startled(&mut self, _stimulus: Stimulus) {}

@@ -29,7 +29,7 @@ pub struct EventId(pub u64);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Event {
     pub(crate) id: EventId,
-    /// Which of the events that one game event stands for. Its top bit is [`SECRET`], so that saved memories keep their form.
+    /// Which of the events that one game event stands for. Its top bits are [`FLAGS`], so that saved memories keep their form.
     part: u16,
     pub(crate) action: Option<Tag>,
     pub(crate) source: Option<Actor>,
@@ -42,6 +42,10 @@ pub struct Event {
 }
 
 const SECRET: u16 = 1 << 15;
+const CONFIDENTIAL: u16 = 1 << 14;
+/// Its source did not do it.
+const FALSE: u16 = 1 << 13;
+const FLAGS: u16 = SECRET | CONFIDENTIAL | FALSE;
 
 /// Whom a consequence befalls.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -179,13 +183,34 @@ impl Event {
         self.part & SECRET != 0
     }
 
+    /// Marks it as a secret, which whoever knows of it tells only to those whom they trust.
+    #[must_use]
+    pub fn confidential(mut self) -> Self {
+        self.part |= CONFIDENTIAL;
+        self
+    }
+
+    /// Whether it is told only to the trusted.
+    pub fn is_confidential(&self) -> bool {
+        self.part & CONFIDENTIAL != 0
+    }
+
+    /// Whether it comes of a [lie](crate::Story::lie), so that its source did not do it. The one who remembers it does not know that.
+    pub fn is_false(&self) -> bool {
+        self.part & FALSE != 0
+    }
+
+    pub(crate) fn set_false(&mut self, is_false: bool) {
+        self.part = self.part & !FALSE | if is_false { FALSE } else { 0 };
+    }
+
     #[inline]
     pub(crate) fn part(&self) -> u16 {
-        self.part & !SECRET
+        self.part & !FLAGS
     }
 
     pub(crate) fn set_part(&mut self, part: usize) {
-        self.part = self.part & SECRET | part as u16 & !SECRET;
+        self.part = self.part & FLAGS | part as u16 & !FLAGS;
     }
 
     /// The id that the host chose.

@@ -30,6 +30,7 @@ mod builder;
 mod cause;
 mod choice;
 mod concerns;
+mod contagion;
 mod coping;
 mod dictionary;
 mod eep;
@@ -47,7 +48,9 @@ mod relationship;
 mod response;
 mod rules;
 mod sensitivity;
+mod social;
 mod spec;
+mod story;
 mod tag_map;
 mod taxonomy;
 mod values;
@@ -61,6 +64,7 @@ pub use choice::{
     Payoff, PayoffCell, PayoffRow, PayoffTable, StageSpec,
 };
 pub use concerns::{ConcernSpec, ConcernTree, ConcernsSpec, GoalKind};
+pub use contagion::ContagionSpec;
 pub use coping::{CopingMode, CopingSpec, Performance};
 pub use dictionary::{Dictionaries, Dictionary};
 pub use event::{Event, EventId, Prospect, Subject};
@@ -74,6 +78,7 @@ pub use relationship::{Relationship, RelationshipSpec, Whom};
 pub use response::{Response, ResponseSpec, Stimulus};
 pub use rules::{Affected, RuleSpec};
 pub use spec::{AppraisalSpec, Judged, Preset, ProfileSpec};
+pub use story::Story;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,7 +1,7 @@
 //! One character's own state: who and where it is, and what it feels, expects, remembers and thinks of others.
 
-use affect_core::{ActorId, Feelings, Format, GameTime, Place};
-use serde::{Deserialize, Serialize};
+use affect_core::{ActorId, Feelings, Format, GameTime, Grown, Place, Tag};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::concerns::Fulfilments;
 use crate::expectations::Expectations;
@@ -9,16 +9,17 @@ use crate::habits::Habits;
 use crate::memory::Memories;
 use crate::relations::Relations;
 use crate::response::Alarm;
+use crate::social::Social;
 use crate::{Actor, EventId, Expectation, Memory, Relationship, Whom};
 
 /// What appraisal keeps for one character. A [`Profile`](crate::Profile) makes and changes it.
 ///
 /// It goes through any serde format, and fits any profile, edited ones included. Its size is bounded
 /// by the profile's capacities, apart from relations that the game itself sets.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Mind {
-    format: Format<1>,
+    /// 2 once it has `social`.
+    format: u32,
     pub(crate) actor: Actor,
     /// Where it is, and since when.
     pub(crate) whereabouts: Option<(Place, GameTime)>,
@@ -29,12 +30,42 @@ pub struct Mind {
     pub(crate) fulfilments: Fulfilments,
     pub(crate) memories: Memories,
     pub(crate) alarm: Option<Box<Alarm>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    social: Option<Box<Social>>,
+}
+
+#[derive(Deserialize)]
+#[serde(remote = "Mind", rename = "Mind", deny_unknown_fields)]
+struct Saved {
+    #[serde(deserialize_with = "Format::<2>::number")]
+    format: u32,
+    actor: Actor,
+    whereabouts: Option<(Place, GameTime)>,
+    feelings: Feelings,
+    relations: Relations,
+    expectations: Expectations,
+    habits: Habits,
+    fulfilments: Fulfilments,
+    memories: Memories,
+    alarm: Option<Box<Alarm>>,
+    #[serde(default)]
+    social: Option<Box<Social>>,
+}
+
+impl<'de> Deserialize<'de> for Mind {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mind = Saved::deserialize(Grown::new(deserializer, &[10]))?;
+        Ok(Self {
+            format: 1 + u32::from(mind.social.is_some()),
+            ..mind
+        })
+    }
 }
 
 impl Mind {
     pub(crate) fn new(actor: Actor, feelings: Feelings) -> Self {
         Self {
-            format: Format,
+            format: 1,
             actor,
             whereabouts: None,
             feelings,
@@ -44,6 +75,7 @@ impl Mind {
             fulfilments: Fulfilments::default(),
             memories: Memories::default(),
             alarm: None,
+            social: None,
         }
     }
 
@@ -79,6 +111,13 @@ impl Mind {
         self.relations.set(whom.into(), relationship.into());
     }
 
+    /// Says who are its `role`, such as its `"beloved"`, in place of any who were. Rules can name a role as they do a character.
+    pub fn set_tie(&mut self, role: impl Into<Tag>, actors: &[ActorId]) {
+        let (role, ties) = (role.into(), &mut self.social_mut().ties);
+        ties.retain(|&(known, _)| known != role);
+        ties.extend(actors.iter().map(|&actor| (role, actor)));
+    }
+
     /// Keeps the memory of `event` for ever, and says whether it has one.
     pub fn pin(&mut self, event: EventId) -> bool {
         self.set_pinned(event, true)
@@ -101,9 +140,22 @@ impl Mind {
     /// and know them [by name alone](Actor::NAME_ONLY).
     pub fn forget_actor(&mut self, actor: ActorId) {
         self.relations.forget(actor);
+        self.social
+            .iter_mut()
+            .for_each(|social| social.forget(actor));
         self.expectations.forget(actor, &mut self.feelings);
         self.memories.forget_actor(actor);
         self.alarm.iter_mut().for_each(|alarm| alarm.forget(actor));
+    }
+
+    #[inline]
+    pub(crate) fn social(&self) -> Option<&Social> {
+        self.social.as_deref()
+    }
+
+    pub(crate) fn social_mut(&mut self) -> &mut Social {
+        self.format = 2;
+        self.social.get_or_insert_default()
     }
 
     fn set_pinned(&mut self, event: EventId, is_pinned: bool) -> bool {

@@ -1,8 +1,9 @@
 //! A character's own relations: what was set during play, and what others' deeds have made of it.
 
-use affect_core::{ActorId, GameTime, HalfLife, Intensity, KeyPath, Problems, Valence};
+use affect_core::{ActorId, GameTime, HalfLife, Intensity, KeyPath, Name, Problems, Tag, Valence};
 use serde::{Deserialize, Serialize};
 
+use crate::social::{GroupGrudge, Social};
 use crate::values::Values;
 use crate::{Actor, Preset, Relationship, Whom};
 
@@ -22,6 +23,10 @@ pub struct BondingSpec {
     pub capacity: Option<usize>,
     /// Whether a deed can earn no more goodwill than it feels good, however often it is done. The default is true under the everyday preset.
     pub saturates: Option<bool>,
+    /// The deeds that mend a grudge by the share that they feel good, and earn nothing beyond that.
+    pub mends: Vec<Name>,
+    /// The share of a grudge that it also bears against the doer's groups, unless it is in them, from 0, the default, to 1.
+    pub generalises: f32,
 }
 
 #[derive(Clone, Debug)]
@@ -31,6 +36,8 @@ pub(crate) struct Bonding {
     fading: HalfLife,
     capacity: usize,
     saturates: bool,
+    pub(crate) mends: Vec<Tag>,
+    generalises: f32,
 }
 
 impl Bonding {
@@ -38,6 +45,7 @@ impl Bonding {
     const ACQUAINTANCE: f32 = 0.05;
     /// The least relation by which deeds make a friend or a foe.
     const NOTICEABLE: f32 = 0.05;
+    const MOST_GROUPS: usize = 16;
 
     pub(crate) fn compile(settings: &BondingSpec, preset: Preset, problems: &mut Problems) -> Self {
         let path = KeyPath::root().key("bonding");
@@ -62,7 +70,75 @@ impl Bonding {
                 settings.capacity.unwrap_or(32),
                 1..=1024,
             ),
+            mends: settings.mends.iter().map(Name::tag).collect(),
+            generalises: problems.within(&path.key("generalises"), settings.generalises, 0.0..=1.0),
         }
+    }
+
+    /// How far a deed that felt as good as `feeling` moves what its doer has `earned`, if they are seen as an `agent` so far.
+    /// `freshness` is what habit has left of its pleasure.
+    pub(crate) fn step(
+        &self,
+        [feeling, freshness]: [f32; 2],
+        is_mending: bool,
+        earned: f32,
+        agent: f32,
+    ) -> f32 {
+        match feeling > 0.0 {
+            true if is_mending => (feeling * self.rate.max(-earned) * agent)
+                .min(-earned)
+                .max(0.0),
+            true if self.saturates => {
+                (feeling - earned.max(0.0)).max(0.0) * freshness * self.rate * agent
+            }
+            _ => feeling * self.rate * agent,
+        }
+    }
+
+    /// The groups of `doer` that `me` is not in.
+    pub(crate) fn blamed_groups<'a>(
+        &self,
+        me: &'a Actor,
+        doer: &'a Actor,
+    ) -> impl Iterator<Item = Tag> + use<'a> {
+        let groups = if self.generalises > 0.0 {
+            doer.groups()
+        } else {
+            &[]
+        };
+        groups
+            .iter()
+            .copied()
+            .filter(|group| !me.groups().contains(group))
+    }
+
+    /// Passes on to `group` its share of a `step` in the relation with one of its members.
+    pub(crate) fn generalise(
+        &self,
+        grudges: &mut Vec<GroupGrudge>,
+        group: Tag,
+        step: f32,
+        now: GameTime,
+    ) {
+        let old = grudges
+            .extract_if(.., |grudge| grudge.group == group)
+            .last();
+        let depth = Intensity::clamped(
+            old.map_or(0.0, |old| self.left(&old, now)) - step * self.generalises,
+        );
+        grudges.extend((depth > Intensity::ZERO).then_some(GroupGrudge {
+            group,
+            depth,
+            at: now,
+        }));
+        if grudges.len() > Self::MOST_GROUPS {
+            grudges.sort_by(|a, b| self.left(b, now).total_cmp(&self.left(a, now)));
+            grudges.pop();
+        }
+    }
+
+    fn left(&self, grudge: &GroupGrudge, now: GameTime) -> f32 {
+        grudge.depth.get() * self.forgiveness.left(grudge.at, now)
     }
 }
 
@@ -103,6 +179,7 @@ impl Bond {
 #[derive(Clone, Copy)]
 pub(crate) struct Regard<'a> {
     pub(crate) relations: &'a Relations,
+    pub(crate) social: Option<&'a Social>,
     pub(crate) values: &'a Values,
     pub(crate) bonding: &'a Bonding,
     pub(crate) now: GameTime,
@@ -156,25 +233,52 @@ impl<'a> Regard<'a> {
             .iter()
             .find(|bond| bond.actor.id() == other.id())
         else {
-            return base;
+            return match self.prejudice(other) {
+                0.0 => base,
+                prejudice => base.shifted(prejudice),
+            };
         };
         let familiarity = Intensity::clamped(
             1.0 - (1.0 - base.familiarity.get()) * (1.0 - bond.familiarity.get()),
         );
         Relationship {
             familiarity,
-            ..base.shifted(bond.shift(self.bonding, self.now))
+            ..base.shifted(bond.shift(self.bonding, self.now) + self.prejudice(other))
         }
+    }
+
+    /// What the worst of their groups has earned, unless it has a relation with them by name.
+    #[inline]
+    fn prejudice(self, other: &Actor) -> f32 {
+        let grudges = self.social.into_iter().flat_map(|social| &social.grudges);
+        let deepest = grudges
+            .filter(|grudge| other.groups().contains(&grudge.group))
+            .map(|grudge| self.bonding.left(grudge, self.now))
+            .reduce(f32::max);
+        deepest
+            .filter(|_| self.own(other).is_none())
+            .map_or(0.0, |deepest| -deepest)
+    }
+
+    /// How far the deeds of each have moved the relation with them.
+    pub(crate) fn earned(self) -> impl Iterator<Item = (ActorId, f32)> + 'a {
+        self.relations
+            .bonds
+            .iter()
+            .map(move |bond| (bond.actor.id(), bond.shift(self.bonding, self.now)))
+    }
+
+    #[inline]
+    fn own(self, other: &Actor) -> Option<Relationship> {
+        self.relations
+            .get(Whom::Actor(other.id()))
+            .or_else(|| self.with(Whom::Name(other.name()?)))
     }
 
     /// That with the actor itself, else with its name, else the mean over its rated groups.
     #[inline]
     fn base(self, other: &Actor) -> Relationship {
-        let own = self
-            .relations
-            .get(Whom::Actor(other.id()))
-            .or_else(|| self.with(Whom::Name(other.name()?)));
-        own.unwrap_or_else(|| {
+        self.own(other).unwrap_or_else(|| {
             Relationship::mean(
                 other
                     .groups()
@@ -255,18 +359,20 @@ impl Relations {
         excess
     }
 
-    /// Moves the relation with `doer` by a deed that felt as good as `feeling`, and returns the old one and the new.
-    /// `freshness` is what habit has left of its pleasure.
+    /// Moves the relation with `doer`, and returns the old one and the new, without any grudge against their groups.
+    /// `step` is given what they have earned so far, and how far they are seen as an agent.
+    #[inline]
     pub(crate) fn credit(
         &mut self,
         doer: &Actor,
-        [mut feeling, freshness]: [f32; 2],
+        step: impl FnOnce(f32, f32) -> f32,
         values: &Values,
         bonding: &Bonding,
         now: GameTime,
     ) -> [Valence; 2] {
         let base = Regard {
             relations: self,
+            social: None,
             values,
             bonding,
             now,
@@ -282,12 +388,10 @@ impl Relations {
                 self.bonds[known].familiarity.get(),
             )
         });
-        if bonding.saturates && feeling > 0.0 {
-            feeling = (feeling - old.max(0.0)).max(0.0) * freshness;
-        }
+
         // Nothing is stored beyond the ends, or a saint could do harm for a long time unnoticed.
         let start = base.relation().get();
-        let relation = Valence::clamped(start + old + feeling * bonding.rate * base.agent.get());
+        let relation = Valence::clamped(start + old + step(old, base.agent.get()));
         let familiarity =
             Intensity::clamped(familiarity + (1.0 - familiarity) * Bonding::ACQUAINTANCE);
         let bond = Bond {

@@ -21,12 +21,18 @@ pub struct RuleSpec {
     pub befalls: Option<Affected>,
     /// One of its objects.
     pub object: Option<Name>,
-    /// Who did it: a name, a `@group` or `self`.
+    /// Who did it: a name, a `@group`, one of the character's ties, `self`, `others`, `friend` or `foe`.
     pub source: Option<Name>,
     /// Whom it was done to, likewise.
     pub target: Option<Name>,
     /// The emotions that it raises, each from 0 to 1.
     pub feel: Table<f32>,
+    /// The share that it takes away of each of these emotions, from 0 to 1.
+    #[serde(skip_serializing_if = "Table::is_empty")]
+    pub soothes: Table<f32>,
+    /// Whether an event that it matches is felt by rules alone, and not by ratings or concerns.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub instead: bool,
     /// What it adds to the event's importance, from −1 to 1.
     pub importance: f32,
 }
@@ -58,13 +64,49 @@ pub(crate) struct Rule {
     source: Option<Who>,
     target: Option<Who>,
     feel: Vec<(Emotion, Intensity)>,
+    soothes: Vec<(Emotion, Intensity)>,
+    pub(crate) overrules: bool,
     pub(crate) importance: Valence,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Who {
     Me,
-    Others(Whom),
+    /// A name may also be that of a tie.
+    Named(Whom),
+    /// All but itself, or only those whose standing has this sign. Someone may also have that word as a name.
+    Others(Tag, Option<f32>),
+}
+
+impl Who {
+    fn compile(name: &Name, dictionaries: &mut Dictionaries) -> Self {
+        let keywords = [("others", None), ("friend", Some(1.0)), ("foe", Some(-1.0))];
+        match keywords.into_iter().find(|&(keyword, _)| name == keyword) {
+            Some((_, sign)) => Self::Others(name.tag(), sign),
+            None if name == "self" => Self::Me,
+            None => Self::Named(Whom::written(name, dictionaries)),
+        }
+    }
+
+    fn includes(self, actor: &Actor, onlooker: &Onlooker<'_>) -> bool {
+        let is_tied = |role| {
+            onlooker
+                .regard
+                .social
+                .is_some_and(|social| social.ties.contains(&(role, actor.id())))
+        };
+        match self {
+            Self::Me => onlooker.is_me(actor),
+            Self::Named(whom) => {
+                whom.includes(actor) || matches!(whom, Whom::Name(role) if is_tied(role))
+            }
+            Self::Others(word, sign) => {
+                actor.name() == Some(word)
+                    || !onlooker.is_me(actor)
+                        && sign.is_none_or(|sign| sign * onlooker.regard.standing(actor) > 0.0)
+            }
+        }
+    }
 }
 
 impl Rule {
@@ -92,29 +134,32 @@ impl Rule {
         dictionaries: &mut Dictionaries,
         problems: &mut Problems,
     ) -> Self {
-        if spec.feel.is_empty() && spec.importance == 0.0 {
+        if spec.feel.is_empty()
+            && spec.soothes.is_empty()
+            && !spec.instead
+            && spec.importance == 0.0
+        {
             problems.add(
                 path,
-                format_args!("the rule `{name}` does nothing; give it `feel` or `importance`"),
+                format_args!(
+                    "the rule `{name}` does nothing; give it `feel`, `soothes` or `importance`"
+                ),
             );
         }
-        let mut feel = Vec::new();
-        for (emotion, &intensity, path) in spec.feel.checked(&path.key("feel"), problems) {
-            feel.extend(
-                vocabulary
-                    .resolve(emotion, &path, problems)
-                    .zip(problems.check(&path, Intensity::new(intensity))),
-            );
-        }
-        let [source, target] = [&spec.source, &spec.target].map(|who| {
-            who.as_ref().map(|who| {
-                if who == "self" {
-                    Who::Me
-                } else {
-                    Who::Others(Whom::written(who, dictionaries))
+        let [feel, soothes] =
+            [("feel", &spec.feel), ("soothes", &spec.soothes)].map(|(key, levels)| {
+                let mut emotions = Vec::new();
+                for (emotion, &level, path) in levels.checked(&path.key(key), problems) {
+                    emotions.extend(
+                        vocabulary
+                            .resolve(emotion, &path, problems)
+                            .zip(problems.check(&path, Intensity::new(level))),
+                    );
                 }
-            })
-        });
+                emotions
+            });
+        let [source, target] =
+            [&spec.source, &spec.target].map(|who| Some(Who::compile(who.as_ref()?, dictionaries)));
         let mut keyword = |dictionary, name: Option<&Name>| {
             name.inspect(|name| dictionaries.add(dictionary, name))
                 .map(Name::tag)
@@ -129,6 +174,8 @@ impl Rule {
             source,
             target,
             feel,
+            soothes,
+            overrules: spec.instead,
             importance: problems
                 .check(&path.key("importance"), Valence::new(spec.importance))
                 .unwrap_or_default(),
@@ -147,10 +194,12 @@ impl Rule {
         let has = |wanted: Option<Tag>, tag: Tag| {
             wanted.is_none_or(|wanted| onlooker.values.taxonomy.is_a(tag, wanted))
         };
-        let is = |wanted: Option<Who>, actor: &Option<Actor>| match wanted {
-            None => true,
-            Some(Who::Me) => actor.as_ref().is_some_and(|actor| actor.id() == me.id()),
-            Some(Who::Others(whom)) => actor.as_ref().is_some_and(|actor| whom.includes(actor)),
+        let is = |wanted: Option<Who>, actor: &Option<Actor>| {
+            wanted.is_none_or(|wanted| {
+                actor
+                    .as_ref()
+                    .is_some_and(|actor| wanted.includes(actor, onlooker))
+            })
         };
         let is_met = (self.action.is_none()
             || event.action.is_some_and(|action| has(self.action, action)))
@@ -183,13 +232,28 @@ impl Rule {
         weights.filter(|&weight| weight > 0.0).reduce(f32::max)
     }
 
-    pub(crate) fn verdicts(&self, weight: f32) -> impl Iterator<Item = Verdict> {
-        self.feel.iter().map(move |&(emotion, intensity)| Verdict {
+    /// `depth` says how much of an emotion there is to soothe.
+    pub(crate) fn verdicts(
+        &self,
+        weight: f32,
+        depth: impl Fn(Emotion) -> f32,
+    ) -> impl Iterator<Item = Verdict> {
+        let raised = self.feel.iter().map(move |&(emotion, intensity)| Verdict {
             emotion,
             cause: Cause::Rule(self.name),
             about: None,
             value: intensity.get(),
             weight,
-        })
+        });
+        raised.chain(self.soothes.iter().map(move |&(emotion, share)| Verdict {
+            emotion: Emotion::RELIEF,
+            cause: Cause::Soothing {
+                rule: self.name,
+                emotion,
+            },
+            about: None,
+            value: share.get() * weight,
+            weight: depth(emotion).min(1.0),
+        }))
     }
 }

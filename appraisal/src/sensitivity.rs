@@ -1,6 +1,6 @@
 //! Thresholds, and the bias of mood and personality.
 
-use affect_core::{Emotion, Intensity, KeyPath, Problems, Vocabulary};
+use affect_core::{BigFive, Emotion, Intensity, KeyPath, Problems, Vocabulary};
 
 use crate::ProfileSpec;
 
@@ -11,6 +11,7 @@ pub(crate) struct Sensitivity {
     pub(crate) mood_bias: f32,
     /// For pleasant and for unpleasant emotions.
     personality: [f32; 2],
+    personality_bias: f32,
 }
 
 impl Sensitivity {
@@ -41,17 +42,20 @@ impl Sensitivity {
             threshold: share("threshold", settings.threshold),
             thresholds,
             mood_bias: share("mood_bias", settings.mood_bias).get(),
-            personality: [spec.personality.extraversion, spec.personality.neuroticism]
-                .map(|level| 1.0 + personality_bias * level),
+            personality: by_personality(&spec.personality, personality_bias),
+            personality_bias,
         }
     }
 
-    /// The factors on pleasant and on unpleasant emotions, in a mood of this `pleasure`.
+    /// The factors on pleasant and on unpleasant emotions, in a mood of this `pleasure`, perhaps for one with its `own` personality.
     #[inline]
-    pub(crate) fn bias(&self, pleasure: f32) -> [f32; 2] {
+    pub(crate) fn bias(&self, pleasure: f32, own: Option<BigFive>) -> [f32; 2] {
+        let personality = own.map_or(self.personality, |own| {
+            by_personality(&own, self.personality_bias)
+        });
         [
-            self.personality[0] * (1.0 + self.mood_bias * pleasure),
-            self.personality[1] * (1.0 - self.mood_bias * pleasure),
+            personality[0] * (1.0 + self.mood_bias * pleasure),
+            personality[1] * (1.0 - self.mood_bias * pleasure),
         ]
     }
 
@@ -64,4 +68,8 @@ impl Sensitivity {
             .map_or(self.threshold, |&(_, own)| own);
         intensity > Intensity::ZERO && intensity >= threshold
     }
+}
+
+fn by_personality(personality: &BigFive, bias: f32) -> [f32; 2] {
+    [personality.extraversion, personality.neuroticism].map(|level| 1.0 + bias * level)
 }

@@ -7,8 +7,8 @@ use affect_core::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BackstorySpec, BondingSpec, ConcernTree, ConcernsSpec, CopingSpec, HabituationSpec, MemorySpec,
-    RelationshipSpec, ResponseSpec, RuleSpec,
+    BackstorySpec, BondingSpec, ConcernTree, ConcernsSpec, ContagionSpec, CopingSpec,
+    HabituationSpec, MemorySpec, RelationshipSpec, ResponseSpec, RuleSpec,
 };
 
 spec_with_moods! {
@@ -28,6 +28,8 @@ spec_with_moods! {
         pub groups: Vec<Name>,
         /// The traits that set the resting mood.
         pub personality: BigFive,
+        /// For a trait, the least and the most from which each character draws its own.
+                pub personalities: Table<[f32; 2]>,
         /// How desirable each outcome is, to whomever it befalls (d).
         pub consequences: Table<f32>,
         /// How praiseworthy each deed is (p).
@@ -60,6 +62,8 @@ spec_with_moods! {
         pub habituation: HabituationSpec,
         /// How relations change with what others do.
         pub bonding: BondingSpec,
+        /// Which emotions it catches from those near it.
+        pub contagion: ContagionSpec,
         /// How events are remembered, forgotten and relived.
         pub memory: MemorySpec,
         /// What strains it. Without this it is never startled, and always vigilant.
@@ -114,6 +118,8 @@ pub struct AppraisalSpec {
     pub patience: Option<f64>,
     /// How far it believes a stranger, from 0 to 1. Friends are believed more and foes less. The default is 0.5.
     pub trust: Option<f32>,
+    /// The least relation at which it tells someone a secret, from −1 to 1. The default is 0.5.
+    pub confides: Option<f32>,
     /// Under the everyday preset, how well it copes with being wronged, from 0 to 2: at 0 it is only frightened, and from 1 only angered.
     /// The default is 0.8 + 0.3 × (extraversion − agreeableness − neuroticism).
     pub coping_potential: Option<f32>,

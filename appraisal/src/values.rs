@@ -3,7 +3,6 @@
 use affect_core::{Intensity, KeyPath, OutOfRange, Problems, Table, Tag, Valence};
 use hashbrown::HashMap;
 
-use crate::everyday;
 use crate::tag_map::TagMap;
 use crate::taxonomy::Taxonomy;
 use crate::{Dictionaries, Dictionary, Judged, Preset, ProfileSpec, Relationship, Whom};
@@ -31,7 +30,8 @@ pub(crate) struct Values {
     pub(crate) least_blame: Intensity,
     pub(crate) half_distance: Option<f32>,
     pub(crate) taxonomy: Taxonomy,
-    /// Only the everyday preset has one.
+    pub(crate) has_everyday_reactions: bool,
+    /// Without one, the personality decides.
     pub(crate) coping_potential: Option<f32>,
 }
 
@@ -83,8 +83,8 @@ impl Values {
             .map(|written| problems.within(&path.key("coping_potential"), written, 0.0..=2.0));
         Self {
             taxonomy,
-            coping_potential: (spec.defaults() == Preset::Everyday)
-                .then(|| coping_potential.unwrap_or(everyday::coping_potential(&spec.personality))),
+            has_everyday_reactions: spec.defaults() == Preset::Everyday,
+            coping_potential,
             consequences,
             actions,
             objects,

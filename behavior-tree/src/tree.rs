@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use affect_core::{Problems, Vocabulary};
+use affect_core::{Problems, Tag, Vocabulary};
 use rand::Rng;
 
 use crate::blackboard::Blackboard;
@@ -12,7 +12,8 @@ use crate::host::Host;
 use crate::key_use::{KeyUse, key_uses};
 use crate::leaf::Leaf;
 use crate::observer::Observer;
-use crate::outline::{NodeId, NodeInfo};
+use crate::outline::{NodeId, NodeInfo, NodeKind};
+use crate::program::WIDE;
 use crate::run::Run;
 use crate::spec::TreeSpec;
 use crate::state::TreeState;
@@ -141,6 +142,19 @@ impl Tree {
             observer,
         )
         .halt_root();
+    }
+
+    /// Ends the wait of each cooldown with this `name`, and says whether the tree has one.
+    pub fn reset_cooldown(&self, state: &mut TreeState, name: impl Into<Tag>) -> bool {
+        let (name, cells, mut has_one) = (name.into(), self.cells(state), false);
+        for (node, info) in self.0.program.nodes.iter().zip(self.nodes()) {
+            if info.kind() == NodeKind::Cooldown && info.name().is_some_and(|own| own.tag() == name)
+            {
+                cells[node.cell as usize..][..WIDE].fill(0);
+                has_one = true;
+            }
+        }
+        has_one
     }
 
     /// Moves a character from this tree to an `edited` one: halts what runs, starts the state afresh

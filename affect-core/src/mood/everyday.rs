@@ -35,6 +35,10 @@ impl Contribution {
     pub(crate) fn amount(&self) -> f32 {
         self.brief + self.lasting
     }
+
+    pub(crate) fn scale(&mut self, factor: f32) {
+        (self.brief, self.lasting) = (self.brief * factor, self.lasting * factor);
+    }
 }
 
 pub(crate) type Contributions = SmallVec<[Contribution; 12]>;
@@ -132,7 +136,30 @@ pub(crate) fn likest_emotion(
     Some((likest, along(likest) / pushes.length(likest) / FRAC_PI_2))
 }
 
-/// The everyday mood that `contributions` bring on, if any.
+/// Says of each emotion how much of it is left, since pleasant and unpleasant feelings undo each other.
+/// Its own side counts `favour` times.
+fn undoing(contributions: &[Contribution], pushes: &Pushes) -> impl Fn(Emotion, f32) -> f32 {
+    let mut pleasure = [0.0_f32; 2];
+    for each in contributions {
+        let moved = pushes.pleasure(each.emotion) * each.amount();
+        pleasure[usize::from(moved < 0.0)] += moved.abs();
+    }
+    move |emotion, favour| match pushes.pleasure(emotion) {
+        0.0 => 1.0,
+        side => (1.0
+            - pleasure[usize::from(side > 0.0)] / (favour * pleasure[usize::from(side < 0.0)]))
+        .max(0.0),
+    }
+}
+
+pub(crate) fn depth(contributions: &[Contribution], emotion: Emotion, pushes: &Pushes) -> f32 {
+    let own = contributions.iter().find(|each| each.emotion == emotion);
+    own.map_or(0.0, |own| {
+        own.amount() * undoing(contributions, pushes)(emotion, 1.0)
+    })
+}
+
+/// The everyday mood that `contributions` bring on, if any. `lean` is how far the character's rest lies from the temperament's.
 ///
 /// The mood that is carried furthest wins, and then yields to a deeper or narrower one that makes up half of it.
 /// The `held` one counts a quarter more, so that moods do not flicker.
@@ -140,29 +167,18 @@ pub(crate) fn prevailing<'a>(
     moods: &'a [Mood],
     contributions: &[Contribution],
     held: Option<Tag>,
+    lean: Option<Lanes>,
     pushes: &Pushes,
 ) -> Option<&'a Mood> {
     const HOLD: f32 = 1.25;
 
-    // Pleasant and unpleasant feelings undo each other.
-    let mut pleasure = [0.0_f32; 2];
-    for each in contributions {
-        let moved = pushes.pleasure(each.emotion) * each.amount();
-        pleasure[usize::from(moved < 0.0)] += moved.abs();
-    }
+    let left = undoing(contributions, pushes);
     let carried = |mood: &Mood, favour: f32| -> f32 {
         let own = contributions
             .iter()
             .filter(|each| mood.emotions().contains(&each.emotion));
-        let left = |emotion| match pushes.pleasure(emotion) {
-            0.0 => 1.0,
-            side => {
-                1.0 - pleasure[usize::from(side > 0.0)]
-                    / (favour * pleasure[usize::from(side < 0.0)])
-            }
-        };
         own.map(|each| {
-            each.amount() * pushes.length(each.emotion) * left(each.emotion).max(0.0) * favour
+            each.amount() * pushes.length(each.emotion) * left(each.emotion, favour) * favour
         })
         .sum()
     };
@@ -177,7 +193,11 @@ pub(crate) fn prevailing<'a>(
             mood,
             favour(held.is_some_and(|held| held.index() == mood.index())),
         );
-        reached.extend((distance >= mood.distance_from_rest).then_some((mood, distance)));
+        let first = mood.emotions()[0];
+        let sooner = lean.filter(|_| distance > 0.0).map_or(1.0, |lean| {
+            libm::exp2f(-lean.dot(pushes.of(first)) / pushes.length(first) / 2.0)
+        });
+        reached.extend((distance >= mood.distance_from_rest * sooner).then_some((mood, distance)));
     }
 
     let standing =

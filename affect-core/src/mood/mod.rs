@@ -14,11 +14,13 @@ use pushes::Pushes;
 pub use tag::Mood;
 pub use written::{EverydayMoodSpec, WrittenMoods};
 
+use smallvec::SmallVec;
+
 use crate::lanes::Lanes;
 use crate::tangent::Tangent;
 use crate::{
-    Emotion, GameTime, HalfLife, Intensity, KeyPath, MoodSpec, Pad, Problems, Tag, TemperamentSpec,
-    Vocabulary,
+    BigFive, Convention, Emotion, GameTime, HalfLife, Intensity, KeyPath, MoodSpec, Pad, Problems,
+    Tag, TemperamentSpec, Vocabulary,
 };
 
 /// Where the last push left a mood. Everything later follows from this and the time.
@@ -30,12 +32,40 @@ pub(crate) struct MoodState {
     pub(crate) contributions: Vec<Contribution>,
     pub(crate) at: GameTime,
     pub(crate) tag: Tag,
+    pub(crate) individual: Option<Box<Individual>>,
+}
+
+/// A personality in place of the temperament's, and where it rests.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Individual {
+    pub(crate) personality: BigFive,
+    rest: Tangent,
+    resting_point: Pad,
+}
+
+impl Individual {
+    pub(crate) fn new(personality: BigFive, rest: Tangent) -> Self {
+        Self {
+            personality,
+            rest,
+            resting_point: Pad::from_tangent(rest),
+        }
+    }
+
+    pub(crate) fn rest(&self) -> Tangent {
+        self.rest
+    }
+
+    pub(crate) fn resting_point(&self) -> Pad {
+        self.resting_point
+    }
 }
 
 #[derive(Clone, Debug)]
 pub(crate) struct MoodSpace {
-    rest: Tangent,
-    resting_point: Pad,
+    /// That of all who have none of their own.
+    typical: Individual,
+    convention: Convention,
     fading: Fading,
     margin: f32,
     /// Never empty.
@@ -81,8 +111,8 @@ impl MoodSpace {
         .compile(spec);
         let placed = moods.iter().filter(|mood| mood.emotions.is_empty());
         Self {
-            rest,
-            resting_point,
+            typical: Individual::new(spec.personality, rest),
+            convention: settings.convention.unwrap_or_default(),
             fading,
             margin: margin.unwrap_or_default().get(),
             points: placed
@@ -103,7 +133,77 @@ impl MoodSpace {
     }
 
     pub(crate) fn resting_point(&self) -> Pad {
-        self.resting_point
+        self.typical.resting_point
+    }
+
+    #[inline]
+    pub(crate) fn individual<'a>(&'a self, state: &'a MoodState) -> &'a Individual {
+        state.individual.as_deref().unwrap_or(&self.typical)
+    }
+
+    /// It stays as far from its rest as it was.
+    pub(crate) fn set_personality(
+        &self,
+        state: &mut MoodState,
+        personality: BigFive,
+    ) -> Result<(), Problems> {
+        let (old, new) = (
+            *self.individual(state),
+            Individual::new(
+                personality,
+                personality.resting_mood(self.convention)?.tangent(),
+            ),
+        );
+        if old != new {
+            state.point = (new.rest + (state.point.lanes() - old.rest.lanes()).into()).bounded();
+            state.individual = Some(Box::new(new));
+            if state.contributions.is_empty() {
+                state.tag = self.tag(state.point.point(), None, &new).0;
+            }
+        }
+        Ok(())
+    }
+
+    /// How much of `emotion` the mood holds, less what opposite feelings have undone. Only everyday moods know.
+    pub(crate) fn depth(&self, state: &MoodState, emotion: Emotion, now: GameTime) -> f32 {
+        if state
+            .contributions
+            .iter()
+            .all(|each| each.emotion != emotion)
+        {
+            return 0.0;
+        }
+        everyday::depth(
+            &self.fading.faded(&state.contributions, state.at, now),
+            emotion,
+            &self.pushes,
+        )
+    }
+
+    /// Takes away a `share` of what `emotion` has done to the mood.
+    pub(crate) fn soothe(
+        &self,
+        state: &mut MoodState,
+        emotion: Emotion,
+        share: f32,
+        now: GameTime,
+    ) {
+        let (push, length) = (self.pushes.of(emotion), self.pushes.length(emotion));
+        let offset = self.decayed(state, now).lanes() - self.individual(state).rest.lanes();
+        if self.is_everyday {
+            self.contribute(state, Tangent::default(), &[], now);
+            let own = state
+                .contributions
+                .iter_mut()
+                .filter(|each| each.emotion == emotion);
+            own.for_each(|each| each.scale(1.0 - share));
+        } else if offset.dot(push) > 0.0 {
+            self.push(
+                state,
+                (push * (-share * offset.dot(push) / (length * length))).into(),
+                now,
+            );
+        }
     }
 
     pub(crate) fn half_life(&self) -> HalfLife {
@@ -111,9 +211,10 @@ impl MoodSpace {
     }
 
     pub(crate) fn at_rest(&self) -> MoodState {
-        let (tag, _) = self.tag(self.resting_point.lanes(), None);
+        let (tag, _) = self.tag(self.resting_point().lanes(), None, &self.typical);
         MoodState {
-            point: self.rest,
+            point: self.typical.rest,
+            individual: None,
             contributions: Vec::new(),
             at: GameTime::START,
             tag,
@@ -122,13 +223,13 @@ impl MoodSpace {
 
     pub(crate) fn nearest(&self, point: Pad) -> &Mood {
         let mut contributions = Vec::new();
-        let offset = point.tangent().lanes() - self.rest.lanes();
+        let offset = point.tangent().lanes() - self.typical.rest.lanes();
         if let Some((emotion, amount)) = everyday::likest_emotion(&self.moods, offset, &self.pushes)
         {
             self.fading.add(&mut contributions, emotion, amount, 0.0);
         }
-        everyday::prevailing(&self.moods, &contributions, None, &self.pushes)
-            .unwrap_or(&self.moods[self.tag(point.lanes(), None).1])
+        everyday::prevailing(&self.moods, &contributions, None, None, &self.pushes)
+            .unwrap_or(&self.moods[self.tag(point.lanes(), None, &self.typical).1])
     }
 
     /// The mood at `now`. It reads the tag of the last push, never of the last reading, so that
@@ -141,7 +242,7 @@ impl MoodSpace {
         let point = self.decayed(state, now).point();
         (
             Pad::from_lanes(point),
-            &self.moods[self.tag(point, Some(state.tag)).1],
+            &self.moods[self.tag(point, Some(state.tag), self.individual(state)).1],
         )
     }
 
@@ -153,11 +254,17 @@ impl MoodSpace {
             &self.moods,
             &left,
             (self.margin > 0.0).then_some(state.tag),
+            state
+                .individual
+                .as_ref()
+                .map(|own| own.resting_point.lanes() - self.resting_point().lanes()),
             &self.pushes,
         );
         (
             Pad::from_lanes(point),
-            everyday.unwrap_or_else(|| &self.moods[self.tag(point, Some(state.tag)).1]),
+            everyday.unwrap_or_else(|| {
+                &self.moods[self.tag(point, Some(state.tag), self.individual(state)).1]
+            }),
         )
     }
 
@@ -171,8 +278,8 @@ impl MoodSpace {
         (state.point, state.at) = ((before + push).bounded(), now.max(state.at));
         // Without a margin, the last tag has no bearing on the next.
         if self.margin > 0.0 {
-            let (held, _) = self.tag(before.point(), Some(state.tag));
-            (state.tag, _) = self.tag(state.point.point(), Some(held));
+            let (held, _) = self.tag(before.point(), Some(state.tag), self.individual(state));
+            (state.tag, _) = self.tag(state.point.point(), Some(held), self.individual(state));
         }
     }
 
@@ -220,17 +327,42 @@ impl MoodSpace {
     fn decayed(&self, state: &MoodState, now: GameTime) -> Tangent {
         match self.fading.brief.left(state.at, now) {
             1.0 => state.point,
-            left => state.point.faded(self.rest, left),
+            left => state.point.faded(self.individual(state).rest, left),
         }
     }
 
     /// The tag whose reference point is nearest to `point`, and its mood's position.
     #[inline]
-    fn tag(&self, point: Lanes, held: Option<Tag>) -> (Tag, usize) {
+    fn tag(&self, point: Lanes, held: Option<Tag>, who: &Individual) -> (Tag, usize) {
+        if self.is_everyday && who.resting_point != self.typical.resting_point {
+            return self.tag_from_own_rest(point, held, who);
+        }
+        self.tag_among(&self.points, point, held, who)
+    }
+
+    /// The everyday mood of rest lies wherever `who` rests.
+    #[inline(never)]
+    fn tag_from_own_rest(&self, point: Lanes, held: Option<Tag>, who: &Individual) -> (Tag, usize) {
+        let mut points = SmallVec::<[_; 8]>::from_slice(&self.points);
+        for (reference, ..) in &mut points {
+            if Pad::from_lanes(*reference) == self.typical.resting_point {
+                *reference = who.resting_point.lanes();
+            }
+        }
+        self.tag_among(&points, point, held, who)
+    }
+
+    #[inline(always)]
+    fn tag_among(
+        &self,
+        points: &[(Lanes, Tag, usize)],
+        point: Lanes,
+        held: Option<Tag>,
+        who: &Individual,
+    ) -> (Tag, usize) {
         let nearest = |only: Option<Tag>| {
             let mut best = (f32::INFINITY, (self.moods[0].name().tag(), 0));
-            for &(reference, tag, position) in self
-                .points
+            for &(reference, tag, position) in points
                 .iter()
                 .filter(|(_, tag, _)| only.is_none_or(|only| only == *tag))
             {
@@ -246,7 +378,7 @@ impl MoodSpace {
             return found;
         }
         let (own, kept) = nearest(held);
-        let is_home = (point - self.resting_point.lanes()).squared_length().sqrt() < Self::HOME;
+        let is_home = (point - who.resting_point.lanes()).squared_length().sqrt() < Self::HOME;
         if !is_home && own.sqrt() - self.margin <= least.sqrt() {
             kept
         } else {

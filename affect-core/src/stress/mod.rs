@@ -38,7 +38,9 @@ pub struct Stress {
     step: f32,
     window: Duration,
     /// For events, time and fatigue.
-    construal: [Curve; 3],
+    /// `None` where neuroticism decides.
+    construal: [Option<Curve>; 3],
+    by_nature: Curve,
     rule: Combining,
     custom_rule: Option<CustomRule>,
 }
@@ -79,10 +81,7 @@ impl Stress {
             &events.key("window"),
             seconds(spec.events.window.unwrap_or(60.0)),
         );
-        let by_nature = match Valence::clamped(neuroticism).get() {
-            0.0 => CurveSpec::Linear,
-            nerves => CurveSpec::Gamma(libm::exp2f(-nerves)),
-        };
+
         let ConstrualSpec {
             events,
             time,
@@ -90,10 +89,7 @@ impl Stress {
         } = spec.construal;
         let construal =
             [("events", events), ("time", time), ("fatigue", fatigue)].map(|(key, curve)| {
-                let curve = Curve::compile(&curve.unwrap_or(by_nature));
-                problems
-                    .nested(&path.key("construal").key(key), curve)
-                    .unwrap_or_default()
+                problems.nested(&path.key("construal").key(key), Curve::compile(&curve?))
             });
         Self {
             experience: spec.experience,
@@ -103,6 +99,7 @@ impl Stress {
             step,
             window: window.unwrap_or_default(),
             construal,
+            by_nature: by_nature(neuroticism),
             rule: spec.rule,
             custom_rule: None,
         }
@@ -175,7 +172,12 @@ impl Stress {
                 self.spent(feelings, None, now) + feelings.sum(Emotion::FATIGUE, now),
             ),
         };
-        let [events, time, fatigue] = &self.construal;
+        let own = feelings.personality().map(|own| by_nature(own.neuroticism));
+        let by_nature = own.as_ref().unwrap_or(&self.by_nature);
+        let [events, time, fatigue] = self
+            .construal
+            .each_ref()
+            .map(|curve| curve.as_ref().unwrap_or(by_nature));
         let construed = StressFactors {
             events: events.at(factors.events),
             time: time.at(factors.time),
@@ -197,4 +199,12 @@ impl Stress {
     fn reservoir(&self, tag: Tag) -> Option<&Reservoir> {
         self.reservoirs.iter().find(|known| known.name.tag() == tag)
     }
+}
+
+fn by_nature(neuroticism: f32) -> Curve {
+    let curve = match Valence::clamped(neuroticism).get() {
+        0.0 => CurveSpec::Linear,
+        nerves => CurveSpec::Gamma(libm::exp2f(-nerves)),
+    };
+    Curve::compile(&curve).unwrap_or_default()
 }

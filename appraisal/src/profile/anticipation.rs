@@ -127,7 +127,7 @@ impl Profile {
         }
         // The level is held while the outcome is open. The mood is pushed only by what is new,
         // though under the everyday preset a threat that is repeated weighs again.
-        let weighs_again = self.values.coping_potential.is_some()
+        let weighs_again = self.values.has_everyday_reactions
             && stance == Stance::Watching
             && emotion == Emotion::FEAR;
         let old = before.filter(|before| !weighs_again || before.likelihood > prospect.likelihood);

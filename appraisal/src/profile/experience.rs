@@ -2,24 +2,20 @@
 
 use std::time::Duration;
 
-use affect_core::{Emotion, GameTime, Intensity, Place, Valence};
+use affect_core::{GameTime, Intensity, Place};
 
 use super::Profile;
 use super::judgement::Raised;
 use crate::occ::Stance;
-use crate::{Actor, Appraised, Cause, Event, Memory, Mind, Observer, Via};
-
-/// What is left of a story's credence after one telling, even between the best of friends.
-/// It makes every rumour die out.
-const RETELLING: f32 = 0.9;
+use crate::{Appraised, Cause, Event, Memory, Mind, Observer, Via};
 
 /// How an event reaches a character.
 #[derive(Clone, Copy)]
-struct Arrival {
-    via: Via,
-    credence: f32,
-    nearness: f32,
-    happened: GameTime,
+pub(super) struct Arrival {
+    pub(super) via: Via,
+    pub(super) credence: f32,
+    pub(super) nearness: f32,
+    pub(super) happened: GameTime,
 }
 
 impl Profile {
@@ -55,42 +51,11 @@ impl Profile {
         );
     }
 
-    /// Has a character hear `teller` tell one of their memories. It feels it as far as it believes it,
-    /// and says whether it does. Of a story that it knows, only a doer that it did not know is news.
-    pub fn hear(
-        &self,
-        mind: &mut Mind,
-        teller: &Actor,
-        story: &Memory,
-        now: Duration,
-        observer: &mut impl Observer,
-    ) -> bool {
-        self.update(mind, now, observer);
-        let credence = story.credence.get() * self.trust_in(mind, teller, now).get() * RETELLING;
-        let is_believed = credence >= self.remembering.floor;
-        if is_believed {
-            let arrival = Arrival {
-                via: Via::Hearsay(teller.id()),
-                credence,
-                nearness: 1.0,
-                happened: story.at,
-            };
-            self.experience(mind, &story.event, arrival, now.into(), observer);
-        }
-        is_believed
-    }
-
     /// Tells `observer` what a character would feel about `event` if it brought that about itself, without changing it.
     /// Its interests, which it has no say in, do not count; nor does habituation.
     pub fn imagine(&self, mind: &Mind, event: &Event, now: Duration, observer: &mut impl Observer) {
         let raised = self.judge_afresh(mind, event, Stance::Planning, Via::Senses, 1.0, now.into());
         raised.iter().for_each(|emotion| observer.felt(emotion));
-    }
-
-    /// How far a character believes `teller`: wholly a full friend, and not at all a full foe.
-    fn trust_in(&self, mind: &Mind, teller: &Actor, now: Duration) -> Intensity {
-        let (relation, base) = (self.relation(mind, teller, now).get(), self.trust.get());
-        Intensity::clamped(base + relation * if relation > 0.0 { 1.0 - base } else { base })
     }
 
     /// Lets all that has fallen due by `now` happen, each at its own time: expectations time out, and
@@ -135,7 +100,7 @@ impl Profile {
     }
 
     #[inline]
-    fn experience(
+    pub(super) fn experience(
         &self,
         mind: &mut Mind,
         event: &Event,
@@ -205,7 +170,14 @@ impl Profile {
             self.note_fulfilments(mind, event, now);
         }
         if let Some(doer) = &event.source {
-            self.credit(mind, doer, event.target.as_ref(), &raised, now, observer);
+            self.credit(
+                mind,
+                doer,
+                (event.action, event.target.as_ref()),
+                &raised,
+                now,
+                observer,
+            );
         }
         if remembers {
             mind.memories.count(event);
@@ -229,81 +201,29 @@ impl Profile {
         now: GameTime,
         observer: &mut impl Observer,
     ) {
-        raised.iter().for_each(|emotion| observer.felt(emotion));
-        self.temperament.feel_at(
-            &mut mind.feelings,
-            raised
-                .iter()
-                .map(|emotion| (emotion.emotion, emotion.intensity, emotion.value.abs())),
-            now,
-        );
-    }
-
-    /// Moves the relation with `doer` by the best less the worst of what their deed made the character feel.
-    #[inline]
-    pub(super) fn credit(
-        &self,
-        mind: &mut Mind,
-        doer: &Actor,
-        target: Option<&Actor>,
-        raised: &[Appraised],
-        now: GameTime,
-        observer: &mut impl Observer,
-    ) {
-        const THANKED: [Emotion; 5] = [
-            Emotion::JOY,
-            Emotion::SATISFACTION,
-            Emotion::HAPPY_FOR,
-            Emotion::ADMIRATION,
-            Emotion::GRATITUDE,
-        ];
-        const RESENTED: [Emotion; 5] = [
-            Emotion::DISTRESS,
-            Emotion::FEARS_CONFIRMED,
-            Emotion::PITY,
-            Emotion::REPROACH,
-            Emotion::ANGER,
-        ];
-        if self.bonding.rate == 0.0 || doer.id() == mind.actor.id() || doer.id() == Actor::NAME_ONLY
-        {
-            return;
-        }
-        // A friend's own luck, good or bad, is nothing that they did to anyone.
-        let is_their_own = |felt: &Appraised| {
-            matches!(felt.emotion, Emotion::HAPPY_FOR | Emotion::PITY)
-                && felt.about == Some(doer.id())
-        };
-        // What is done to a foe may be frowned on, but is not held against the doer.
-        let is_excused = |felt: &Appraised| {
-            felt.emotion == Emotion::REPROACH
-                && matches!(felt.cause, Cause::Action(_) | Cause::Standard(_))
-                && target.is_some_and(|target| {
-                    target.id() != doer.id()
-                        && self.standing(mind, target, now.into()) < Valence::ZERO
-                })
-        };
-        let strongest = |among: [Emotion; 5]| {
-            let felt = raised.iter().filter(|felt| {
-                among.contains(&felt.emotion) && !is_their_own(felt) && !is_excused(felt)
-            });
-            felt.fold((0.0, 1.0), |strongest, felt| {
-                if felt.intensity.get() > strongest.0 {
-                    (felt.intensity.get(), felt.habituation)
-                } else {
-                    strongest
-                }
-            })
-        };
-        let ((thanks, freshness), (grievance, _)) = (strongest(THANKED), strongest(RESENTED));
-        let feeling = thanks - grievance;
-        if feeling != 0.0 {
-            let [from, to] =
-                mind.relations
-                    .credit(doer, [feeling, freshness], &self.values, &self.bonding, now);
-            if from != to {
-                observer.relation_changed(doer.id(), from, to);
+        for felt in raised {
+            observer.felt(felt);
+            if let Cause::Soothing { emotion, .. } = felt.cause {
+                let share = Intensity::clamped(felt.value * felt.scale * felt.habituation);
+                self.temperament
+                    .soothe(&mut mind.feelings, emotion, share, now.into());
             }
         }
+        self.temperament.feel_at(
+            &mut mind.feelings,
+            raised.iter().map(|emotion| {
+                (
+                    emotion.emotion,
+                    emotion.intensity,
+                    if emotion.cause == Cause::Contagion {
+                        0.0
+                    } else {
+                        emotion.value.abs()
+                    },
+                )
+            }),
+            now,
+        );
     }
 
     fn note_fulfilments(&self, mind: &mut Mind, event: &Event, now: GameTime) {

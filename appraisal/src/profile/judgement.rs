@@ -42,7 +42,7 @@ impl Profile {
             via,
             scale: if self.is_enabled { scale } else { 0.0 },
             habituation: [1.0; 2],
-            bias: self.sensitivity.bias(pleasure),
+            bias: self.sensitivity.bias(pleasure, mind.feelings.personality()),
         }
     }
 
@@ -76,17 +76,24 @@ impl Profile {
     ) {
         let onlooker = self.onlooker(mind, event, now);
 
-        match self.values.coping_potential {
-            None => onlooker.by_ratings(
+        let is_overruled = self.has_overruling_rules
+            && self
+                .rules
+                .iter()
+                .any(|rule| rule.overrules && rule.weight(&onlooker).is_some());
+        match self.values.has_everyday_reactions {
+            _ if is_overruled => {}
+            false => onlooker.by_ratings(
                 #[inline(always)]
                 |verdict| self.raise(verdict, circumstances, raised),
             ),
-            Some(potential) => {
+            true => {
                 let coping = || {
+                    let by_nature = || everyday::coping_potential(&self.personality(mind));
                     everyday::coping_now(
-                        potential,
+                        self.values.coping_potential.unwrap_or_else(by_nature),
                         &self.read(mind, now.into()),
-                        self.temperament.resting_mood(),
+                        self.temperament.resting_mood_of(&mind.feelings),
                     )
                 };
                 onlooker.by_everyday_reactions(coping, &mut |verdict| {
@@ -95,14 +102,14 @@ impl Profile {
             }
         }
         let mut raise = |verdict| self.raise(verdict, circumstances, raised);
-        if !self.cares.is_empty {
+        if !self.cares.is_empty && !is_overruled {
             onlooker.by_concerns(stance, &mut raise);
         }
         for rule in &self.rules {
-            rule.weight(&onlooker)
-                .into_iter()
-                .flat_map(|weight| rule.verdicts(weight))
-                .for_each(&mut raise);
+            if let Some(weight) = rule.weight(&onlooker) {
+                let depth = |emotion| self.temperament.depth(&mind.feelings, emotion, now);
+                rule.verdicts(weight, depth).for_each(&mut raise);
+            }
         }
     }
 

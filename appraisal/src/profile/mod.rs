@@ -1,10 +1,14 @@
 //! The shared definition of what a kind of character values. Its methods are the way in:
-//! `experience` takes events, `anticipation` expectations, and `recollection` memories.
+//! `experience` takes events, `hearsay` stories, `anticipation` expectations, and `recollection` memories.
 
 mod adaptation;
 mod anticipation;
+mod bonding;
+mod contagion;
 mod deliberation;
 mod experience;
+mod hearsay;
+mod individuality;
 mod judgement;
 mod pressure;
 mod recollection;
@@ -20,6 +24,7 @@ use affect_core::{
 };
 
 use crate::concerns::Cares;
+use crate::contagion::Contagion;
 use crate::coping::Coping;
 use crate::habits::Habituation;
 use crate::memory::{Backstory, Remembering};
@@ -39,6 +44,10 @@ pub struct Profile {
     values: Values,
     cares: Cares,
     rules: Vec<Rule>,
+    has_overruling_rules: bool,
+    /// For each trait, what characters draw theirs from.
+    personalities: [Option<[f32; 2]>; 5],
+    contagion: Contagion,
     sensitivity: Sensitivity,
     habituation: Habituation,
     bonding: Bonding,
@@ -46,6 +55,7 @@ pub struct Profile {
     backstory: Vec<Backstory>,
     patience: Duration,
     trust: Intensity,
+    confides: f32,
     groups: Vec<Name>,
     dictionaries: Dictionaries,
     is_enabled: bool,
@@ -88,6 +98,13 @@ impl Profile {
                 Intensity::new(settings.trust.unwrap_or(0.5)),
             )
             .unwrap_or_default();
+        let confides = problems.within(
+            &path.key("confides"),
+            settings.confides.unwrap_or(0.5),
+            -1.0..=1.0,
+        );
+        let personalities = individuality::ranges(&spec.personalities, problems);
+        let contagion = Contagion::compile(&spec.contagion, &words, problems);
         let groups = spec
             .groups
             .iter()
@@ -121,7 +138,11 @@ impl Profile {
             temperament,
             values,
             cares,
+            has_overruling_rules: rules.iter().any(|rule| rule.overrules),
             rules,
+            personalities,
+            contagion,
+            confides,
             sensitivity,
             habituation,
             bonding,
@@ -224,6 +245,7 @@ impl Profile {
     fn regard<'a>(&'a self, mind: &'a Mind, now: GameTime) -> Regard<'a> {
         Regard {
             relations: &mind.relations,
+            social: mind.social(),
             values: &self.values,
             bonding: &self.bonding,
             now,

@@ -70,6 +70,11 @@ impl Profile {
             && !mind.memories.position(&story.event).is_some_and(lacks_doer)
     }
 
+    /// Whether a character has counted `event`, and would feel nothing on meeting with it again.
+    pub fn has_counted(&self, mind: &Mind, event: &Event) -> bool {
+        mind.memories.has_counted(event)
+    }
+
     /// Gives a character the memory of `event` without its feeling anything now, and says whether there
     /// was room. Without an `importance`, rules and the feelings that it would have had decide.
     pub fn implant(
@@ -270,6 +275,7 @@ impl Profile {
         }
         memory.event.source = Some(doer.clone());
         let memory = &mind.memories.kept[position];
+        observer.noticed(&memory.event);
         let mut raised = self.judge_afresh(
             mind,
             &memory.event,
@@ -283,7 +289,7 @@ impl Profile {
         let weightier = rules()
             .filter(|rule| rule.weight(&onlooker).is_some())
             .fold(0.0, |sum, rule| sum + rule.importance.get());
-        let target = memory.event.target.clone();
+        let (action, target) = (memory.event.action, memory.event.target.clone());
         if weightier != 0.0 {
             let memory = &mut mind.memories.kept[position];
             memory.importance = Intensity::clamped(
@@ -293,7 +299,14 @@ impl Profile {
             mind.memories.reindex();
         }
         // The doer answers for the whole, but the outcome itself was felt at the time.
-        self.credit(mind, doer, target.as_ref(), &raised, now, observer);
+        self.credit(
+            mind,
+            doer,
+            (action, target.as_ref()),
+            &raised,
+            now,
+            observer,
+        );
         raised.retain(|felt| {
             felt.cause.needs_a_doer() || rules().any(|rule| felt.cause == Cause::Rule(rule.name))
         });

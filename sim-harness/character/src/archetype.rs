@@ -33,6 +33,7 @@ pub(crate) struct Decider {
     pub(crate) brain: AnyBrain,
     /// The mood that it was listed under.
     pub(crate) mood: Name,
+    /// Where it is written, or for a nested brain its chooser.
     path: KeyPath,
     /// Its own among the archetype's.
     pub(crate) leaves: Range<usize>,
@@ -92,6 +93,7 @@ impl Archetype {
             .iter()
             .filter_map(|decider| match &decider.brain {
                 AnyBrain::Dilemma(dilemma) => Some((&*dilemma.0, &decider.path)),
+                AnyBrain::Nested(nested) => Some((nested.dilemma()?, &decider.path)),
                 _ => None,
             })
     }
@@ -145,12 +147,16 @@ impl Parts {
         let first = self.leaves.len();
         brain.add_leaves(path, &mut self.leaves);
         self.deciders.push(Decider {
+            path: if matches!(brain, AnyBrain::Nested(_)) {
+                path.key("chooser")
+            } else {
+                path.clone()
+            },
             brain,
             mood: match path.steps() {
                 [] => Name::new("any"),
                 _ => path.to_string().into(),
             },
-            path: path.clone(),
             leaves: first..self.leaves.len(),
         });
         self.deciders.len() - 1

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use affect_core::{ActorId, Emotion, Felt, Intensity, Place, Strain, Valence};
+use affect_core::{ActorId, Emotion, Felt, Intensity, Place, Strain, Tag, Valence};
 use appraisal::{Actor, Event, Mind, Profile};
 use behavior_tree::{Blackboard, Status};
 use pathfind::{Cell, Grid, Impressions};
-use rand::Rng;
+use rand::{Rng, RngExt};
 
 use crate::archetype::Archetype;
 use crate::body::Body;
@@ -52,6 +52,13 @@ impl Character {
             active: None,
             running: Running::default(),
         }
+    }
+
+    /// Gives it a personality of its own, from the ranges in its profile's `personalities`. Without any, nothing is drawn.
+    pub fn draw_personality(&mut self, rng: &mut impl Rng) {
+        self.archetype
+            .profile()
+            .draw_personality(&mut self.mind, || rng.random());
     }
 
     /// Judges an event that the character saw or heard of, and tells `observer` what it felt. `&mut ()` is no observer.
@@ -183,6 +190,17 @@ impl Character {
             brain.halt(&mut self.brains[active], &mut context);
             self.update_prospects(&mut prospects, now, &mut ());
         }
+    }
+
+    /// Ends the wait of each cooldown with this `name` in its trees, and says whether there is one.
+    pub fn reset_cooldown(&mut self, name: impl Into<Tag>) -> bool {
+        let (name, brains) = (
+            name.into(),
+            self.archetype.deciders().iter().zip(&mut self.brains),
+        );
+        brains.fold(false, |any, (decider, state)| {
+            any | decider.brain.reset_cooldown(state, name)
+        })
     }
 
     /// What it is doing: the actions that were left running when it last thought, in the order in which they began.

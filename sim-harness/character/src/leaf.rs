@@ -20,6 +20,8 @@ pub struct Leaf {
     /// A large tree's paths are too many to keep.
     in_tree: Option<behavior_tree::Leaf>,
     pub(crate) introspection: Option<Introspection>,
+    /// It is an action that a nested tree carries out.
+    pub(crate) is_tree: bool,
 }
 
 impl Leaf {
@@ -46,9 +48,10 @@ impl Leaf {
         }
     }
 
-    /// Whether the character answers it itself, so that it never reaches the game: a tree's `remembers`, `likes` or `dislikes`.
+    /// Whether the character answers it itself, so that it never reaches the game: a tree's `remembers`, `likes` or `dislikes`,
+    /// or an action that is a [nested](crate::Brain::nested) tree.
     pub fn is_built_in(&self) -> bool {
-        self.introspection.is_some()
+        self.introspection.is_some() || self.is_tree
     }
 
     pub(crate) fn of_behavior(index: usize, behavior: &Behavior, brain: &KeyPath) -> Self {
@@ -108,6 +111,7 @@ impl Leaf {
             path,
             in_tree: None,
             introspection: None,
+            is_tree: false,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use affect_core::Name;
 use appraisal::Deliberation;
 use behavior_net::{BehaviorId, Network, Record};
 use behavior_tree::Tree;
@@ -16,6 +17,9 @@ pub trait Observer: appraisal::Observer {
 
     /// A tree was ticked, and `record` holds what its nodes did and weighed.
     fn ticked(&mut self, _tree: &Arc<Tree>, _record: &behavior_tree::Record) {}
+
+    /// The same for the [nested](crate::Brain::nested) tree that carries out `action`.
+    fn ticked_for(&mut self, _action: &Name, _tree: &Arc<Tree>, _record: &behavior_tree::Record) {}
 
     /// A network ran its cycles for this tick. `record` explains the last, and these behaviors are about to start.
     fn cycled(&mut self, _network: &Arc<Network>, _record: &Record, _started: &[BehaviorId]) {}

@@ -34,6 +34,7 @@ pub fn label_brain(node: &mut Node) {
         node.children_mut().for_each(label_brain);
         "by_mood"
     });
+    node.get_mut("chooser").into_iter().for_each(label_brain);
     if let Value::Table(entries) = &mut node.value {
         entries.insert(
             0,

@@ -41,6 +41,15 @@ pub fn lint_brain(
         match part {
             BrainSpec::Tree(spec) => trees
                 .extend(Tree::compile(spec, vocabulary).map(|tree| Placed { spec, tree, path })),
+            BrainSpec::Nested(nested) => {
+                for (action, spec) in nested.trees.iter() {
+                    trees.extend(Tree::compile(spec, vocabulary).map(|tree| Placed {
+                        spec,
+                        tree,
+                        path: path.key("trees").key(action),
+                    }));
+                }
+            }
             BrainSpec::Network(spec) => {
                 let found = Network::compile(spec, vocabulary)
                     .and_then(|network| network.warnings().finish(()));
@@ -72,6 +81,9 @@ fn parts<'a>(spec: &'a BrainSpec, path: &KeyPath) -> Vec<(&'a BrainSpec, KeyPath
             .iter()
             .flat_map(|(mood, brain)| parts(brain, &path.key(mood)))
             .collect(),
+        BrainSpec::Nested(nested) => {
+            vec![(spec, path.clone()), (&nested.chooser, path.key("chooser"))]
+        }
         _ => vec![(spec, path.clone())],
     }
 }

@@ -148,6 +148,9 @@ impl<'a> Splicer<'a> {
             moods
                 .iter()
                 .for_each(|mood| self.splice(&mut node, mood, content));
+        } else if content == Content::Brain && node.get("chooser").is_some() {
+            self.splice(&mut node, "chooser", content);
+            self.splice_each(&mut node, "trees", Content::Tree);
         } else if matches!(content, Content::Brain | Content::Tree) {
             self.diagnostics.check(check_size(&node))?;
         } else if let (Content::Profile, Some(models)) = (content, node.get_mut("models")) {

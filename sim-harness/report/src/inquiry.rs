@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use affect_core::Name;
 use affect_trace::UnknownCharacter;
-use affect_trace::explain::{Moment, Reasons};
+use affect_trace::explain::{Moment, Reasons, RelationInquiry};
 use affect_trace::line::{Entry, Header, Line, MoodCause};
 use affect_trace::prose::spaced;
 use appraisal::Response;
@@ -17,6 +17,8 @@ pub enum Question {
     At(u64),
     /// The last tick that began no later than this time.
     When(f64),
+    /// The same for a date. It stays so only if the trace has no such date.
+    On(String),
     /// The first time that it did or felt something that this word is part of.
     About(String),
     /// Its last turning point.
@@ -28,6 +30,8 @@ pub struct Inquiry {
     who: Name,
     question: Question,
     moment: Moment,
+    /// If the question is how it stands to this one.
+    relation: Option<(Name, RelationInquiry)>,
     cast: Vec<Name>,
     /// The tick of the last line, and whether that ended the run.
     reached: (u64, bool),
@@ -70,6 +74,7 @@ pub enum NoAnswer {
     Never(BTreeSet<String>),
     /// It appears only later.
     NotYet,
+    NoSuchDate,
 }
 
 #[derive(Debug)]
@@ -83,10 +88,21 @@ const MOST_WORDS: usize = 40;
 
 impl Inquiry {
     pub fn new(who: Name, question: Question, header: &Header) -> Self {
+        // A story gives the minute that a tick falls in.
+        let end_of = |date| {
+            header.calendar.and_then(|calendar| {
+                Some((calendar.time(date)? + calendar.day() / (24 * 60)).as_secs_f64() - 1e-5)
+            })
+        };
+        let question = match &question {
+            Question::On(date) => end_of(date).map_or(question.clone(), Question::When),
+            _ => question,
+        };
         Self {
             moment: Moment::new(who.clone(), header),
             who,
             question,
+            relation: None,
             cast: Vec::new(),
             reached: (0, false),
             due: None,
@@ -98,6 +114,17 @@ impl Inquiry {
         }
     }
 
+    /// With an `other`, it is about the relation with them: at the moment asked for, or else at the end.
+    pub fn about(self, other: Option<Name>, header: &Header) -> Self {
+        let relation = other.map(|other| {
+            (
+                other.clone(),
+                RelationInquiry::new(self.who.clone(), other, header),
+            )
+        });
+        Self { relation, ..self }
+    }
+
     /// Breaks when no later line can matter.
     pub fn add(&mut self, line: &Line) -> ControlFlow<()> {
         let is_own = line.who.as_ref() == Some(&self.who);
@@ -107,7 +134,12 @@ impl Inquiry {
             },
             Some(who),
         ) = (&line.entry, &line.who)
-            && (is_own || self.cast.len() < UnknownCharacter::ENOUGH)
+            && (is_own
+                || self
+                    .relation
+                    .as_ref()
+                    .is_some_and(|(other, _)| other == who)
+                || self.cast.len() < UnknownCharacter::ENOUGH)
         {
             self.cast.push(who.clone());
         }
@@ -126,6 +158,9 @@ impl Inquiry {
             _ => {}
         }
         self.moment.add(line);
+        self.relation
+            .iter_mut()
+            .for_each(|(_, relation)| relation.add(line));
         if is_own {
             self.consider(line);
         }
@@ -134,17 +169,33 @@ impl Inquiry {
 
     pub fn answer(mut self) -> Result<Answer, NoAnswer> {
         self.settle();
+        if matches!(self.question, Question::On(_)) {
+            return Err(NoAnswer::NoSuchDate);
+        }
         if !self.cast.contains(&self.who) {
             return Err(NoAnswer::UnknownCharacter(UnknownCharacter {
                 written: self.who,
                 known: self.cast,
             }));
         }
+        if let Some((other, relation)) = self.relation {
+            // A trace of one character names those whom it has met, but has no cast line for them.
+            if !self.cast.contains(&other) && !relation.is_known() {
+                return Err(NoAnswer::UnknownCharacter(UnknownCharacter {
+                    written: other,
+                    known: self.cast,
+                }));
+            }
+            return Ok(Answer {
+                explanation: relation.reasons().ok_or(NoAnswer::NotYet)?,
+                leads: Vec::new(),
+            });
+        }
         let (last, is_over) = self.reached;
         let explanation = match self.question {
             Question::At(tick) if tick > last && is_over => return Err(NoAnswer::Over(last)),
             Question::At(tick) => self.moment.reasons(tick.min(last)),
-            Question::When(_) => self.moment.reasons(last),
+            Question::When(_) | Question::On(_) => self.moment.reasons(last),
             Question::About(_) => Some(self.answer.ok_or(NoAnswer::Never(self.words))?),
             Question::Lately => self.answer.or_else(|| self.moment.reasons(last)),
         };
@@ -163,7 +214,7 @@ impl Inquiry {
     fn consider(&mut self, line: &Line) {
         let gist = gist(line);
         let (is_lead, is_due) = match &self.question {
-            Question::At(_) | Question::When(_) => return,
+            Question::At(_) | Question::When(_) | Question::On(_) => return,
             Question::About(word) => {
                 let fit = fit(line, gist.as_deref(), word);
                 if fit > self.fit {

@@ -89,7 +89,9 @@ fn line(record: &Record, who: Option<String>, world: &dyn World) -> Option<Value
             let [mood, was] = [to, from].map(|&mood| world.mood_name(record.who?, mood));
             about("mood", json!({ "mood": mood, "was": was }))
         }
-        Fact::Related { other, from, to } => {
+        Fact::Related {
+            other, from, to, ..
+        } => {
             let [relation, was] = [to, from].map(|relation| rounded(relation.get()));
             about(
                 "relation",
@@ -98,12 +100,18 @@ fn line(record: &Record, who: Option<String>, world: &dyn World) -> Option<Value
         }
         Fact::Gossiped {
             hearer,
-            event,
+            story,
             is_believed,
         } => about(
             "gossip",
-            json!({ "to": name(hearer), "story": world.deed(event), "believed": is_believed }),
+            json!({ "to": name(hearer), "story": world.deed(story.event()), "believed": is_believed, "lie": story.is_lie() }),
         ),
+        Fact::Discovered { evidence, event } => about(
+            "discovered",
+            json!({ "evidence": name(evidence), "story": world.deed(event) }),
+        ),
+        Fact::FoundOut { liar } => about("found_out", json!({ "liar": name(liar) })),
+        Fact::Arrived => about("arrived", Value::Null),
         Fact::Changed { stat, to } => about("stat", json!({ "stat": stat, "value": rounded(*to) })),
         Fact::Left { .. } => about("left", Value::Null),
         _ => return None,

@@ -4,13 +4,16 @@
 
 #![allow(missing_docs)]
 
+pub mod digest;
 mod gist;
+mod impasses;
 pub mod inquiry;
 pub mod json_lines;
 pub mod length;
 pub mod moods;
 pub mod picture;
 mod recent;
+mod regards;
 pub mod replay;
 pub mod spotlight;
 pub mod story;

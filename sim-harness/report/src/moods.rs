@@ -1,14 +1,17 @@
 //! Why a mood changed, as a story tells it.
 
 use affect_core::ActorId;
-use affect_trace::line::{MoodChange, Push};
+use affect_trace::line::{Ground, MoodChange, Push};
 use affect_trace::prose::{hyphenated, listed, quoted};
 use affect_trace::{Fact, MoodFollower, Record, World};
 use hashbrown::HashMap;
 
 /// Follows the moods of those whom a story is about, as a trace does.
 #[derive(Debug)]
-pub struct Moods(HashMap<ActorId, MoodFollower>);
+pub struct Moods {
+    followers: HashMap<ActorId, MoodFollower>,
+    has_star: bool,
+}
 
 impl Moods {
     /// Of the `star` if there is one, and otherwise of everyone.
@@ -24,19 +27,30 @@ impl Moods {
         let followed = world
             .actors()
             .filter(|&who| star.is_none_or(|star| star == who));
-        Self(followed.filter_map(follow).collect())
+        Self {
+            followers: followed.filter_map(follow).collect(),
+            has_star: star.is_some(),
+        }
     }
 
     /// Call it with every record, in order. It gives the change of mood that this is, if it is one.
     pub fn read(&mut self, record: &Record, world: &dyn World) -> Option<MoodChange> {
         let who = record.who?;
+        if let Fact::Left { .. } = record.fact {
+            self.followers.remove(&who);
+        }
         let feeling = match &record.fact {
             Fact::Felt(felt) => Some(world.describer(who)?.feeling(felt)),
             Fact::Stirred { .. } | Fact::Turned { .. } => None,
+            Fact::Arrived if !self.has_star => {
+                let outlook = world.being(who).character()?.outlook(world.now());
+                self.followers.entry(who).or_default().assume_rest(&outlook);
+                return None;
+            }
             _ => return None,
         };
         let outlook = world.being(who).character()?.outlook(world.now());
-        self.0
+        self.followers
             .get_mut(&who)?
             .read(&record.fact, feeling.as_ref(), &outlook)
     }
@@ -57,6 +71,14 @@ pub fn causes(change: &MoodChange) -> String {
             .as_ref()
             .map(|feeling| quoted(&feeling.cause.tag))
     };
+    let source = |push: &Push| {
+        push.strongest
+            .as_ref()
+            .filter(|feeling| feeling.cause.kind == Ground::Contagion)?
+            .cause
+            .about
+            .clone()
+    };
     let mut emotions = Vec::<Vec<&Push>>::new();
     for push in change.causes() {
         match emotions
@@ -72,10 +94,20 @@ pub fn causes(change: &MoodChange) -> String {
         match like[..] {
             [only] if !change.is_led || only.strongest.is_none() => emotion + &count(only),
             _ => {
-                let each = like.iter().map(|push| {
+                let (caught, own): (Vec<&Push>, Vec<_>) =
+                    like.iter().partition(|push| source(push).is_some());
+                let each = Vec::from_iter(own.into_iter().map(|push| {
                     cause(push).unwrap_or("nothing in particular".into()) + &count(push)
-                });
-                format!("{emotion} over {}", listed(&Vec::from_iter(each)))
+                }));
+                let own = (!each.is_empty()).then(|| format!("over {}", listed(&each)));
+                let caught = caught
+                    .first()
+                    .and_then(|push| source(push))
+                    .map(|other| format!("caught from {other}"));
+                format!(
+                    "{emotion} {}",
+                    listed(&Vec::from_iter(caught.into_iter().chain(own)))
+                )
             }
         }
     };

@@ -96,9 +96,10 @@ impl Spotlight {
     /// The count, if one is due after the tick that was just played.
     pub fn census(&mut self, world: &dyn World) -> Option<Census> {
         let (tick, _) = world.last_tick();
-        if tick == 0 || !tick.is_multiple_of(TICKS_BETWEEN_COUNTS) {
-            return None;
-        }
+        (tick > 0 && tick.is_multiple_of(TICKS_BETWEEN_COUNTS)).then(|| self.count(world))
+    }
+
+    pub fn count(&mut self, world: &dyn World) -> Census {
         let mut moods: Vec<(Name, u64)> = Vec::new();
         for who in world.actors() {
             let Some((character, own)) = world.being(who).character().zip(world.mood(who)) else {
@@ -114,10 +115,10 @@ impl Spotlight {
             }
         }
         moods.retain(|&(_, count)| count > 0);
-        Some(Census {
+        Census {
             moods,
             events: std::mem::take(&mut self.events).into_values().collect(),
-        })
+        }
     }
 }
 

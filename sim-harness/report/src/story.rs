@@ -11,6 +11,7 @@ use appraisal::{Appraised, Via};
 use behavior_net::{Explanation, Weighing};
 use hashbrown::HashMap;
 
+use crate::impasses::Impasses;
 use crate::length::Length;
 use crate::moods::{Moods, causes};
 use crate::recent::RecentlyTold;
@@ -39,6 +40,7 @@ pub struct Story {
     routes: RecentlyTold<(ActorId, Option<Name>), ()>,
     threads: HashMap<ActorId, Thread>,
     stress: StressStory,
+    impasses: Impasses,
 }
 
 /// An action and its target.
@@ -75,6 +77,7 @@ impl Story {
             routes: RecentlyTold::new(),
             threads: HashMap::new(),
             stress: StressStory::default(),
+            impasses: Impasses::default(),
         }
     }
 
@@ -90,6 +93,8 @@ impl Story {
         for record in records {
             let starts_passage = match record.fact {
                 Fact::Told(_)
+                | Fact::Discovered { .. }
+                | Fact::FoundOut { .. }
                 | Fact::Gossiped { .. }
                 | Fact::Cycled(_)
                 | Fact::Chose(_)
@@ -163,11 +168,19 @@ impl Story {
             lines.push(format!("(and {})", counted(untold, "more line")));
         }
         lines.extend(postscript);
-        let stamp = format!("{:.1}s", world.now().as_secs_f64());
+        let stamp = match world.calendar() {
+            Some(calendar) => calendar.date(world.now()).to_string(),
+            None => format!("{:6.1}s", world.now().as_secs_f64()),
+        };
+        let width = if world.calendar().is_some() {
+            stamp.len()
+        } else {
+            7
+        };
         let stamps = std::iter::once(stamp.as_str()).chain(std::iter::repeat(""));
         stamps
             .zip(lines)
-            .map(|(stamp, line)| format!("{stamp:>7}  {line}"))
+            .map(|(stamp, line)| format!("{stamp:>width$}  {line}"))
             .collect()
     }
 
@@ -177,13 +190,25 @@ impl Story {
             Fact::Felt(felt) => passage.felt.push((who, felt)),
             Fact::Gossiped {
                 hearer,
-                ref event,
+                ref story,
                 is_believed,
             } => {
-                passage.text = Some(world.gossip(who, hearer, event, is_believed));
-                passage.is_news = is_believed;
+                passage.text = Some(world.gossip(who, &[hearer], story, is_believed));
+                passage.is_news = is_believed || story.is_lie();
             }
-            Fact::Related { other, from, to } => {
+            Fact::Discovered {
+                evidence,
+                ref event,
+            } => {
+                (passage.text, passage.is_news) =
+                    (Some(world.discovery(who, evidence, event)), true)
+            }
+            Fact::FoundOut { liar } => {
+                (passage.text, passage.is_news) = (Some(world.exposure(&[who], liar)), true)
+            }
+            Fact::Related {
+                other, from, to, ..
+            } => {
                 let [was, is] = [from, to].map(|relation| {
                     usize::from(relation.get() > -MINDED) + usize::from(relation.get() >= MINDED)
                 });
@@ -226,6 +251,7 @@ impl Story {
                 Brain::Dilemma(payoffs) => self.stress.decision(who, payoffs, self.length, world),
                 _ => Vec::new(),
             },
+            Fact::Thwarted { .. } => Vec::from_iter(self.impasses.read(who, fact, world)),
             Fact::Routed(route) => Vec::from_iter(self.route(who, route, world)),
             _ => Vec::new(),
         }
@@ -277,7 +303,9 @@ impl Story {
             let has_room = told.len() < FEELINGS_A_DEED
                 && told.iter().all(|&(other, _)| other != who)
                 && intensity
-                    >= if felt.via == Via::Senses && self.length == Length::Short {
+                    >= if matches!(felt.via, Via::Senses | Via::Contagion(_))
+                        && self.length == Length::Short
+                    {
                         WORTH_TELLING
                     } else {
                         NOTICEABLE

@@ -3,7 +3,7 @@
 //! The slots are cut into chunks of a fixed width. Work on a chunk changes only its own characters and leaves
 //! all else that comes of it in the chunk, to be taken up in order afterwards. So no result depends on the threads.
 
-use affect_core::Place;
+use affect_core::{Emotion, Place};
 use affect_trace::Log;
 
 use crate::command::Command;
@@ -25,6 +25,8 @@ pub(crate) struct Chunk {
     pub(crate) moves: Vec<Move>,
     /// Those whose mood has changed, with the new one.
     pub(crate) turned: Vec<(EntityId, usize)>,
+    /// Those who show another contagious emotion, or more or less of it.
+    pub(crate) shown: Vec<(EntityId, Option<(Emotion, f32)>)>,
     /// Those whose stress has something new to show.
     pub(crate) unshown: Vec<EntityId>,
     pub(crate) requests: Vec<SearchRequest>,

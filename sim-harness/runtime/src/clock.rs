@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use affect_core::Calendar;
+
 use crate::ids::{EntityId, Id};
 
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +16,7 @@ pub struct Clock {
     pub ticks: u64,
     /// When the latest began.
     pub now: Duration,
+    pub calendar: Option<Calendar>,
 }
 
 impl Clock {

@@ -129,7 +129,7 @@ impl EventQueue {
             None => to.or(from),
         });
         let mut base = Event::new(id).with_strength(strength);
-        if let Some(target) = entity(target) {
+        if let Some(target) = entity(announcement.concerned.or(target)) {
             base = base.with_target(&target.actor);
         }
         if let Some(place) = place {
@@ -140,7 +140,9 @@ impl EventQueue {
             self.events.extend(table.build(kind, base));
             first..self.events.len()
         };
-        let unsigned = (source.is_some() && (is_covert || roster.has_senses)).then(|| build(&base));
+        let unsigned = (source.is_some()
+            && (is_covert || roster.has_senses || announcement.evidence.is_some()))
+        .then(|| build(&base));
         if let Some(source) = entity(source) {
             base = base.with_source(&source.actor);
         }

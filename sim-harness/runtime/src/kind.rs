@@ -1,5 +1,7 @@
 //! What all characters, actors or things of one kind share.
 
+use std::sync::Arc;
+
 use affect_character::Archetype;
 use affect_core::{ActorId, Mood, Name, OutOfRange, Tag};
 use appraisal::Actor;
@@ -23,6 +25,9 @@ pub struct Kind {
     pub(crate) is_numbered: bool,
     /// How many have been spawned.
     pub(crate) spawned: u32,
+    /// What its members are called, in turn from the one at `first_name`.
+    pub(crate) names: Arc<[Name]>,
+    pub(crate) first_name: u32,
 }
 
 /// The layer of all things.
@@ -57,6 +62,8 @@ impl Kind {
             has_instincts: false,
             is_numbered: false,
             spawned: 0,
+            names: Arc::default(),
+            first_name: 0,
         }
     }
 
@@ -68,6 +75,15 @@ impl Kind {
             self.groups.push(group);
         }
         self
+    }
+
+    /// What its members are called. The seed decides who gets which, and once all are taken they come again with a number.
+    #[must_use]
+    pub fn with_names(self, names: impl IntoIterator<Item = impl Into<Name>>) -> Self {
+        Self {
+            names: names.into_iter().map(Into::into).collect(),
+            ..self
+        }
     }
 
     /// How far it sees, up to 100,000 units.
@@ -109,6 +125,18 @@ impl Kind {
         self.groups
             .iter()
             .fold(Actor::new(id).named(&self.name), Actor::in_group)
+    }
+
+    /// That of its nth member, from 1.
+    pub(crate) fn member_name(&self, number: u32) -> String {
+        let (before, count) = (number.saturating_sub(1) as usize, self.names.len());
+        let own = || &self.names[(before + self.first_name as usize) % count];
+        match before.checked_div(count) {
+            Some(0) => own().to_string(),
+            Some(round) => format!("{} {}", own(), round + 1),
+            None if number > 1 || self.is_numbered => format!("{} {number}", self.name),
+            None => self.name.to_string(),
+        }
     }
 
     pub(crate) fn is_thing(&self) -> bool {

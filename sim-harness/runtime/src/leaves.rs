@@ -1,7 +1,7 @@
 //! The body that a population gives a character: it senses and walks, and leaves all else to the game.
 
 use affect_character::{Body, Call};
-use affect_core::{ActorId, Intensity, Place, Tag};
+use affect_core::{ActorId, Intensity, Name, Place, Tag};
 use affect_trace::Fact;
 use behavior_tree::{Argument, LeafKind, Status, Value};
 use pathfind::{Cell, Grid};
@@ -31,8 +31,9 @@ pub(crate) fn think(mut thinker: Thinker<'_>, turn: &mut Turn<'_>) {
 impl Body for Leaves<'_, '_> {
     fn act(&mut self, call: Call<'_>) -> Status {
         let (roster, me, leaf) = (self.0.roster, self.0.me, call.leaf());
-        let is_answered =
-            leaf.name() == "aware_of" || roster.entities[me].answer(leaf.name().tag()).is_some();
+        let is_answered = leaf.name() == "aware_of"
+            || self.is_the_time(leaf.name()).is_some()
+            || roster.entities[me].answer(leaf.name().tag()).is_some();
         if leaf.kind() == LeafKind::Either && is_answered {
             return self.check(call).into();
         }
@@ -63,6 +64,9 @@ impl Body for Leaves<'_, '_> {
 
     fn truth(&mut self, mut call: Call<'_>) -> Intensity {
         let answer = self.0.roster.entities[self.0.me].answer(call.leaf().name().tag());
+        let timely = self
+            .is_the_time(call.leaf().name())
+            .map(|holds| Intensity::clamped(holds.into()));
         let sensed = || {
             call.leaf()
                 .name()
@@ -70,7 +74,7 @@ impl Body for Leaves<'_, '_> {
                 .then(|| self.is_aware(&mut call))
                 .flatten()
         };
-        answer.or_else(sensed).unwrap_or(Intensity::ZERO)
+        answer.or(timely).or_else(sensed).unwrap_or(Intensity::ZERO)
     }
 
     fn halt(&mut self, call: Call<'_>) {
@@ -79,6 +83,12 @@ impl Body for Leaves<'_, '_> {
 }
 
 impl Leaves<'_, '_> {
+    /// `None` unless there is a calendar, and `name` is such as `18:00-23:00`.
+    fn is_the_time(&self, name: &Name) -> Option<bool> {
+        let clock = &self.0.roster.clock;
+        clock.calendar?.date(clock.now).is_during(name.as_str())
+    }
+
     fn end(&mut self, call: &Call<'_>, status: Status) {
         self.0
             .halt(|issued| issued.leaf == Some(call.leaf().index()));

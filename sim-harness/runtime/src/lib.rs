@@ -8,6 +8,7 @@ mod agent;
 mod chunk;
 mod clock;
 mod command;
+mod contagion;
 mod error;
 mod event_queue;
 mod executor;

@@ -18,6 +18,8 @@ pub struct Occurrence<'a> {
     pub(crate) strength: Intensity,
     pub(crate) is_covert: bool,
     pub(crate) witnesses: Option<&'a [ActorId]>,
+    pub(crate) concerned: Option<ActorId>,
+    pub(crate) evidence: Option<ActorId>,
 }
 
 impl<'a> Occurrence<'a> {
@@ -31,6 +33,8 @@ impl<'a> Occurrence<'a> {
             strength: Intensity::FULL,
             is_covert: false,
             witnesses: None,
+            concerned: None,
+            evidence: None,
         }
     }
 
@@ -71,6 +75,23 @@ impl<'a> Occurrence<'a> {
         }
     }
 
+    /// Whom it is judged to befall in place of its target, as the owner of a chest that is robbed. If they do not
+    /// perceive it, they feel it only once they are told of it or see its [evidence](Self::leaving).
+    pub fn concerning(self, absent: ActorId) -> Self {
+        Self {
+            concerned: Some(absent),
+            ..self
+        }
+    }
+
+    /// Whoever sees `evidence` from now on learns of it, but not who did it. A thing shows only the last such event.
+    pub fn leaving(self, evidence: ActorId) -> Self {
+        Self {
+            evidence: Some(evidence),
+            ..self
+        }
+    }
+
     /// These see all of it, and nobody else but its source and its target perceives it.
     pub fn witnessed_by(self, witnesses: &'a [ActorId]) -> Self {
         Self {
@@ -91,6 +112,8 @@ pub struct Announcement<'a> {
     pub strength: Intensity,
     pub is_covert: bool,
     pub witnesses: Option<&'a [ActorId]>,
+    pub concerned: Option<EntityId>,
+    pub evidence: Option<EntityId>,
 }
 
 impl Announcement<'_> {
@@ -104,6 +127,8 @@ impl Announcement<'_> {
             strength: Intensity::FULL,
             is_covert: false,
             witnesses: None,
+            concerned: None,
+            evidence: None,
         }
     }
 }

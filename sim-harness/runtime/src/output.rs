@@ -75,6 +75,20 @@ pub enum Cue {
         /// The words.
         text: Arc<str>,
     },
+    /// A scenario has spawned someone or something, under an id of its own from 2⁵¹ on.
+    Spawned {
+        /// The newcomer.
+        who: ActorId,
+        /// What the scenario declares it as.
+        kind: Name,
+        /// Where it is.
+        place: Place,
+    },
+    /// A scenario has removed one whom it had spawned. It despawns them itself.
+    Despawned {
+        /// Who is gone.
+        who: ActorId,
+    },
     /// A scenario has put someone elsewhere.
     Placed {
         /// Who was moved.

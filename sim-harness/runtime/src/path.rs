@@ -166,38 +166,44 @@ impl PathFollower {
         self.plan = Some(plan);
     }
 
-    /// Takes a short route away from `threat`, by choice to a cell that `is_safe`.
+    /// Takes a short route away from all `threats`, by choice to a cell that `is_safe`.
     pub fn flee(
         &mut self,
         grid: &Grid,
-        threat: Cell,
+        threats: &[Cell],
         is_safe: impl Fn(Cell) -> bool,
         scratch: &mut RouteScratch,
     ) {
         const LOOKS_AT: usize = 400;
-        /// In cells of distance from the threat: what a step costs, and what safety is worth.
+        /// In cells of distance from the nearest threat: what a step costs, and what safety is worth.
         const STEP: f32 = 0.2;
         const SAFETY: f32 = 4.0;
         let here = self.cell;
         let RouteScratch { flood, flooded, .. } = scratch;
-        // It will not brush past the threat, and so can be cornered.
-        let berth = grid.topology().range(here, threat).min(2.0);
+        let clearance = |cell| {
+            threats
+                .iter()
+                .map(|&threat| grid.topology().range(cell, threat))
+                .fold(f32::INFINITY, f32::min)
+        };
+        // It will not brush past a threat, and so can be cornered.
+        let berth = clearance(here).min(2.0);
         flood.clear();
         flooded.clear();
         flood.push((here, 0, 0.0));
         flooded.insert(here);
         let (mut best, mut best_score, mut next) = (0, f32::NEG_INFINITY, 0);
         while let Some(&(cell, _, steps)) = flood.get(next).filter(|_| next < LOOKS_AT) {
-            let score = grid.topology().range(cell, threat) - STEP * steps;
+            let score = clearance(cell) - STEP * steps;
             // Lines of sight are dear, so only a cell that safety would make the best is asked about.
             let is_safe = score + SAFETY > best_score && is_safe(cell);
             let score = score + if is_safe { SAFETY } else { 0.0 };
             if score > best_score {
                 (best, best_score) = (next, score);
             }
-            let onward = grid.neighbours(cell).filter(|&onward| {
-                grid.topology().range(onward, threat) >= berth && flooded.insert(onward)
-            });
+            let onward = grid
+                .neighbours(cell)
+                .filter(|&onward| clearance(onward) >= berth && flooded.insert(onward));
             flood.extend(onward.map(|onward| (onward, next, steps + 1.0)));
             next += 1;
         }

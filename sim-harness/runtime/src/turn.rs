@@ -145,7 +145,11 @@ impl Turn<'_> {
     /// Tells the character where it is, and lets it look about. Says whether it is known to be in the mood that it shows.
     #[inline]
     pub(crate) fn open(&mut self, character: &mut Character) -> bool {
-        let (roster, perception) = (self.roster, &mut self.state.perception);
+        let roster = self.roster;
+        if !roster.contagious.is_empty() {
+            self.catch_emotions(character);
+        }
+        let perception = &mut self.state.perception;
         let (place, now) = (roster.entities[self.me].place, roster.clock.now);
         self.log
             .observe(self.id, |notes| character.move_to(place, now, notes));

@@ -83,23 +83,27 @@ impl Walk<'_, '_, '_> {
         self.advance(&has_arrived)
     }
 
-    /// Runs from `threat` for this turn, or until it `is_safe`.
-    pub fn away_from(mut self, threat: Cell, is_safe: &dyn Fn(Cell) -> bool) -> Result<(), Stuck> {
+    /// Runs from `threats` for this turn, or until it `is_safe`.
+    pub fn away_from(
+        mut self,
+        threats: &[Cell],
+        is_safe: &dyn Fn(Cell) -> bool,
+    ) -> Result<(), Stuck> {
         if !self.may_search()? {
             return self.make_do(None, is_safe);
         }
         self.turn
             .state
             .path
-            .flee(self.grid, threat, is_safe, self.turn.routes);
+            .flee(self.grid, threats, is_safe, self.turn.routes);
         self.note_route(None, false, None);
         self.advance(is_safe)
     }
 
-    /// Where it would run from `threat`, for a game that moves it. `None` if it is cornered.
-    pub fn refuge(self, threat: Cell, is_safe: &dyn Fn(Cell) -> bool) -> Option<Cell> {
+    /// Where it would run from `threats`, for a game that moves it. `None` if it is cornered.
+    pub fn refuge(self, threats: &[Cell], is_safe: &dyn Fn(Cell) -> bool) -> Option<Cell> {
         let mut path = PathFollower::at(self.turn.state.path.cell);
-        path.flee(self.grid, threat, is_safe, self.turn.routes);
+        path.flee(self.grid, threats, is_safe, self.turn.routes);
         path.ahead().last()
     }
 

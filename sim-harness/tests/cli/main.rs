@@ -25,6 +25,7 @@ mod stored;
 mod stress;
 mod sweep;
 mod tooling;
+mod towns;
 mod traces;
 mod tree;
 mod world;

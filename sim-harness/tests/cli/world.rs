@@ -213,7 +213,10 @@ fn scenes_that_make_no_sense_are_refused() {
             "conditions = { a = '!b', b.all = ['a'] }",
             "depends on itself",
         ),
-        ("conditions.a = { feels = 'fear', of = 'ann' }", "private"),
+        (
+            "conditions.a = { relation = 'target', of = 'ann' }",
+            "only they know",
+        ),
         (
             "conditions.a = { sees = 'foe', at = 'ann' }",
             "cannot have both `sees` and `at`",

@@ -1,10 +1,12 @@
 //! Whether stock characters feel what anyone would expect.
 
 mod expression;
+mod individuals;
 mod loaders;
 mod manual;
 mod properties;
 mod situations;
+mod social;
 mod stock;
 
 use std::path::Path;

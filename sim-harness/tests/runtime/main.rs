@@ -2,10 +2,13 @@
 
 mod cost;
 mod hosting;
+mod nesting;
 mod population;
 mod properties;
+mod questions;
 mod reloads;
 mod senses;
+mod towns;
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -54,6 +57,13 @@ fn commands(output: &Output) -> Vec<String> {
         _ => "halt".to_owned(),
     };
     output.commands.iter().map(text).collect()
+}
+
+fn doing(game: &Simulation, who: ActorId) -> Vec<&str> {
+    game.doing(who)
+        .unwrap()
+        .map(|action| action.as_str())
+        .collect()
 }
 
 fn count(output: &Output, is_meant: fn(&Cue) -> bool) -> usize {

@@ -299,7 +299,6 @@ fn mistakes_in_senses_and_places_are_named() {
             "actions.x = { verb = 'go_to', target = [1] }",
             "a place is [x, y]",
         ),
-        ("conditions.c = { speed = 'self', of = 'guard' }", "private"),
         ("stagger = 0", "1"),
     ] {
         let faults = try_scenario(&format!(

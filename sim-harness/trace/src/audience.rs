@@ -10,6 +10,8 @@ pub enum Audience<'a> {
     Sample(usize),
     /// Each is one character, all of a kind, or else all who have that word in their names.
     Named(&'a [Name]),
+    /// The same, with all gossip, so that a rumour can be followed back.
+    WithGossip(&'a [Name]),
 }
 
 /// `written` is nobody's name. `known` are the first that are.
@@ -46,7 +48,7 @@ impl Audience<'_> {
         let (step, wanted) = match self {
             Self::Everyone => (1, &[][..]),
             Self::Sample(most) => (all.len().div_ceil(most).max(1), &[][..]),
-            Self::Named(wanted) => (1, wanted),
+            Self::Named(wanted) | Self::WithGossip(wanted) => (1, wanted),
         };
         let is_anyones = |name: &Name| all.iter().any(|(_, names)| names.contains(name));
         let (whole, parts): (Vec<_>, Vec<_>) = wanted.iter().partition(|name| is_anyones(name));

@@ -2,10 +2,10 @@
 
 use affect_character::Leaf;
 use affect_core::{ActorId, Emotion, Name, Tag};
-use appraisal::{Actor, Appraised, Dictionaries, Dictionary, Event, Profile, Via};
+use appraisal::{Actor, Appraised, Dictionaries, Dictionary, Event, Profile, Story, Via};
 
 use crate::line::{Cause, Channel, EventSummary, Feeling, Ground};
-use crate::prose::rounded;
+use crate::prose::{filled, listed, rounded, spaced};
 use crate::world::World;
 
 /// Describes the emotions of one character.
@@ -43,7 +43,13 @@ impl Describer<'_> {
         let (kind, tag) = self.ground(felt.cause).unwrap_or((Ground::Other, None));
         Cause {
             kind,
-            tag: tag.cloned().unwrap_or_else(|| "?".into()),
+            tag: tag.cloned().unwrap_or_else(|| {
+                if kind == Ground::Contagion {
+                    "contagion".into()
+                } else {
+                    "?".into()
+                }
+            }),
             about: felt.about.map(|about| (self.name_of)(about).into()),
             value: rounded(felt.value),
             weight: rounded(felt.weight),
@@ -55,6 +61,7 @@ impl Describer<'_> {
                 Via::Recall => Channel::Recall,
                 Via::Blame => Channel::Blame,
                 Via::Timeout => Channel::Timeout,
+                Via::Contagion(_) => Channel::Contagion,
                 _ => Channel::Senses,
             },
         }
@@ -83,6 +90,8 @@ impl Describer<'_> {
             Concerns(tag) => (Ground::Compound, Dictionary::Concerns, tag),
             Prospect(tag) => (Ground::Prospect, Dictionary::Consequences, tag),
             Rule(tag) => (Ground::Rule, Dictionary::Rules, tag),
+            Soothing { rule, .. } => (Ground::Soothing, Dictionary::Rules, rule),
+            Contagion => return Some((Ground::Contagion, None)),
             _ => return None,
         };
         let of_a_leaf = || {
@@ -137,31 +146,88 @@ impl dyn World + '_ {
 
     /// Such as `"steal" by Thief on Baker`.
     pub fn deed(&self, event: &Event) -> String {
+        self.summary(event, |actor| self.name(actor).into())
+            .to_string()
+    }
+
+    pub(crate) fn summary(&self, event: &Event, name_of: impl Fn(ActorId) -> Name) -> EventSummary {
         summary(
             event,
             self.words().unwrap_or(&Dictionaries::default()),
-            |actor| self.name(actor).into(),
+            name_of,
         )
-        .to_string()
+    }
+
+    /// Such as `that Thief robbed Baker`, or without words for that `of "steal" by Thief on Baker`.
+    pub fn account(&self, event: &Event) -> String {
+        let deed = self.summary(event, |actor| self.name(actor).into());
+        let is_lie = event.action() == Some(Tag::new("lie")) && event.target().is_some();
+        let words = self
+            .events()
+            .and_then(|events| events.told_as(event))
+            .or(is_lie.then_some("{self} lied to {target}"));
+        let [source, target] =
+            [&deed.source, &deed.target].map(|name| name.as_ref().map_or("someone", Name::as_str));
+        words.map_or_else(
+            || format!("of {deed}"),
+            |words| format!("that {}", filled(words, source, target)),
+        )
     }
 
     pub fn gossip(
         &self,
         teller: ActorId,
-        hearer: ActorId,
-        event: &Event,
+        hearers: &[ActorId],
+        story: &Story,
         is_believed: bool,
     ) -> String {
-        let doubt = if is_believed {
-            ""
-        } else {
-            ", who does not believe it"
-        };
-        format!(
-            "{} tells of {} to {}{doubt}.",
+        let (name, account, hearers) = (
             self.name(teller),
-            self.deed(event),
-            self.name(hearer)
+            self.account(story.event()),
+            self.names(hearers),
+        );
+        let (falsely, doubt) = (
+            if story.is_lie() { ", falsely," } else { "" },
+            if is_believed {
+                ""
+            } else {
+                ", and is not believed"
+            },
+        );
+        match account.starts_with("of") && !story.is_lie() {
+            true if is_believed => format!("{name} tells {account} to {hearers}."),
+            true => format!("{name} tells {account} to {hearers}, who does not believe it."),
+            false => format!("{name} tells {hearers}{falsely} {account}{doubt}."),
+        }
+    }
+
+    pub fn discovery(&self, who: ActorId, evidence: ActorId, event: &Event) -> String {
+        format!(
+            "{} comes upon the {}, and learns {}.",
+            self.name(who),
+            spaced(self.kind(evidence)),
+            self.account(event)
         )
+    }
+
+    pub fn exposure(&self, finders: &[ActorId], liar: ActorId) -> String {
+        format!(
+            "{} find{} out that {} lied.",
+            self.names(finders),
+            if finders.len() == 1 { "s" } else { "" },
+            self.name(liar)
+        )
+    }
+
+    /// Such as `Ann, Bob and Cy`. Beyond six, the rest are counted.
+    pub fn names(&self, actors: &[ActorId]) -> String {
+        let named = if actors.len() > 7 { 6 } else { actors.len() };
+        let rest = (named < actors.len()).then(|| format!("{} others", actors.len() - named));
+        listed(&Vec::from_iter(
+            actors[..named]
+                .iter()
+                .map(|&actor| self.name(actor))
+                .chain(rest),
+        ))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use affect_core::{ActorId, Emotion, Name, Pad, Valence};
-use appraisal::{Appraised, Event, Response, Stimulus};
+use appraisal::{Appraised, Event, Response, Stimulus, Story};
 use behavior_net::{BehaviorId, Network, Weighing};
 use behavior_tree::Tree;
 use pathfind::Cell;
@@ -48,6 +48,26 @@ pub enum Fact {
         other: ActorId,
         from: Valence,
         to: Valence,
+        /// A sentence, unless it comes of the last event that was noticed.
+        cause: Option<String>,
+    },
+    /// It has found out that `liar` lied to it.
+    FoundOut {
+        liar: ActorId,
+    },
+    /// It has learned of `event` from the sight of `evidence`.
+    Discovered {
+        evidence: ActorId,
+        event: Box<Event>,
+    },
+    /// It has been spawned within a tick.
+    Arrived,
+    /// Its brain has nothing running, and `action` would not start. `why` is such as `had no target`.
+    Thwarted {
+        action: Name,
+        why: &'static str,
+        /// The time until it tries again.
+        turn: Duration,
     },
     Coped(Box<Coping>),
     Responded {
@@ -94,7 +114,7 @@ pub enum Fact {
     },
     Gossiped {
         hearer: ActorId,
-        event: Box<Event>,
+        story: Box<Story>,
         is_believed: bool,
     },
     Changed {

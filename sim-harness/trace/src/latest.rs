@@ -85,7 +85,11 @@ fn still_accounts(old: &Line, new: &Line) -> bool {
 /// `None` for what holds only at its moment.
 fn topic(entry: &Entry) -> Option<Topic<'_>> {
     Some(match entry {
-        Entry::Told { .. } | Entry::Said { .. } | Entry::Unknown => return None,
+        Entry::Told { .. }
+        | Entry::Said { .. }
+        | Entry::Shift(_)
+        | Entry::Gossip(_)
+        | Entry::Unknown => return None,
         Entry::Tree(outline) => Topic::Tree(outline.id),
         Entry::Felt(feeling) => Topic::Emotion(&feeling.emotion),
         Entry::Stirred { emotion, .. } => Topic::Emotion(emotion),

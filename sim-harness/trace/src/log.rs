@@ -18,6 +18,8 @@ pub struct Log {
     traced: Option<Arc<HashSet<ActorId>>>,
     /// It needs the thoughts and feelings of the `traced` alone.
     is_selective: bool,
+    /// Whoever arrives is traced too.
+    pub(crate) traces_newcomers: bool,
     /// The time of what is noted next.
     pub now: Duration,
 }
@@ -43,6 +45,14 @@ impl Log {
     /// From now on it wants all that a trace holds of `who`.
     pub(crate) fn trace(&mut self, who: ActorId) {
         Arc::make_mut(self.traced.get_or_insert_default()).insert(who);
+    }
+
+    /// `who` has been spawned within a tick.
+    pub fn arrive(&mut self, who: ActorId) {
+        if self.traces_newcomers {
+            self.trace(who);
+        }
+        self.note(who, || Fact::Arrived);
     }
 
     /// It lets go of `who`, and of all but the sentences that it has noted of them.

@@ -51,10 +51,9 @@ impl MoodFollower {
     }
 
     /// One who feels something before its mood is first known is taken to have been at rest, so that this can account for the mood.
-    pub(crate) fn assume_rest(&mut self, outlook: &Outlook<'_>) -> Option<MoodChange> {
-        let temperament = outlook.profile().temperament();
-        let rest = temperament.resting_mood();
-        let found = self.finds(temperament.nearest_mood(rest).index(), Some(rest), outlook);
+    pub fn assume_rest(&mut self, outlook: &Outlook<'_>) -> Option<MoodChange> {
+        let rest = outlook.profile().resting_mood(outlook.mind());
+        let found = self.finds(resting_mood(outlook), Some(rest), outlook);
         self.is_rest_assumed = true;
         found
     }
@@ -84,8 +83,7 @@ impl MoodFollower {
         let pushes = self
             .pushes
             .take(mood, [from, pad], temperament, outlook.now());
-        let is_resting =
-            temperament.nearest_mood(temperament.resting_mood()).index() == mood.index();
+        let is_resting = resting_mood(outlook) == mood.index();
         let by = match before {
             _ if is_imposed => MoodCause::Decree,
             None if is_resting => MoodCause::Temperament,
@@ -99,7 +97,9 @@ impl MoodFollower {
             .any(|mood| !mood.emotions().is_empty());
         Some(MoodChange {
             by,
-            rest: is_everyday.then(|| <[f32; 3]>::from(temperament.resting_mood()).map(roughly)),
+            rest: is_everyday.then(|| {
+                <[f32; 3]>::from(outlook.profile().resting_mood(outlook.mind())).map(roughly)
+            }),
             is_led: !mood.emotions().is_empty(),
             mood: mood.name().clone(),
             was: before.map(|(name, _)| name),
@@ -118,6 +118,15 @@ impl MoodFollower {
             },
         })
     }
+}
+
+/// The position of the mood that the character is in at rest.
+fn resting_mood(outlook: &Outlook<'_>) -> usize {
+    let (profile, temperament) = (outlook.profile(), outlook.profile().temperament());
+    let mut unmoved = temperament.new_state();
+    // It is a personality that a mind already has.
+    let _ = temperament.set_personality(&mut unmoved, profile.personality(outlook.mind()));
+    temperament.read(&unmoved, outlook.now()).mood().index()
 }
 
 /// The emotions that are above 0, by name.

@@ -157,7 +157,16 @@ impl appraisal::Observer for Notes {
 
     #[inline]
     fn relation_changed(&mut self, other: ActorId, from: Valence, to: Valence) {
-        self.note(Detail::Story, || Fact::Related { other, from, to });
+        self.note(Detail::Story, || Fact::Related {
+            other,
+            from,
+            to,
+            cause: None,
+        });
+    }
+
+    fn found_out(&mut self, liar: ActorId) {
+        self.note(Detail::Story, || Fact::FoundOut { liar });
     }
 }
 
@@ -173,6 +182,14 @@ impl affect_character::Observer for Notes {
     fn ticked(&mut self, tree: &Arc<Tree>, record: &behavior_tree::Record) {
         self.note(Detail::Trace, || Fact::Ticked {
             level: None,
+            tree: tree.clone(),
+            record: record.clone(),
+        });
+    }
+
+    fn ticked_for(&mut self, action: &Name, tree: &Arc<Tree>, record: &behavior_tree::Record) {
+        self.note(Detail::Trace, || Fact::Ticked {
+            level: Some(action.clone()),
             tree: tree.clone(),
             record: record.clone(),
         });

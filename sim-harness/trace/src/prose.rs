@@ -44,3 +44,37 @@ pub fn quoted(name: impl Display) -> String {
 pub fn hyphenated(name: impl Display) -> String {
     name.to_string().replace('_', "-")
 }
+
+/// `text` with `{self}` and `{target}` filled in. A name is not searched for further placeholders.
+pub fn filled(text: &str, source: &str, target: &str) -> String {
+    Vec::from_iter(
+        text.split("{self}")
+            .map(|part| part.replace("{target}", target)),
+    )
+    .join(source)
+}
+
+/// The verb for a relation, after one name and after several.
+pub fn regard(relation: f64) -> [&'static str; 2] {
+    match relation {
+        ..=-0.6 => ["hates", "hate"],
+        ..=-0.15 => ["dislikes", "dislike"],
+        0.15.. => ["likes", "like"],
+        _ => ["is indifferent to", "are indifferent to"],
+    }
+}
+
+/// The different values under each key, all in the order in which they first come.
+pub fn grouped<K: PartialEq, V: PartialEq>(
+    pairs: impl Iterator<Item = (K, V)>,
+) -> Vec<(K, Vec<V>)> {
+    let mut all = Vec::<(K, Vec<V>)>::new();
+    for (key, value) in pairs {
+        match all.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, values)) if values.contains(&value) => {}
+            Some((_, values)) => values.push(value),
+            None => all.push((key, vec![value])),
+        }
+    }
+    all
+}

@@ -114,11 +114,12 @@ impl Pushes {
             .sum();
         // An everyday mood comes the moment that it is pushed on, and otherwise because another has faded.
         let is_fresh = pulls.iter().any(|(_, group)| group.at == now.into());
-        let are_causes = if mood.emotions().is_empty() {
-            all >= way / 10.0
-        } else {
-            is_fresh
-        };
+        let is_everyday = temperament
+            .moods()
+            .iter()
+            .any(|mood| !mood.emotions().is_empty());
+        let are_causes =
+            (is_fresh || !is_everyday) && (all >= way / 10.0 || !mood.emotions().is_empty());
         if !are_causes {
             return Vec::new();
         }

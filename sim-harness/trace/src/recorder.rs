@@ -5,12 +5,12 @@ use std::io::{self, BufWriter, Write};
 use std::time::Duration;
 
 use affect_character::Character;
-use affect_core::{ActorId, Name, Place};
+use affect_core::{ActorId, Calendar, Name, Place};
 use appraisal::Dictionaries;
 use hashbrown::HashMap;
 use pathfind::{Cell, Grid};
 
-use crate::explain::{Explanation, Moment};
+use crate::explain::{Explanation, Moment, RelationInquiry};
 use crate::follower::{self, Follower, Subject};
 use crate::latest::Latest;
 use crate::line::{self, Entry, Header, Line, Map, Zone};
@@ -33,6 +33,7 @@ pub struct Trace {
     earlier: HashMap<Option<Name>, (u64, Latest)>,
     mentions: u64,
     span: Option<Duration>,
+    calendar: Option<Calendar>,
     has_flushed: bool,
     /// The latest tick, and its time.
     clock: (u64, f64),
@@ -62,6 +63,11 @@ impl Trace {
     /// Spells the tags that no recorded character rates. An `EventBuilder` has such dictionaries.
     pub fn learn_words(&mut self, dictionaries: &Dictionaries) {
         self.names.words.merge(dictionaries);
+    }
+
+    /// Has explanations give the day and the hour. Call it before the first flush.
+    pub fn set_calendar(&mut self, calendar: impl Into<Option<Calendar>>) {
+        self.calendar = calendar.into().or(self.calendar);
     }
 
     /// Gives a report its map. Call it again when the map changes.
@@ -110,16 +116,31 @@ impl Trace {
 
     /// Why `actor` felt and acted as it did at `tick`. `None` if nothing is held of it from then or before.
     pub fn explain(&self, actor: ActorId, tick: u64) -> Option<Explanation> {
-        let mut moment = Moment::new(self.names.name_of(actor), &Header::default());
+        let mut moment = Moment::new(self.names.name_of(actor), &self.header());
         self.held()
             .take_while(|line| line.tick <= tick)
             .for_each(|line| moment.add(line));
         moment.explanation(tick.min(self.clock.0))
     }
 
+    /// Why `actor` likes or dislikes `other`: the deeds that it holds, each back through its tellers. `None` if nothing is held of `actor`.
+    pub fn explain_relation(&self, actor: ActorId, other: ActorId) -> Option<Explanation> {
+        let mut inquiry = RelationInquiry::new(
+            self.names.name_of(actor),
+            self.names.name_of(other),
+            &self.header(),
+        );
+        self.held().for_each(|line| inquiry.add(line));
+        inquiry.explanation()
+    }
+
     /// Streams: writes the lines that no earlier call wrote, and lets them go. Give it the same `writer` every time.
     pub fn flush_to(&mut self, writer: impl Write) -> io::Result<()> {
-        write(!self.has_flushed, self.lines.iter(), writer)?;
+        write(
+            (!self.has_flushed).then(|| self.header()),
+            self.lines.iter(),
+            writer,
+        )?;
         self.has_flushed = true;
         self.let_go(|_| true);
         Ok(())
@@ -127,7 +148,7 @@ impl Trace {
 
     /// Writes all that it holds as a whole trace, and keeps it.
     pub fn write_to(&self, writer: impl Write) -> io::Result<()> {
-        write(true, self.held(), writer)
+        write(Some(self.header()), self.held(), writer)
     }
 
     /// What follows belongs to this tick.
@@ -205,6 +226,13 @@ impl Trace {
         self.lines.drain(..)
     }
 
+    fn header(&self) -> Header {
+        Header {
+            calendar: self.calendar,
+            ..Header::default()
+        }
+    }
+
     fn let_go(&mut self, is_due: impl Fn(&Line) -> bool) {
         let due = self.lines.iter().take_while(|line| is_due(line)).count();
         for line in self.lines.drain(..due) {
@@ -236,13 +264,13 @@ impl Trace {
 }
 
 fn write<'a>(
-    with_header: bool,
+    header: Option<Header>,
     mut lines: impl Iterator<Item = &'a Line>,
     writer: impl Write,
 ) -> io::Result<()> {
     let mut writer = BufWriter::new(writer);
-    if with_header {
-        line::write(&Header::default(), &mut writer)?;
+    if let Some(header) = header {
+        line::write(&header, &mut writer)?;
     }
     lines.try_for_each(|line| line::write(line, &mut writer))?;
     writer.flush()

@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 
 use crate::audience::{Audience, UnknownCharacter};
 use crate::fact::{Fact, Record};
-use crate::line::{Entry, Line};
+use crate::line::{Entry, Gossip, Line};
 use crate::log::Log;
 use crate::notes::{Detail, Notes};
 use crate::recorder::Trace;
@@ -17,7 +17,8 @@ pub struct Tracer {
     /// Those who are still there, characters first.
     order: Vec<ActorId>,
     followed: HashMap<ActorId, Followed>,
-
+    has_newcomers: bool,
+    has_all_gossip: bool,
     /// That of the map which was last written.
     map_version: Option<u64>,
 }
@@ -45,8 +46,13 @@ impl Tracer {
             }
         }
         let mut order = audience.among(&characters)?;
-        if !matches!(audience, Audience::Named(_)) {
+        if matches!(audience, Audience::Everyone | Audience::Sample(_)) {
             order.extend(things.into_iter().take(MOST_THINGS));
+        }
+        tracer.has_all_gossip = matches!(audience, Audience::WithGossip(_));
+        let has_room = matches!(audience, Audience::Sample(most) if characters.len() < most);
+        if has_room || matches!(audience, Audience::Everyone) {
+            tracer.follow_newcomers(&mut log);
         }
         order
             .into_iter()
@@ -59,6 +65,7 @@ impl Tracer {
         if let Some(words) = world.words() {
             trace.learn_words(words);
         }
+        trace.set_calendar(world.calendar());
         world
             .actors()
             .for_each(|who| trace.name(who, &world.name(who)));
@@ -66,6 +73,8 @@ impl Tracer {
             trace,
             order: Vec::new(),
             followed: HashMap::new(),
+            has_newcomers: false,
+            has_all_gossip: false,
             map_version: None,
         };
         (tracer, Log::tracing(true))
@@ -79,8 +88,24 @@ impl Tracer {
         &mut self.trace
     }
 
+    /// Traces all who are spawned within a tick from now on.
+    pub fn follow_newcomers(&mut self, log: &mut Log) {
+        (self.has_newcomers, log.traces_newcomers) = (true, true);
+    }
+
+    pub fn has_newcomers(&self) -> bool {
+        self.has_newcomers
+    }
+
     /// Traces `who` from now on, if they are present.
     pub fn follow(&mut self, world: &dyn World, who: ActorId, log: &mut Log) {
+        self.add(world, who);
+        if self.followed.contains_key(&who) {
+            log.trace(who);
+        }
+    }
+
+    fn add(&mut self, world: &dyn World, who: ActorId) {
         if !world.is_present(who) || self.followed.contains_key(&who) {
             return;
         }
@@ -97,7 +122,6 @@ impl Tracer {
             },
         );
         self.order.push(who);
-        log.trace(who);
     }
 
     /// `who` is gone between two ticks, and the world can say nothing more of them.
@@ -126,10 +150,11 @@ impl Tracer {
         {
             self.trace.add(None, Entry::Map(Box::new(map)));
         }
-        let story: Vec<_> = records
-            .into_iter()
-            .filter_map(|record| self.take(record, world, survey_period))
-            .collect();
+        let mut story = Vec::new();
+        for record in records {
+            story.extend(self.gossip(&record, world).map(|entry| (None, entry)));
+            story.extend(self.take(record, world, survey_period));
+        }
         for who in &self.order {
             let Some(Followed {
                 notes, survey_due, ..
@@ -172,6 +197,35 @@ impl Tracer {
         self.trace.drain().collect()
     }
 
+    /// The link in the path of a rumour that `record` is, if it is one.
+    fn gossip(&self, record: &Record, world: &dyn World) -> Option<Entry> {
+        let (
+            Some(teller),
+            Fact::Gossiped {
+                hearer,
+                story,
+                is_believed,
+            },
+        ) = (record.who, &record.fact)
+        else {
+            return None;
+        };
+        let is_wanted = self.has_all_gossip
+            || [teller, *hearer]
+                .iter()
+                .any(|party| self.followed.contains_key(party));
+        is_wanted.then(|| {
+            Entry::Gossip(Box::new(Gossip {
+                teller: self.trace.name_of(teller),
+                hearer: self.trace.name_of(*hearer),
+                event: world.summary(story.event(), |actor| self.trace.name_of(actor)),
+                is_believed: *is_believed,
+                is_first_hand: story.is_first_hand(),
+                is_lie: story.is_lie(),
+            }))
+        })
+    }
+
     /// Adds `record` to the notes of whom it is about. A sentence of the story is returned instead, since it may be about anyone.
     fn take(
         &mut self,
@@ -184,14 +238,33 @@ impl Tracer {
             Fact::Told(told) => (told.target, Entry::Told { text: told.text }),
             Fact::Gossiped {
                 hearer,
-                event,
+                story,
                 is_believed,
             } => (
                 Some(hearer),
                 Entry::Told {
-                    text: world.gossip(who?, hearer, &event, is_believed),
+                    text: world.gossip(who?, &[hearer], &story, is_believed),
                 },
             ),
+            Fact::Discovered { evidence, event } => (
+                None,
+                Entry::Told {
+                    text: world.discovery(who?, evidence, &event),
+                },
+            ),
+            Fact::FoundOut { liar } => (
+                Some(liar),
+                Entry::Told {
+                    text: world.exposure(&[who?], liar),
+                },
+            ),
+            Fact::Arrived => {
+                self.trace.name(who?, &world.name(who?));
+                if self.has_newcomers {
+                    self.add(world, who?);
+                }
+                return None;
+            }
             fact => {
                 self.followed.get_mut(&who?)?.take(fact, survey_period);
                 return None;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use affect_character::Character;
-use affect_core::{ActorId, Mood, Name, Place};
-use appraisal::Dictionaries;
+use affect_core::{ActorId, Calendar, Mood, Name, Place};
+use appraisal::{Dictionaries, EventBuilder};
 
 use crate::fact::Fact;
 use crate::line::{Heat, Map};
@@ -47,6 +47,15 @@ pub trait World {
 
     /// How the tags of its events are spelt.
     fn words(&self) -> Option<&Dictionaries> {
+        None
+    }
+
+    /// Its kinds of event, some of which may say how they are told of.
+    fn events(&self) -> Option<&EventBuilder> {
+        None
+    }
+
+    fn calendar(&self) -> Option<Calendar> {
         None
     }
 

@@ -53,7 +53,7 @@ macro_rules! brain_kinds {
             /// Visits each list of emotions that it declares.
             pub fn each_emotion_list(&self, visit: &mut dyn FnMut(&[Name])) {
                 match self {
-                    $(Self::$variant(spec) => visit(<$kind>::emotions(spec)),)*
+                    $(Self::$variant(spec) => <$kind>::each_emotion_list(spec, visit),)*
                     Self::ByMood(table) => table.iter().for_each(|(_, brain)| brain.each_emotion_list(visit)),
                 }
             }
@@ -103,6 +103,13 @@ macro_rules! brain_kinds {
                 match (self, state) {
                     $((Self::$variant(brain), BrainState::$variant(state)) => brain.retune(state),)*
                     _ => {}
+                }
+            }
+
+            pub(crate) fn reset_cooldown(&self, state: &mut BrainState, name: Tag) -> bool {
+                match (self, state) {
+                    $((Self::$variant(brain), BrainState::$variant(state)) => brain.reset_cooldown(state, name),)*
+                    _ => false,
                 }
             }
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use affect_core::{KeyPath, Name, Problems, Vocabulary};
+use affect_core::{KeyPath, Name, Problems, Tag, Vocabulary};
 use appraisal::Profile;
 use behavior_tree::{Blackboard, CustomNodes, Status};
 use rand::Rng;
@@ -31,10 +31,8 @@ pub(crate) trait BrainKind: Clone + Debug {
         custom: &CustomNodes,
     ) -> Result<Self, Problems>;
 
-    /// The emotions that `spec` declares.
-    fn emotions(_spec: &Self::Spec) -> &[Name] {
-        &[]
-    }
+    /// Visits each list of emotions that `spec` declares.
+    fn each_emotion_list(_spec: &Self::Spec, _visit: &mut dyn FnMut(&[Name])) {}
 
     /// Whether moods that have the two may share one state.
     fn is_same(&self, other: &Self) -> bool;
@@ -55,6 +53,11 @@ pub(crate) trait BrainKind: Clone + Debug {
 
     /// Makes `state` fit, if it comes from a brain that differs in numbers alone.
     fn retune(&self, _state: &mut Self::State) {}
+
+    /// Ends the wait of its cooldowns with this name, and says whether it has any.
+    fn reset_cooldown(&self, _state: &mut Self::State, _name: Tag) -> bool {
+        false
+    }
 
     fn think(
         &self,

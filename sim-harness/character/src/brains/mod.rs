@@ -3,13 +3,14 @@
 mod dilemma;
 mod dispatch;
 mod kind;
+mod nested;
 mod network;
 mod tree;
 
 use std::fmt;
 use std::sync::Arc;
 
-use affect_core::{KeyPath, Name, Problems, Table, Vocabulary};
+use affect_core::{KeyPath, Name, Problems, Table, Tag, Vocabulary};
 use appraisal::{Dilemma, DilemmaSpec, Profile};
 use behavior_net::{Network, NetworkSpec};
 use behavior_tree::{Blackboard, CustomNodes, Status, Tree, TreeSpec};
@@ -20,6 +21,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use self::dilemma::DilemmaBrain;
 use self::kind::BrainKind;
+use self::nested::{NestedBrain, NestedSpec};
 use self::network::NetworkBrain;
 use self::tree::TreeBrain;
 use crate::body::Body;
@@ -34,6 +36,7 @@ dispatch::brain_kinds! {
     tree: Tree(TreeBrain, TreeSpec),
     network: Network(NetworkBrain, NetworkSpec),
     dilemma: Dilemma(DilemmaBrain, DilemmaSpec),
+    nested: Nested(Arc<NestedBrain>, NestedSpec),
 }
 
 /// How a character decides what to do.
@@ -51,6 +54,19 @@ pub enum Brain {
     Dilemma(Arc<Dilemma>),
     /// A brain for each mood. A mood with no entry takes that of a more general one, up to `any`.
     ByMood(Table<Brain>),
+    /// What [`Brain::nested`] makes.
+    #[doc(hidden)]
+    Nested(Arc<NestedBrain>),
+}
+
+impl Brain {
+    /// A network or a dilemma, whose actions of these names are carried out by `trees`.
+    /// Such an action ends as its tree does, and halting it halts the tree.
+    pub fn nested(chooser: impl Into<Self>, trees: Table<Arc<Tree>>) -> Result<Self, Problems> {
+        Ok(Self::Nested(
+            NestedBrain::new(&chooser.into(), trees)?.into(),
+        ))
+    }
 }
 
 impl From<Tree> for Brain {
@@ -88,6 +104,7 @@ impl AnyBrain {
                 settings: *settings,
             }),
             Brain::Dilemma(dilemma) => Self::Dilemma(DilemmaBrain(dilemma.clone())),
+            Brain::Nested(nested) => Self::Nested(nested.clone()),
         })
     }
 
@@ -96,6 +113,7 @@ impl AnyBrain {
             Self::Tree(TreeBrain(tree)) => Brain::Tree(tree),
             Self::Network(NetworkBrain { network, settings }) => Brain::Network(network, settings),
             Self::Dilemma(DilemmaBrain(dilemma)) => Brain::Dilemma(dilemma),
+            Self::Nested(nested) => Brain::Nested(nested),
         }
     }
 }

@@ -79,8 +79,8 @@ impl BrainKind for NetworkBrain {
         Ok(Self { network, settings })
     }
 
-    fn emotions(spec: &NetworkSpec) -> &[Name] {
-        &spec.emotions
+    fn each_emotion_list(spec: &NetworkSpec, visit: &mut dyn FnMut(&[Name])) {
+        visit(&spec.emotions);
     }
 
     /// Two networks with other numbers take each other's state, so that cannot tell them apart.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use affect_core::{EmotionView, KeyPath, Name, Problems, Vocabulary};
+use affect_core::{EmotionView, KeyPath, Name, Problems, Tag, Vocabulary};
 use behavior_tree::{
     Blackboard, CustomNodes, Host, LeafKind, Record, Status, Tree, TreeSpec, TreeState,
 };
@@ -40,8 +40,8 @@ impl BrainKind for TreeBrain {
         Ok(Self(Tree::compile_with(spec, vocabulary, custom)?.into()))
     }
 
-    fn emotions(spec: &TreeSpec) -> &[Name] {
-        &spec.emotions
+    fn each_emotion_list(spec: &TreeSpec, visit: &mut dyn FnMut(&[Name])) {
+        visit(&spec.emotions);
     }
 
     fn is_same(&self, other: &Self) -> bool {
@@ -65,6 +65,10 @@ impl BrainKind for TreeBrain {
 
     fn retune(&self, state: &mut TreeState) {
         self.0.retune(state);
+    }
+
+    fn reset_cooldown(&self, state: &mut TreeState, name: Tag) -> bool {
+        self.0.reset_cooldown(state, name)
     }
 
     fn think(

@@ -6,7 +6,7 @@ use affect_core::{Name, Place, Tag};
 use affect_trace::{Fact, Log};
 use appraisal::EventId;
 
-use super::Population;
+use super::{Evidence, Population};
 use crate::agent::Agent;
 use crate::chunk::{CHUNK, Chunk, Delivery};
 use crate::error::Error;
@@ -18,7 +18,7 @@ use crate::output::Cue;
 
 /// An event for a world to show to the witnesses that it chooses, one by one.
 #[derive(Debug)]
-pub struct Composed(Range<usize>);
+pub struct Composed(pub(super) Range<usize>);
 
 impl Population {
     /// Lets all who perceive `occurrence` judge it, each by its own profile, before this returns.
@@ -42,6 +42,8 @@ impl Population {
             strength,
             is_covert,
             witnesses,
+            concerned,
+            evidence,
         } = occurrence;
         let (kinds, tag) = (self.events.kinds(), Tag::new(kind));
         let position = kinds.iter().position(|known| known.tag() == tag);
@@ -55,6 +57,8 @@ impl Population {
                 .ok_or_else(|| Error::unknown("event", kind, kinds.iter().map(Name::as_str)))?,
             source: find(source)?,
             target: find(target)?,
+            concerned: find(concerned)?,
+            evidence: find(evidence)?,
             place,
             strength,
             is_covert,
@@ -90,6 +94,16 @@ impl Population {
             &self.events,
             &self.roster,
         );
+        if let Some(thing) = announcement.evidence {
+            let events = self.queue.events[queued.events(false)].to_vec();
+            self.evidence.insert(
+                self.roster.id(thing),
+                Evidence {
+                    events,
+                    seen_by: Vec::from_iter(source),
+                },
+            );
+        }
         self.address(announcement, &queued, log);
         self.queue.queued.push(queued.clone());
         self.appraise_at_once(&queued, log);

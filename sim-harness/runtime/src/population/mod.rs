@@ -1,6 +1,8 @@
 //! Many characters in one space: setting it up, and who is in it.
 
 mod delivery;
+mod evidence;
+mod gossip;
 mod handover;
 mod member;
 mod routes;
@@ -9,19 +11,20 @@ mod tick;
 mod tracing;
 
 use std::any::Any;
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
 use affect_character::Character;
-use affect_core::{ActorId, Emotion, Intensity, Name, OutOfRange, Place, Tag};
+use affect_core::{ActorId, Calendar, Emotion, Intensity, Name, OutOfRange, Place, Tag};
 use affect_trace::Log;
 use appraisal::{Actor, EventBuilder};
 use behavior_tree::LeafKind;
 use pathfind::Cell;
-use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
+use self::evidence::Evidence;
 pub use self::member::{Member, MemberMut};
 pub use self::saved::{PopulationState, SavedMember, SavedPopulation};
 use self::tracing::Recorder;
@@ -45,7 +48,7 @@ use crate::truth::Truth;
 ///
 /// The game says where they are and what happens. A [`step`](Self::step) lets those think whose turn it is, and gives
 /// back what they want done. Every action of a brain becomes a [`Command`], and the game
-/// [answers](Self::set_condition) its conditions. Two leaves need nothing of the game:
+/// [answers](Self::set_condition) its conditions. Beside the [hours](Self::set_calendar), two leaves need nothing of the game:
 ///
 /// - The action `go_to`, of a kind with a [speed](Kind::with_speed) in a space with a grid. Its `target` is a place, an
 ///   actor, or the nearest in sight of a kind or `@group`, and `range` says how near to come.
@@ -83,6 +86,8 @@ pub struct Population {
     despawned: Vec<EntityId>,
     vacant: BTreeSet<EntityId>,
     watches: Vec<(Emotion, Intensity)>,
+    /// By the thing that gives it.
+    evidence: BTreeMap<ActorId, Evidence>,
     /// It differs whenever the space may have changed.
     space_version: u64,
     recorder: Option<Box<Recorder>>,
@@ -106,6 +111,7 @@ impl Population {
             stagger: 4,
             ticks: 0,
             now: Duration::ZERO,
+            calendar: None,
         };
         Self {
             roster: Roster::new(space, clock),
@@ -123,6 +129,7 @@ impl Population {
             despawned: Vec::new(),
             vacant: BTreeSet::new(),
             watches: Vec::new(),
+            evidence: BTreeMap::new(),
             space_version: 0,
             recorder: None,
             chunks: Vec::new(),
@@ -139,6 +146,16 @@ impl Population {
         OutOfRange::check(stagger, 1..=1000).map_err(Error::of("the stagger"))?;
         (self.roster.clock.tick, self.roster.clock.stagger) = (tick, stagger);
         Ok(())
+    }
+
+    /// Gives it days and hours. A condition such as `18:00-23:00` then needs nothing of the game, and traces give dates.
+    pub fn set_calendar(&mut self, calendar: Calendar) {
+        self.roster.clock.calendar = Some(calendar);
+    }
+
+    /// Its calendar, if it has one.
+    pub fn calendar(&self) -> Option<Calendar> {
+        self.roster.clock.calendar
     }
 
     /// Shares out each tick's work from now on. It pays from a few hundred characters.
@@ -245,6 +262,9 @@ impl Population {
             .pop_first()
             .unwrap_or(EntityId::at(self.roster.entities.len()));
         let definition = &mut self.roster.kinds[kind];
+        if definition.spawned == 0 && !definition.names.is_empty() {
+            definition.first_name = self.rng.random_range(0..definition.names.len() as u32);
+        }
         definition.spawned = definition.spawned.saturating_add(1);
         let entity = Entity {
             actor: character.as_ref().map_or_else(
@@ -259,6 +279,7 @@ impl Population {
                 .map_or(Facing::default(), |senses| senses.facing),
             presence: Presence::Present,
             mood: 0,
+            shown: None,
             number: definition.spawned,
             conditions: Vec::new(),
         };
@@ -271,7 +292,11 @@ impl Population {
     fn new_agent(&mut self, entity: &Entity, character: Option<Character>) -> Option<Agent> {
         let archetype = self.roster.kinds[entity.kind].archetype.as_ref()?;
         Some(Agent {
-            character: character.unwrap_or_else(|| Character::new(archetype, entity.actor.clone())),
+            character: character.unwrap_or_else(|| {
+                let mut character = Character::new(archetype, entity.actor.clone());
+                character.draw_personality(&mut self.rng);
+                character
+            }),
             rng: Xoshiro256PlusPlus::from_rng(&mut self.rng),
             state: AgentState::default(),
         })
@@ -316,6 +341,7 @@ impl Population {
         self.trace_departure(id);
         self.roster.set_presence(who, Presence::Despawned);
         self.roster.names.remove(&id);
+        self.evidence.remove(&id);
         self.roster.entities[who].conditions = Vec::new();
         self.minds -= usize::from(self.agents[who].take().is_some());
         self.despawned.push(who);

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use affect_core::{ActorId, Format, Intensity, Name, Place, Tag};
+use affect_core::{ActorId, Emotion, Format, Intensity, Name, Place, Tag};
 use appraisal::{Actor, EventBuilder};
 use hashbrown::HashSet;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
-use super::Population;
+use super::{Evidence, Population};
 use crate::agent::SavedAgent;
 use crate::command::{Command, SLOT_BITS};
 use crate::error::{Error, Loss};
@@ -36,6 +36,7 @@ pub struct PopulationState<Members = Vec<SavedMember>> {
     commands: u64,
     kinds: ById<KindId, SavedKind>,
     names: Vec<(ActorId, Name)>,
+    evidence: Vec<(ActorId, Evidence)>,
     /// Those that the game has not been given.
     halts: Vec<Command>,
     /// One for each slot.
@@ -46,6 +47,7 @@ pub struct PopulationState<Members = Vec<SavedMember>> {
 struct SavedKind {
     name: Name,
     spawned: u32,
+    first_name: u32,
     /// By which to tell what an edit changed.
     groups: Vec<Name>,
 }
@@ -59,6 +61,7 @@ pub struct SavedMember {
     pub presence: Presence,
     pub mood: Option<Tag>,
     number: u32,
+    shown: Option<(Emotion, f32)>,
     conditions: Vec<(Tag, Intensity)>,
     pub agent: Option<SavedAgent>,
 }
@@ -86,7 +89,9 @@ impl PopulationState {
             };
             let is_known = !exists || self.kinds.has(member.kind) && ids.insert(member.id);
             ensure(
-                is_known && member.agent.as_ref().is_none_or(agent_fits),
+                is_known
+                    && member.shown.is_none_or(|(_, shown)| shown.is_finite())
+                    && member.agent.as_ref().is_none_or(agent_fits),
                 "a character",
             )?;
         }
@@ -141,6 +146,7 @@ impl Population {
                 .map(|(_, kind)| SavedKind {
                     name: kind.name.clone(),
                     spawned: kind.spawned,
+                    first_name: kind.first_name,
                     groups: kind.groups.clone(),
                 })
                 .collect(),
@@ -150,6 +156,7 @@ impl Population {
                 .iter()
                 .map(|(&id, name)| (id, name.clone()))
                 .collect(),
+            evidence: self.evidence.clone().into_iter().collect(),
             halts: self.halts.clone(),
             members,
         }
@@ -173,6 +180,7 @@ impl Population {
                 .and_then(|_| self.roster.mood(who))
                 .map(|mood| mood.name().tag()),
             number: entity.number,
+            shown: entity.shown,
             conditions: entity.conditions.clone(),
             agent: agent.map(|agent| agent.save()),
         }
@@ -214,9 +222,18 @@ impl Population {
         (self.rng, self.event_count, self.command_count) =
             (saved.rng, saved.events, saved.commands);
         self.halts = saved.halts;
-        for SavedKind { name, spawned, .. } in saved.kinds.as_slice() {
+        for SavedKind {
+            name,
+            spawned,
+            first_name,
+            ..
+        } in saved.kinds.as_slice()
+        {
             if let Some(kind) = self.roster.find_kind(name.tag()) {
-                self.roster.kinds[kind].spawned = *spawned;
+                (
+                    self.roster.kinds[kind].spawned,
+                    self.roster.kinds[kind].first_name,
+                ) = (*spawned, *first_name);
             }
         }
         let mut losses = Vec::new();
@@ -248,6 +265,11 @@ impl Population {
             .into_iter()
             .filter(|&(id, _)| self.roster.find(id).is_some());
         self.roster.names = names.collect();
+        let evidence = saved
+            .evidence
+            .into_iter()
+            .filter(|&(id, _)| self.roster.find(id).is_some());
+        self.evidence = evidence.collect();
         losses
     }
 
@@ -266,6 +288,7 @@ impl Population {
             facing,
             presence,
             mood,
+            shown,
             number,
             conditions,
             agent,
@@ -278,6 +301,7 @@ impl Population {
             facing,
             presence,
             mood: 0,
+            shown: shown.filter(|_| !self.roster.contagious.is_empty()),
             number,
             conditions,
         };

@@ -52,6 +52,7 @@ impl Population {
             turn.check_stress(thinker.character);
             false
         });
+        self.discover(log);
         self.show_all(log);
         self.decide(log, repeat(()), |thinker, turn, ()| {
             leaves::think(thinker, turn)
@@ -81,6 +82,11 @@ impl Population {
         extras: impl Iterator<Item = E> + Send,
         work: impl Fn(&mut Thinker<'_>, &mut Turn<'_>, &mut E) -> bool + Sync,
     ) {
+        if !self.roster.contagious.is_empty() {
+            self.take_turns(log, repeat(()), |thinker, turn, ()| {
+                turn.show_emotion(thinker.character)
+            });
+        }
         let is_watched = !self.watches.is_empty();
         self.take_turns(log, extras, |mut thinker, turn, extra| {
             let is_shown = turn.open(thinker.character);
@@ -198,6 +204,9 @@ impl Population {
             self.halts.append(&mut chunk.halts);
             self.cues.append(&mut chunk.cues);
             self.unshown.extend(chunk.unshown.drain(..));
+            for (who, shown) in chunk.shown.drain(..) {
+                self.roster.entities[who].shown = shown;
+            }
             for (who, mood) in chunk.turned.drain(..) {
                 self.roster.entities[who].mood = mood;
                 chunk.stirred.insert(who);

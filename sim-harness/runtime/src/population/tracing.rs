@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use affect_core::{ActorId, Mood, Name, Place};
+use affect_core::{ActorId, Calendar, Mood, Name, Place};
 use affect_trace::line::Map;
 use affect_trace::{Being, Explanation, Log, Record, Trace, Tracer, World};
-use appraisal::Dictionaries;
+use appraisal::{Dictionaries, EventBuilder};
 
 use super::Population;
 use crate::error::Error;
@@ -14,8 +14,6 @@ use crate::ids::EntityId;
 #[derive(Debug)]
 pub struct Recorder {
     tracer: Tracer,
-    /// It follows whoever is spawned.
-    is_of_everyone: bool,
 }
 
 impl Recorder {
@@ -67,16 +65,13 @@ impl Population {
     fn start_trace(&mut self, trace: Trace, actors: &[ActorId], is_of_everyone: bool) {
         let (mut tracer, mut log) = Tracer::keeping(trace, self);
         log.now = self.now();
+        if is_of_everyone {
+            tracer.follow_newcomers(&mut log);
+        }
         actors
             .iter()
             .for_each(|&id| tracer.follow(self, id, &mut log));
-        (self.recorder, self.log) = (
-            Some(Box::new(Recorder {
-                tracer,
-                is_of_everyone,
-            })),
-            log,
-        );
+        (self.recorder, self.log) = (Some(Box::new(Recorder { tracer })), log);
     }
 
     #[doc(hidden)]
@@ -110,7 +105,7 @@ impl Population {
         self.trace_name(who);
         if let Some(mut recorder) = self
             .recorder
-            .take_if(|recorder| recorder.is_of_everyone && self.log.is_listening())
+            .take_if(|recorder| recorder.tracer.has_newcomers() && self.log.is_listening())
         {
             self.with_log(|population, log| {
                 recorder
@@ -207,6 +202,14 @@ impl World for Population {
 
     fn words(&self) -> Option<&Dictionaries> {
         Some(self.events.dictionaries())
+    }
+
+    fn events(&self) -> Option<&EventBuilder> {
+        Some(&self.events)
+    }
+
+    fn calendar(&self) -> Option<Calendar> {
+        self.roster.clock.calendar
     }
 
     fn map(&self) -> Option<Map> {

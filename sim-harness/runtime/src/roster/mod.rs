@@ -5,7 +5,7 @@ mod nearby;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use affect_core::{ActorId, Intensity, Mood, Name, Place, Tag};
+use affect_core::{ActorId, Emotion, Intensity, Mood, Name, Place, Tag};
 use appraisal::Actor;
 use hashbrown::HashMap;
 use pathfind::{Grid, Topology};
@@ -31,6 +31,8 @@ pub struct Entity {
     pub(crate) mood: usize,
     /// It is the nth of its kind, from 1.
     pub(crate) number: u32,
+    /// The contagious emotion that it has most of, and how much, as of its last turn.
+    pub(crate) shown: Option<(Emotion, f32)>,
     /// The game's answers to conditions.
     pub(crate) conditions: Vec<(Tag, Intensity)>,
 }
@@ -76,6 +78,8 @@ pub struct Roster {
     pub(crate) names: BTreeMap<ActorId, Name>,
     pub(crate) longest_sight: f32,
     pub(crate) has_senses: bool,
+    /// The emotions that anyone catches.
+    pub(crate) contagious: Vec<Emotion>,
     /// Distances are then counted in steps.
     is_hex: bool,
     kinds_by_name: HashMap<Tag, KindId>,
@@ -105,6 +109,7 @@ impl Roster {
             names: BTreeMap::new(),
             longest_sight: 0.0,
             has_senses: false,
+            contagious: Vec::new(),
             is_hex: false,
             kinds_by_name: HashMap::new(),
             sights: (0.0, 0.0),
@@ -139,12 +144,15 @@ impl Roster {
             .entry(kind.name.tag())
             .or_insert(KindId::at(self.kinds.len()));
         if self.kinds.has(id) {
-            kind.spawned = self.kinds[id].spawned;
+            (kind.spawned, kind.first_name) = (self.kinds[id].spawned, self.kinds[id].first_name);
         }
         // These only bound and guide searches, so a kind that was replaced may go on counting.
         self.longest_sight = self.longest_sight.max(kind.sight);
         self.has_senses |= kind.senses.is_some();
-        if kind.archetype.is_some() {
+        if let Some(archetype) = &kind.archetype {
+            let mut fresh = Vec::from_iter(archetype.profile().contagious_emotions());
+            fresh.retain(|emotion| !self.contagious.contains(emotion));
+            self.contagious.append(&mut fresh);
             self.sights = (self.sights.0 + kind.sight, self.sights.1 + 1.0);
         }
         self.index.suit(self.sights.0 / self.sights.1.max(1.0));
@@ -257,10 +265,7 @@ impl Roster {
         match self.names.get(&entity.actor.id()) {
             _ if !entity.exists() => "someone".to_owned(),
             Some(name) => name.to_string(),
-            None if entity.number > 1 || self.kind(who).is_numbered => {
-                format!("{} {}", self.kind(who).name, entity.number)
-            }
-            None => self.kind(who).name.to_string(),
+            None => self.kind(who).member_name(entity.number),
         }
     }
 

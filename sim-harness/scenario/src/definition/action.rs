@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use affect_character::Leaf;
 use affect_core::{Intensity, KeyPath, Name, Problems, Tag, seconds};
-use affect_runtime::ById;
+use affect_runtime::{ById, NEXT_TO};
 use behavior_tree::{Argument, LeafKind, Value};
 
+use super::choice::Choice;
 use super::condition::Condition;
+use super::condition_compiler::faulty_hours;
 use super::ids::ActionId;
 use super::outcome::{Outcome, phrase};
+use super::privacy::Asker;
 use super::scope::{self, Scope};
 use super::spec::{ActionSpec, Role, Verb};
 use super::target::Target;
@@ -20,7 +23,10 @@ pub struct Action {
     pub(crate) verb: Verb,
     pub(crate) target: Option<Target>,
     pub(crate) range: Option<f32>,
+    pub(crate) choice: Choice,
     pub(crate) needs: Condition,
+    /// What must hold throughout.
+    pub(crate) during: Option<Condition>,
     pub(crate) duration: Option<Duration>,
     pub(crate) chance: Intensity,
     pub(crate) pace: f32,
@@ -58,8 +64,17 @@ impl Action {
             .target
             .as_ref()
             .map(|target| scope.target(&target.0, &path.key("target"), problems));
+        let choice = Choice::compile(spec, scope, path, problems);
+        if !choice.is_plain() && target.flatten().is_some_and(Target::is_place) {
+            problems.add(&path.key("target"), "`where`, `most`, `least` and `margin` choose among characters or things, and this is a place");
+        }
         Self {
             verb: spec.verb,
+            choice,
+            during: spec
+                .during
+                .as_ref()
+                .map(|during| Condition::compile(during, scope, &path.key("while"), problems)),
             // A misspelt target stands as some target, so that it is not also reported as missing.
             target: target.map(|target| target.unwrap_or(Target::Anyone)),
             range: spec
@@ -102,6 +117,18 @@ impl Action {
         })
     }
 
+    /// Each with its key, and whom it is asked of.
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = (&'static str, &Condition, Asker)> {
+        let own = [("needs", &self.needs)]
+            .into_iter()
+            .chain(self.during.iter().map(|during| ("while", during)));
+        own.map(|(key, own)| (key, own, Asker::Own)).chain(
+            self.choice
+                .conditions()
+                .map(|(key, each)| (key, each, Asker::Candidate)),
+        )
+    }
+
     /// Whether nothing comes of it but the verb.
     pub(crate) fn is_bare(&self) -> bool {
         self.onset.is_empty() && self.success.is_empty() && self.chance == Intensity::FULL
@@ -111,8 +138,18 @@ impl Action {
         !matches!(self.verb, Verb::Wait | Verb::Say)
     }
 
+    /// For one that walks up to someone, how near it must get if the leaf or the action gives this `range`.
+    pub(crate) fn reach(&self, range: Option<f32>) -> Option<f32> {
+        match self.verb {
+            Verb::GoTo => range.or(Some(NEXT_TO)),
+            Verb::Follow => range.or(Some(2.0)),
+            _ => None,
+        }
+    }
+
     pub(crate) fn needs_target(&self) -> bool {
         matches!(self.verb, Verb::GoTo | Verb::Follow | Verb::Flee)
+            || !self.choice.is_plain()
             || [&self.onset, &self.success, &self.miss]
                 .iter()
                 .any(|outcome| outcome.touches(Role::Target))
@@ -174,13 +211,8 @@ impl Binding {
                 if let Some(kind) = fixed("kind") {
                     scope.memories(kind, &here.key("args").key("kind"), &mut inner);
                 }
-                if let Some(about) = fixed("about").filter(|about| {
-                    scope
-                        .tags
-                        .name(appraisal::Dictionary::Characters, about.tag())
-                        .is_none()
-                }) {
-                    scope.members(about, &here.key("args").key("about"), &mut inner);
+                if let Some(about) = fixed("about") {
+                    scope.remembered(about, &here.key("args").key("about"), &mut inner);
                 }
                 Self::Unknown
             }
@@ -226,6 +258,11 @@ impl Binding {
                         &here,
                         format_args!("`{name}` is a condition, and an action is needed here"),
                     ),
+                    (LeafKind::Condition | LeafKind::Either, ..)
+                        if faulty_hours(name, scope).is_some() =>
+                    {
+                        inner.add(&here, faulty_hours(name, scope).unwrap_or_default())
+                    }
                     (LeafKind::Action, ..) => {
                         inner.unknown(&here.key("action"), "action", name.as_str(), actions)
                     }

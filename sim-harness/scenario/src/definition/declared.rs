@@ -5,12 +5,13 @@ use affect_core::{KeyPath, Mood, Name, Problems, Table, Vocabulary};
 use affect_runtime::Names;
 use appraisal::EventBuilder;
 
-use super::kind;
+use super::outcome::phrase;
 use super::scope::{Scope, StressNames};
 use super::spec::{
     ActionSpec, CharacterSpec, ConditionRef, ScenarioSpec, StatSpec, ThingSpec, ZoneSpec,
 };
 use super::target::KEYWORDS;
+use super::{calendar, kind, ties};
 
 pub(crate) type Entry<'a, Spec> = (&'a Name, &'a Spec, KeyPath);
 
@@ -56,13 +57,22 @@ impl<'a> Declared<'a> {
                 kind::archetype(character, spec, &vocabulary, path, problems)
             })
             .collect();
+        let ties = ties::declared(spec, problems);
         let targets = names(&characters)
             .chain(names(&things))
-            .chain(names(&zones));
+            .chain(names(&zones))
+            .chain(ties.iter().map(|(name, _, path)| (*name, path)));
         refuse_shared_names(targets, problems);
         let events = problems
             .nested(&root.key("events"), EventBuilder::compile(&spec.events))
             .unwrap_or_default();
+        for (name, parts) in spec.events.iter() {
+            for (part, path) in parts.located(&root.key("events").key(name)) {
+                part.told_as
+                    .iter()
+                    .for_each(|words| drop(phrase(words, &path.key("told_as"), problems)));
+            }
+        }
         let mut tags = events.dictionaries().clone();
         archetypes
             .iter()
@@ -98,6 +108,15 @@ impl<'a> Declared<'a> {
             events: Names::new(spec.events.names()),
             teams: Names::new(teams.filter(|team| seen.insert(team.tag()))),
             groups: groups(spec),
+            ties: ties
+                .iter()
+                .map(|&(name, target, _)| (name.clone(), target))
+                .collect(),
+            calendar: spec
+                .calendar
+                .as_ref()
+                .map(|calendar| calendar::compile(calendar, problems)),
+            archetypes: archetypes.iter().flatten().cloned().collect(),
             has_senses: spec
                 .characters
                 .iter()

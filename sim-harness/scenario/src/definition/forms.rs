@@ -1,12 +1,15 @@
-//! Amounts, targets and cells, which may each be written in several forms.
+//! Amounts, bounds, times, targets and cells, which may each be written in several forms.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use affect_core::{Name, Place};
 use pathfind::Cell;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer};
+
+use super::spec::ConditionRef;
 
 /// A number, or two to draw between.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +45,64 @@ impl<'de> Deserialize<'de> for AmountSpec {
         }
 
         deserializer.deserialize_any(Either)
+    }
+}
+
+/// A number, or else a `T` that is written as text or a table.
+#[derive(Clone, Debug)]
+#[cfg_attr(
+    feature = "unstable-schemas",
+    derive(schemars::JsonSchema),
+    schemars(untagged, inline)
+)]
+pub(crate) enum FigureOr<T> {
+    Figure(f64),
+    Other(T),
+}
+
+/// A number, or a measure to compare with.
+pub(crate) type BoundSpec = FigureOr<ConditionRef>;
+/// Seconds, or a date.
+pub(crate) type TimeSpec = FigureOr<String>;
+
+impl<T> Default for FigureOr<T> {
+    fn default() -> Self {
+        Self::Figure(0.0)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for FigureOr<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
+            type Value = FigureOr<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a number")
+            }
+
+            fn visit_i64<E: Error>(self, whole: i64) -> Result<Self::Value, E> {
+                self.visit_f64(whole as f64)
+            }
+
+            fn visit_f64<E: Error>(self, number: f64) -> Result<Self::Value, E> {
+                Ok(FigureOr::Figure(number))
+            }
+
+            fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
+                match text.trim().parse::<f64>() {
+                    Ok(_) => Err(E::invalid_type(Unexpected::Str(text), &self)),
+                    Err(_) => T::deserialize(text.into_deserializer()).map(FigureOr::Other),
+                }
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
+                T::deserialize(MapAccessDeserializer::new(map)).map(FigureOr::Other)
+            }
+        }
+
+        deserializer.deserialize_any(Either(PhantomData))
     }
 }
 

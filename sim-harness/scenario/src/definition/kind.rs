@@ -5,14 +5,16 @@ use std::ops::Range;
 
 use affect_character::{Archetype, Brain};
 use affect_core::{
-    ActorId, Emotion, KeyPath, Mood, Name, OutOfRange, Problems, Table, Vocabulary, seconds,
+    ActorId, Emotion, KeyPath, Mood, Name, OutOfRange, Problems, Table, Tag, Vocabulary, seconds,
 };
-use affect_runtime::{ById, Gait, Senses};
+use affect_runtime::{ById, Class, Gait, Senses};
 use appraisal::{Profile, ProfileSpec};
 use pathfind::Routing;
 
 use super::action::{Action, Binding};
 use super::area::Area;
+use super::effect::{Amount, amount};
+use super::forms::AmountSpec;
 use super::ids::{ActionId, StatId, TeamId};
 use super::outcome::Outcome;
 use super::scope::{self, AMOUNT_LIMIT, Scope};
@@ -21,13 +23,20 @@ use super::senses;
 use super::spec::{CharacterSpec, ScenarioSpec, StatSpec};
 use super::stress::StressSettings;
 use super::target::Target;
+use super::ties::Tie;
 
 #[derive(Clone, Debug)]
 pub struct Kind {
     pub name: Name,
     pub groups: Vec<Name>,
     pub stats: ById<StatId, f64>,
+    /// The stats that each member draws for itself.
+    pub(crate) drawn: Vec<(StatId, Amount)>,
+    pub(crate) names: Vec<Name>,
+    pub(crate) ties: Vec<Tie>,
     pub(crate) start: Area,
+    /// The tie to a place at which each starts, within that.
+    pub(crate) starts_at: Option<Tag>,
     /// The ids of those who are there from the start.
     pub(crate) members: Range<usize>,
     /// How many of them start in each block of the map.
@@ -89,6 +98,19 @@ impl Kind {
             .watches
             .as_ref()
             .and_then(|watched| scope.someone(watched, &path.key("watches"), problems));
+        let mut taken = hashbrown::HashSet::new();
+        for (index, name) in spec
+            .names
+            .iter()
+            .enumerate()
+            .filter(|(_, name)| !taken.insert(name.tag()))
+        {
+            problems.add(
+                &path.key("names").index(index),
+                format_args!("`{name}` is in this list twice"),
+            );
+        }
+        self.names = spec.names.clone();
         self.team = spec.team.as_ref().and_then(|team| scope.teams.find(team));
         let mut action = |(index, name)| {
             scope
@@ -100,6 +122,14 @@ impl Kind {
             .as_ref()
             .map(|can| can.iter().enumerate().filter_map(&mut action).collect());
         self
+    }
+
+    pub(crate) fn is_in(&self, class: Class) -> bool {
+        match class {
+            Class::Anyone => self.archetype.is_some(),
+            Class::Named(name) => self.name.tag() == name,
+            Class::Group(group) => self.groups.iter().any(|own| own.tag() == group),
+        }
     }
 
     pub(crate) fn has_stress(&self) -> bool {
@@ -143,7 +173,11 @@ impl Kind {
             .iter()
             .cloned()
             .fold(kind, affect_runtime::Kind::with_senses);
-        kind.as_declared(self.sight, self.members.len(), self.stress.has_instincts())
+        kind.with_names(self.names.iter().cloned()).as_declared(
+            self.sight,
+            self.members.len(),
+            self.stress.has_instincts(),
+        )
     }
 }
 
@@ -260,21 +294,33 @@ impl Stat {
         self.per_second != 0.0 || self.feels.is_some()
     }
 
-    /// Every stat's value for a kind that gives those in `written`.
+    /// Every stat's value for a kind that gives those in `written`, and the ranges among those.
     pub(crate) fn starting(
         stats: &ById<StatId, Self>,
-        written: &Table<f64>,
+        written: &Table<AmountSpec>,
         scope: &Scope,
         path: &KeyPath,
         problems: &mut Problems,
-    ) -> ById<StatId, f64> {
+    ) -> (ById<StatId, f64>, Vec<(StatId, Amount)>) {
+        let mut drawn = Vec::new();
         let mut values: ById<StatId, f64> = stats.iter().map(|(_, stat)| stat.start).collect();
         for (name, &value, path) in written.checked(path, problems) {
             let Some(id) = scope.stats.resolve(name, &path, problems) else {
                 continue;
             };
-            values[id] = problems.within(&path, value, stats[id].min..=stats[id].max);
+            let ends = value
+                .0
+                .map(|end| OutOfRange::check(end, stats[id].min..=stats[id].max));
+            let range = problems
+                .check(&path, ends[0].clone().and(ends[1].clone()))
+                .and_then(|_| amount(value, &path, problems));
+            values[id] = range.map_or(values[id], |range| range.low);
+            drawn.extend(
+                range
+                    .filter(|range| range.low < range.high)
+                    .map(|range| (id, range)),
+            );
         }
-        values
+        (values, drawn)
     }
 }

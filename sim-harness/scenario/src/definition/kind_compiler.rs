@@ -1,20 +1,21 @@
 //! Compiling a scenario's characters and things into kinds.
 
 use affect_character::Archetype;
-use affect_core::{KeyPath, Name, Problems, Table};
+use affect_core::{KeyPath, Name, NameOr, Problems, Table};
 use affect_runtime::{ById, Gait, ZoneId};
 
 use super::action::Action;
 use super::area::{Area, Site};
 use super::condition::Condition;
 use super::declared::{Entry, group};
-use super::forms::CellsSpec;
+use super::forms::{AmountSpec, CellsSpec};
 use super::ids::{ActionId, ConditionId, StatId};
 use super::kind::{Kind, Stat};
 use super::scope::Scope;
 use super::script::Emitter;
-use super::spec::{CharacterSpec, EmitSpec, ThingSpec};
+use super::spec::{CharacterSpec, EmitSpec, ThingSpec, TieSpec};
 use super::stress::StressSettings;
+use super::ties::{self, Pool};
 use super::tiling::{Layout, MOST_ENTITIES};
 use super::zone::{NOWHERE, Zone};
 
@@ -38,11 +39,11 @@ impl KindCompiler<'_> {
         archetype: Result<Archetype, Option<Archetype>>,
     ) -> Kind {
         let groups = [&spec.profile.groups[..], &spec.groups].concat();
-        let counts = self.layout.characters(spec.count);
+        let counts = self.layout.characters(spec.count());
         let plain = self.kind(
             name,
             &groups,
-            &spec.stats,
+            (&spec.stats, &spec.ties),
             spec.start.as_ref(),
             counts,
             path,
@@ -70,7 +71,7 @@ impl KindCompiler<'_> {
         let plain = self.kind(
             name,
             &spec.groups,
-            &spec.stats,
+            (&spec.stats, &spec.ties),
             spec.start.as_ref(),
             counts,
             path,
@@ -96,7 +97,7 @@ impl KindCompiler<'_> {
         &mut self,
         name: &Name,
         groups: &[Name],
-        stats: &Table<f64>,
+        (stats, ties): (&Table<AmountSpec>, &Table<NameOr<TieSpec>>),
         start: Option<&CellsSpec>,
         [in_a_block, count]: [usize; 2],
         path: &KeyPath,
@@ -109,20 +110,33 @@ impl KindCompiler<'_> {
                 "the limit is a million characters and things in all",
             );
         }
-        let start = self.problems.check(
-            path,
-            start.ok_or_else(|| format!("`{name}` needs a `start`")),
+        if start.is_none() && count > 0 {
+            self.problems
+                .add(path, format_args!("`{name}` needs a `start`"));
+        }
+        let ties = ties::compile(ties, self.scope, &path.key("ties"), self.problems);
+        let home = ties.iter().find_map(|tie| match (start?, tie.among) {
+            (CellsSpec::Zone(start), Pool::Cells(zone)) if start.tag() == tie.name => {
+                Some((tie.name, CellsSpec::Zone(self.scope.zones[zone].clone())))
+            }
+            _ => None,
+        });
+        let start = home.as_ref().map(|(_, zone)| zone).or(start);
+        let (stats, drawn) = Stat::starting(
+            self.stats,
+            stats,
+            self.scope,
+            &path.key("stats"),
+            self.problems,
         );
         Kind {
             name: name.clone(),
             groups: groups.iter().map(group).collect(),
-            stats: Stat::starting(
-                self.stats,
-                stats,
-                self.scope,
-                &path.key("stats"),
-                self.problems,
-            ),
+            stats,
+            drawn,
+            ties,
+            names: Vec::new(),
+            starts_at: home.as_ref().map(|&(tie, _)| tie),
             start: start
                 .and_then(|start| self.start(start, &path.key("start")))
                 .unwrap_or(NOWHERE),

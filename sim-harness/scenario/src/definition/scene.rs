@@ -11,16 +11,19 @@ use pathfind::{Grid, Layer};
 
 use super::action::{Action, VERBS};
 use super::area::Site;
-use super::condition::{Asker, Condition};
+use super::calendar;
+use super::condition::Condition;
 use super::declared::Declared;
+use super::effect::Effect;
 use super::ids::{ActionId, ConditionId, StatId, TeamId};
 use super::kind::{Kind, Stat};
 use super::kind_compiler::KindCompiler;
 use super::layers;
-use super::outcome::{Effect, Outcome};
+use super::outcome::{Evidence, Outcome};
+use super::privacy::{Asker, Published};
 use super::scope::Scope;
 use super::script::{Ending, Expectation, ScriptCompiler, TimelineEntry};
-use super::spec::{ActionSpec, ScenarioSpec};
+use super::spec::{ActionSpec, ScenarioSpec, StorySpec};
 use super::target::Target;
 use super::tiling::Layout;
 use super::zone::Zone;
@@ -36,6 +39,8 @@ pub struct Scene {
     pub spotlight: Option<ActorId>,
     /// Route searches in a tick, for each character.
     pub(crate) searches: f64,
+    pub is_told_as_digest: bool,
+    pub(crate) published: Published,
     pub scope: Scope,
     pub grid: Arc<Grid>,
     pub zones: ById<ZoneId, Zone>,
@@ -101,9 +106,9 @@ impl Scene {
             });
         let action = |(_, spec, path): &(_, &ActionSpec, KeyPath)| {
             let action = Action::compile(spec, &scope, path, problems);
-            action
-                .needs
-                .vet(Asker::Own, &named, &path.key("needs"), problems);
+            action.conditions().for_each(|(key, condition, asker)| {
+                condition.vet(asker, &named, &path.key(key), problems)
+            });
             action
         };
         let actions = actions.iter().map(action).collect();
@@ -192,7 +197,10 @@ impl Scene {
         let (Some(grid), Some(tick)) = (grid, tick) else {
             return Err(found);
         };
-        let (ticks, seed) = (spec.ticks.unwrap_or(100), spec.seed.unwrap_or(1));
+        let (ticks, seed) = (
+            calendar::ticks(spec, scope.calendar, tick, &mut found),
+            spec.seed.unwrap_or(1),
+        );
         let longest_sight = kinds
             .iter()
             .fold(0.0, |longest, (_, kind)| kind.sight.max(longest));
@@ -200,7 +208,11 @@ impl Scene {
         for (id, team) in kinds.iter().filter_map(|(id, kind)| Some((id, kind.team?))) {
             teams[team].push(id);
         }
-        found.finish(Self {
+        let scene = found.finish(Self {
+            is_told_as_digest: spec
+                .story
+                .map_or(spec.calendar.is_some(), |story| story == StorySpec::Digest),
+            published: Published::default(),
             teams,
             tick,
             stagger,
@@ -222,6 +234,10 @@ impl Scene {
             timeline,
             endings,
             expectations,
+        })?;
+        Ok(Self {
+            published: scene.to_publish(),
+            ..scene
         })
     }
 }
@@ -262,6 +278,43 @@ impl Scene {
                 .flat_map(|kind| &kind.stress.instincts)
                 .map(|(_, outcome)| outcome),
         )
+    }
+
+    /// Every condition that is written anywhere, with whom it is asked of.
+    pub(crate) fn all_conditions(&self) -> impl Iterator<Item = (&Condition, Asker)> {
+        let kinds = || self.kinds.iter().map(|(_, kind)| kind);
+        let emitters =
+            (self.zones.iter().map(|(_, zone)| &zone.emits)).chain(kinds().map(|kind| &kind.emits));
+        let questions = (self.timeline.iter().map(|entry| &entry.targets))
+            .chain(self.endings.iter().map(|ending| &ending.question))
+            .chain(self.expectations.iter().map(|each| &each.question));
+        let own = (self.conditions.as_slice().iter())
+            .chain(emitters.flatten().map(|emitter| &emitter.needs))
+            .chain(questions.map(|question| &question.condition))
+            .chain(kinds().flat_map(|kind| kind.stress.conditions()));
+        let of_actions = self
+            .actions
+            .iter()
+            .flat_map(|(_, action)| action.conditions());
+        own.map(|own| (own, Asker::Own))
+            .chain(of_actions.map(|(_, condition, asker)| (condition, asker)))
+    }
+
+    fn to_publish(&self) -> Published {
+        let mut published = Published::default();
+        // Each has been vetted.
+        self.all_conditions()
+            .for_each(|(condition, asker)| _ = published.add(condition, asker, &self.conditions));
+        published
+    }
+
+    /// Whether any outcome spawns one of this `kind`.
+    pub(crate) fn spawns(&self, kind: KindId) -> bool {
+        self.outcomes()
+            .any(|outcome| outcome.evidence == Some(Evidence::Spawned(kind)))
+            || self
+                .effects()
+                .any(|effect| matches!(*effect, Effect::Spawn(_, spawned, _) if spawned == kind))
     }
 
     pub(crate) fn effects(&self) -> impl Iterator<Item = &Effect> {

@@ -1,7 +1,7 @@
 //! Every name that a scenario declares, and the targets that they make.
 
 use affect_character::Archetype;
-use affect_core::{KeyPath, Name, OutOfRange, Problems, Stress, Table, Tag, Vocabulary};
+use affect_core::{Calendar, KeyPath, Name, OutOfRange, Problems, Stress, Table, Tag, Vocabulary};
 use affect_runtime::{Class, KindId, Names, ZoneId};
 use appraisal::{Dictionaries, Dictionary, Query};
 
@@ -23,6 +23,11 @@ pub struct Scope {
     pub(crate) teams: Names<TeamId>,
     /// Each with its `@`, and by that.
     pub(crate) groups: Table<Tag>,
+    /// The targets that anyone's ties make.
+    pub(crate) ties: Table<Target>,
+    pub calendar: Option<Calendar>,
+    /// Those that have no fault.
+    pub(crate) archetypes: Vec<Archetype>,
     /// Whether anyone has `senses`.
     pub(crate) has_senses: bool,
     /// The columns and rows of the map as written, unless that is faulty or another is played on.
@@ -43,6 +48,7 @@ impl Scope {
             .or_else(|| self.zones.find(name).map(Target::Zone));
         declared
             .or_else(|| self.groups.get(name).copied().map(Target::Group))
+            .or_else(|| self.ties.get(name).copied())
             .or_else(|| {
                 KEYWORDS
                     .into_iter()
@@ -109,7 +115,11 @@ impl Scope {
             }
         }
         if found.is_none() {
-            let groups = self.groups.names().map(Name::as_str);
+            let groups = self
+                .groups
+                .names()
+                .chain(self.ties.names())
+                .map(Name::as_str);
             let known = self
                 .kinds
                 .spellings()
@@ -179,12 +189,19 @@ impl Scope {
         let known: Vec<&str> = tags
             .map(Name::as_str)
             .chain(self.kinds.spellings())
-            .chain(["anything"])
+            .chain(["anything", "lie", "be_deceived"])
             .collect();
         if !known.iter().any(|&known| kind == known) {
             problems.unknown(path, "action, consequence or object", kind.as_str(), known);
         }
         Query::default().of_kind(kind)
+    }
+
+    /// Checks that memories can be about `whom`: someone of the scenario, or of a backstory.
+    pub(crate) fn remembered(&self, whom: &Name, path: &KeyPath, problems: &mut Problems) {
+        if self.tags.name(Dictionary::Characters, whom.tag()).is_none() {
+            self.members(whom, path, problems);
+        }
     }
 
     pub(crate) fn goal(&self, name: &Name, path: &KeyPath, problems: &mut Problems) -> Tag {

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use affect_core::{KeyPath, OutOfRange, Problems, seconds};
+use affect_core::{Calendar, KeyPath, OutOfRange, Problems, seconds};
 use affect_runtime::{ById, Class, KindId};
 
-use super::condition::{Asker, Condition};
+use super::condition::Condition;
+use super::forms::{FigureOr, TimeSpec};
 use super::ids::ConditionId;
 use super::outcome::{Outcome, phrase};
+use super::privacy::Asker;
 use super::scope::{self, Scope};
 use super::spec::{ConditionRef, CueSpec, EmitSpec, EndingSpec, ExpectSpec, Role};
 use crate::expectation::Watch;
@@ -16,7 +18,7 @@ use crate::expectation::Watch;
 /// The moments at which something happens.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Schedule {
-    first: Duration,
+    pub(crate) first: Duration,
     every: Option<Duration>,
     until: Duration,
 }
@@ -123,9 +125,12 @@ impl ScriptCompiler<'_> {
                 "an effect befalls the target, but there is no `target`",
             );
         }
-        let first = self.time(Some(spec.at), path, "at").unwrap_or_default();
+        let first = self.time(Some(&spec.at), path, "at").unwrap_or_default();
+        let is_daily =
+            matches!(&spec.at, FigureOr::Other(time) if !time.to_lowercase().contains("day"));
+        let daily = self.scope.calendar.filter(|_| is_daily).map(Calendar::day);
         let until = self
-            .time(spec.until, path, "until")
+            .time(spec.until.as_ref(), path, "until")
             .unwrap_or(Duration::MAX);
         if until < first {
             self.problems
@@ -134,7 +139,7 @@ impl ScriptCompiler<'_> {
         TimelineEntry {
             schedule: Schedule {
                 first,
-                every: period(spec.every, path, self.problems),
+                every: period(spec.every, path, self.problems).or(daily),
                 until,
             },
             source: spec.source.as_ref().and_then(|source| {
@@ -173,8 +178,12 @@ impl ScriptCompiler<'_> {
 
     pub(crate) fn expectation(&mut self, spec: &ExpectSpec, path: &KeyPath) -> Expectation {
         let modes = [&spec.sometime, &spec.always, &spec.never, &spec.finally];
-        let (watch, condition, within) =
-            Watch::compile(modes, [spec.from, spec.by], path, self.problems);
+        let span =
+            [("from", &spec.from), ("by", &spec.by)].map(|(key, time)| match time.as_ref()? {
+                FigureOr::Figure(seconds) => Some(*seconds),
+                date => Some(self.time(Some(date), path, key)?.as_secs_f64()),
+            });
+        let (watch, condition, within) = Watch::compile(modes, span, path, self.problems);
         Expectation {
             question: self.question(spec.who.as_ref(), &path.key("who"), condition, &within),
             watch,
@@ -208,8 +217,8 @@ impl ScriptCompiler<'_> {
         }
     }
 
-    fn time(&mut self, written: Option<f64>, path: &KeyPath, key: &str) -> Option<Duration> {
-        self.problems.check(&path.key(key), seconds(written?))
+    fn time(&mut self, written: Option<&TimeSpec>, path: &KeyPath, key: &str) -> Option<Duration> {
+        self.scope.time(written?, &path.key(key), self.problems)
     }
 }
 

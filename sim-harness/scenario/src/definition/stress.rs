@@ -6,9 +6,10 @@ use affect_character::Archetype;
 use affect_core::{KeyPath, Problems, Tag, seconds};
 use affect_runtime::ById;
 
-use super::condition::{Asker, Condition};
+use super::condition::Condition;
 use super::ids::ConditionId;
 use super::outcome::Outcome;
+use super::privacy::Asker;
 use super::scope::{Scope, declared};
 use super::spec::{CharacterSpec, ConditionRef};
 
@@ -28,6 +29,15 @@ pub(crate) struct StressSettings {
 impl StressSettings {
     pub(crate) fn has_instincts(&self) -> bool {
         !self.instincts.is_empty()
+    }
+
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        let timed = self
+            .loads
+            .iter()
+            .map(|(.., during)| during)
+            .chain(self.deadlines.iter().map(|(_, during)| during));
+        self.cornered.iter().chain(&self.rests).chain(timed)
     }
 
     /// Also checks the parties that the `archetype`'s dilemmas name.

@@ -21,6 +21,10 @@ pub(crate) enum Target {
     Place(Place),
     /// Where it last saw or heard the one of these that it is most aware of.
     LastKnown(Quarry),
+    /// The nearest of those to whom it has the tie of this name.
+    Tied(Tag),
+    /// The same for a tie to a place.
+    OwnPlace(Tag),
 }
 
 pub(crate) const KEYWORDS: [(&str, Target); 7] = [
@@ -49,7 +53,10 @@ pub(crate) enum Quarry {
 impl Target {
     /// Whether it is somewhere, and not someone.
     pub(crate) fn is_place(self) -> bool {
-        matches!(self, Self::Zone(_) | Self::Place(_) | Self::LastKnown(_))
+        matches!(
+            self,
+            Self::Zone(_) | Self::Place(_) | Self::LastKnown(_) | Self::OwnPlace(_)
+        )
     }
 
     /// Whether only a character itself knows whom or where it means.

@@ -109,7 +109,7 @@ impl Layout {
         let counts = spec
             .characters
             .iter()
-            .map(|(_, character)| character.count.unwrap_or(1));
+            .map(|(_, character)| character.count().unwrap_or(1));
         let in_a_block: u64 = counts.map(u64::from).sum();
         let tiling = match population {
             0 => Err("there must be at least 1 character".to_owned()),

@@ -8,9 +8,9 @@ use behavior_tree::{Leaf, LeafKind, Status};
 
 use crate::definition::action::Action;
 use crate::definition::condition::{Condition, Measure, Test};
+use crate::definition::effect::Effect;
 use crate::definition::ids::StatId;
 use crate::definition::kind::Kind;
-use crate::definition::outcome::Effect;
 use crate::definition::scene::Scene;
 use crate::definition::spec::Verb;
 
@@ -44,12 +44,16 @@ impl<'a> Bounds<'a> {
         for (stat, &start) in scene.kinds.iter().flat_map(|(_, kind)| kind.stats.iter()) {
             widen(stat, [start; 2]);
         }
+        for &(stat, range) in scene.kinds.iter().flat_map(|(_, kind)| &kind.drawn) {
+            widen(stat, [range.low, range.high]);
+        }
         for effect in scene.effects() {
             match *effect {
                 Effect::Set(_, stat, amount) => widen(stat, [amount.low, amount.high]),
                 Effect::Add(_, stat, amount) => {
                     changes.extend([(stat, amount.low), (stat, amount.high)])
                 }
+                Effect::Take(_, stat, _) => changes.extend([(stat, -1.0), (stat, 1.0)]),
                 _ => {}
             }
         }
@@ -96,7 +100,12 @@ impl<'a> Bounds<'a> {
         let is_endless = action.verb == Verb::Follow
             && action.duration.is_none()
             && leaf.args().get("duration").is_none();
-        !is_endless && self.can_be(&action.needs, true)
+        !is_endless
+            && action
+                .during
+                .iter()
+                .chain([&action.needs])
+                .all(|needs| self.can_be(needs, true))
     }
 
     fn can_fail(&self, action: &Action, kind: &Kind, leaf: &Leaf) -> bool {
@@ -110,7 +119,11 @@ impl<'a> Bounds<'a> {
         can_be_stuck
             || action.chance < Intensity::FULL
             || is_stressed && !action.is_bare()
-            || self.can_be(&action.needs, false)
+            || action
+                .during
+                .iter()
+                .chain([&action.needs])
+                .any(|needs| self.can_be(needs, false))
     }
 
     /// Compiling has refused conditions that are circular or huge.
@@ -132,10 +145,11 @@ impl<'a> Bounds<'a> {
             ),
             // There may be nobody to ask.
             Condition::Of(_, inner) => [0.0, self.truth(inner)[1]],
-            Condition::Measured(Measure::Stat(stat), test) if self.stats[*stat].is_sorted() => {
+            Condition::Measured(Measure::Stat(stat), test, _) if self.stats[*stat].is_sorted() => {
                 tested(self.stats[*stat], *test)
             }
-            Condition::Measured(measure, test) => tested(measure.span(), *test),
+            Condition::Measured(measure, test, _) => tested(measure.span(), *test),
+            Condition::Compared(..) => [0.0, 1.0],
         }
     }
 }
@@ -155,7 +169,7 @@ fn tested([least, most]: Span, test: Test) -> Span {
                 .fold(least, f64::max);
             test.truth(lowest.min(most)).into()
         }
-        Test::Ramp { .. } => first,
+        Test::Ramp { .. } | Test::Positive | Test::OwnValue => first,
     };
     [first.min(last), first.max(last).max(inner)]
 }

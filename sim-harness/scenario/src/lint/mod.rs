@@ -7,6 +7,7 @@ mod places;
 mod reservoirs;
 mod script;
 mod senses;
+mod social;
 mod tags;
 
 use affect_core::KeyPath;
@@ -52,6 +53,9 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Findings {
             }
         }
     }
+    social::kinds(spec, scene, &mut linter.findings);
+    social::actions(scene, &linter.bounds, &mut linter.findings);
+    social::outcomes(spec, scene, &mut linter.findings);
     let Findings { warnings, unused } = &mut linter.findings;
     unrated_tags(&spec.events, &linter.rated, warnings);
     script::idle_script(spec, scene, warnings);
@@ -79,6 +83,7 @@ impl Linter<'_> {
         let (profile, scene, warnings) =
             (&character.profile, self.scene, &mut self.findings.warnings);
         reservoirs::one_way(character, kind, scene, path, warnings);
+        social::character(character, kind, scene, path, warnings);
         let path = path.key("profile");
         warnings.nested(&path, profile.warnings().finish(()));
         tags::idle_stressors(profile, scene, &path, warnings);

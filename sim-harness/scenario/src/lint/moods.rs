@@ -6,8 +6,8 @@ use appraisal::{Dictionary, Preset};
 
 use super::tags::tag_of;
 
+use crate::definition::effect::Effect;
 use crate::definition::kind::Kind;
-use crate::definition::outcome::Effect;
 use crate::definition::scene::Scene;
 use crate::definition::spec::{CharacterSpec, ScenarioSpec};
 
@@ -85,7 +85,8 @@ pub(crate) fn unmoved(
             .any(|effect| matches!(effect, Effect::Feel(..) | Effect::Mind(..)))
             || scene.stats.iter().any(|(_, stat)| stat.feels.is_some())
     };
-    if table.names().len() > 1 && !has_inner_life && !cares && !is_stirred() {
+    let can_catch = profile.contagious_emotions().next().is_some();
+    if table.names().len() > 1 && !can_catch && !has_inner_life && !cares && !is_stirred() {
         let temperament = profile.temperament();
         warnings.add(
             path,

@@ -11,8 +11,8 @@ use pathfind::{Cell, Grid, Ground};
 
 use crate::definition::action::{Binding, Given};
 use crate::definition::area::Area;
+use crate::definition::effect::Effect;
 use crate::definition::kind::Kind;
-use crate::definition::outcome::Effect;
 use crate::definition::scene::Scene;
 use crate::definition::spec::{ScenarioSpec, Verb};
 use crate::definition::target::Target;
@@ -52,6 +52,9 @@ impl<'a> Places<'a> {
 
     /// Walks of this `kind` of character that can only fail. `brain` is where its brain is written.
     pub(crate) fn hopeless_walks(&self, kind: &Kind, brain: &KeyPath, warnings: &mut Problems) {
+        if kind.members.is_empty() {
+            return;
+        }
         let (scene, regions) = (self.scene, self.regions([&kind.start]));
         let mut asked = HashSet::new();
         let leaves = kind
@@ -64,6 +67,11 @@ impl<'a> Places<'a> {
         {
             let (name, goals) = match target {
                 Target::Zone(zone) => (&scene.scope.zones[zone], vec![&scene.zones[zone].area]),
+                Target::Kind(other)
+                    if scene.kinds[other].members.is_empty() || scene.spawns(other) =>
+                {
+                    continue;
+                }
                 Target::Kind(other) => (
                     &scene.kinds[other].name,
                     [&[&scene.kinds[other].start], &self.arrivals[..]].concat(),

@@ -3,8 +3,8 @@
 use affect_core::{KeyPath, Problems, Recovery};
 
 use super::findings::ENOUGH;
+use crate::definition::effect::{Effect, Influence};
 use crate::definition::kind::Kind;
-use crate::definition::outcome::{Effect, Influence};
 use crate::definition::scene::Scene;
 use crate::definition::spec::CharacterSpec;
 

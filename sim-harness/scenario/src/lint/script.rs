@@ -1,38 +1,64 @@
 //! Parts of a scenario that come to nothing.
 
+use std::time::Duration;
+
 use affect_core::{KeyPath, NameOr, Problems};
 
 use super::bounds::Bounds;
+use crate::definition::effect::Effect;
 use crate::definition::scene::Scene;
 use crate::definition::spec::ScenarioSpec;
 
 /// Times that the run never reaches, and events that befall nobody.
 pub(crate) fn idle_script(spec: &ScenarioSpec, scene: &Scene, warnings: &mut Problems) {
     let end = scene.tick.as_secs_f64() * scene.ticks as f64;
-    let entries = spec
+    let entries = scene
         .timeline
         .iter()
         .enumerate()
-        .map(|(index, entry)| ("timeline", index, "at", entry.at));
-    let expectations = spec
-        .expect
+        .map(|(index, entry)| ("timeline", index, "at", entry.schedule.first.as_secs_f64()));
+    let expectations = scene
+        .expectations
         .iter()
         .enumerate()
-        .filter_map(|(index, expectation)| Some(("expect", index, "from", expectation.from?)));
+        .map(|(index, each)| ("expect", index, "from", each.watch.from.as_secs_f64()));
+    let when = |time: f64| {
+        scene.scope.calendar.map_or_else(
+            || format!("{time} s"),
+            |calendar| {
+                calendar
+                    .date(Duration::from_secs_f64(time.min(1e15)))
+                    .to_string()
+            },
+        )
+    };
+    let length = if spec
+        .calendar
+        .as_ref()
+        .is_some_and(|calendar| calendar.days.is_some())
+    {
+        "days"
+    } else {
+        "ticks"
+    };
     for (list, index, key, time) in entries
         .chain(expectations)
         .filter(|&(.., time)| time >= end && time > 0.0)
     {
         warnings.add(
             &KeyPath::root().key(list).index(index).key(key),
-            format_args!("the run ends at {end} s, so {time} s never comes; raise `ticks`"),
+            format_args!(
+                "the run ends at {}, so {} never comes; raise `{length}`",
+                when(end),
+                when(time)
+            ),
         );
     }
     for (index, entry) in spec
         .timeline
         .iter()
         .enumerate()
-        .filter(|(_, entry)| entry.target.is_none())
+        .filter(|(_, entry)| entry.target.is_none() && entry.outcome().concerns.is_none())
     {
         let parts = entry
             .outcome()
@@ -84,6 +110,10 @@ pub(crate) fn unused_declarations(spec: &ScenarioSpec, scene: &Scene, unused: &m
     let emitted: hashbrown::HashSet<_> = scene
         .outcomes()
         .filter_map(|outcome| outcome.event)
+        .chain(scene.effects().filter_map(|effect| match effect {
+            Effect::Lie(event, _) => Some(*event),
+            _ => None,
+        }))
         .collect();
     for name in spec.events.names() {
         if scene

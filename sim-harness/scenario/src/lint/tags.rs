@@ -4,6 +4,7 @@ use affect_core::{KeyPath, Name, NameOr, OneOrMany, Problems, Table, nearest_spe
 use appraisal::{ConsequenceSpec, Dictionaries, Dictionary, Dilemma, EventSpec, ProfileSpec};
 
 use super::findings::{ENOUGH, Findings};
+use crate::definition::effect::Effect;
 use crate::definition::scene::Scene;
 use crate::definition::spec::ScenarioSpec;
 
@@ -75,6 +76,13 @@ pub(crate) fn occurring(spec: &ScenarioSpec, scene: &Scene) -> Dictionaries {
         .kinds
         .iter()
         .for_each(|(_, kind)| tags.add(Dictionary::Objects, &kind.name));
+    if scene
+        .effects()
+        .any(|effect| matches!(effect, Effect::Lie(..)))
+    {
+        tags.add(Dictionary::Actions, &"lie".into());
+        tags.add(Dictionary::Consequences, &"be_deceived".into());
+    }
     // A tag occurs whenever a kind of it does.
     for (_, character) in spec.characters.iter() {
         let kinds = &character.profile.kinds;

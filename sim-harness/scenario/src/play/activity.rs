@@ -9,8 +9,11 @@ use behavior_tree::Status;
 use pathfind::Sightings;
 use smallvec::SmallVec;
 
+use super::view::View;
+use crate::definition::action::{Binding, Given};
 use crate::definition::ids::ActionId;
 use crate::definition::spec::Role;
+use crate::definition::target::Target;
 
 /// What only a character itself knows, besides its mind.
 #[derive(Clone, Debug, Default)]
@@ -55,6 +58,20 @@ pub(crate) struct Task {
     /// An action takes effect at the end of a tick, and tells its brain in its next turn, so that
     /// whatever follows it sees the effects.
     pub(crate) result: Option<Status>,
+}
+
+impl Task {
+    /// What its aim was chosen as, unless it was ordered or came from the blackboard. `who` is at it.
+    pub(crate) fn target(&self, view: &View<'_>, who: EntityId) -> Option<Target> {
+        let Binding::Action(action, arguments) = view.kind(who).bindings.get(self.leaf?)? else {
+            return None;
+        };
+        match arguments.target {
+            Some(Given::Fixed(target)) => Some(target),
+            Some(Given::Key(_)) => None,
+            None => view.scene.actions[*action].target,
+        }
+    }
 }
 
 /// An action whose work is over, or with [`Status::Running`] has begun, waiting to take effect.

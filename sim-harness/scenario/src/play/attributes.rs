@@ -1,8 +1,9 @@
 //! What a scenario adds to a character or thing, as far as others can tell.
 
 use affect_character::Character;
-use affect_core::Intensity;
+use affect_core::{Intensity, Tag};
 use affect_runtime::{ById, EntityId};
+use behavior_tree::Value;
 use smallvec::SmallVec;
 
 use crate::definition::ids::{ActionId, StatId};
@@ -18,6 +19,10 @@ pub(crate) struct Attributes {
     /// How often it has finished each action that it ever has, in their order.
     pub(crate) did: SmallVec<[(ActionId, u32); 4]>,
     pub(crate) attacker: Option<EntityId>,
+    /// Each is an actor or a place.
+    pub(crate) ties: Vec<(Tag, Value)>,
+    /// A number for each measure that is published. Until its first turn it has none.
+    pub(crate) published: Vec<f64>,
 }
 
 impl Attributes {
@@ -51,6 +56,13 @@ impl Attributes {
             );
         }
         stat.when_empty.is_some() && old > stat.min && value <= stat.min
+    }
+
+    pub(crate) fn tied(&self, name: Tag) -> impl Iterator<Item = &Value> {
+        self.ties
+            .iter()
+            .filter(move |(known, _)| *known == name)
+            .map(|(_, value)| value)
     }
 
     pub(crate) fn did(&self, action: ActionId) -> u32 {

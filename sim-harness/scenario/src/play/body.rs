@@ -30,6 +30,8 @@ pub(crate) struct GridBody<'a, 't> {
     /// The brain was told of an action that ended in its last turn.
     has_reported: bool,
     pass: Pass,
+    /// The last action that would not start in this turn.
+    thwarted: Option<(ActionId, FailureReason)>,
 }
 
 /// An action's effects often end the very condition that guards it, and a tree would then halt it before
@@ -57,12 +59,25 @@ impl Body for GridBody<'_, '_> {
                 self.has_reported = true;
                 result
             }
-            Some(task) => self.carry_on(task, false, call.outlook(), call.rng()),
+            Some(task) => match self.better_target(&task, call.outlook()) {
+                None => self.carry_on(task, false, call.outlook(), call.rng()),
+                aim => {
+                    self.turn.log.note(self.turn.id, || {
+                        ended(*id, Status::Running, self.view.scene)
+                    });
+                    self.start(
+                        Some(leaf),
+                        Order { aim, ..task.order },
+                        call.outlook(),
+                        call.rng(),
+                    )
+                }
+            },
             None if self.pass == Pass::Behind => Status::Running,
             None => match self.order(*id, arguments, &call) {
                 Ok(order) => self.start(Some(leaf), order, call.outlook(), call.rng()),
                 Err(why) => {
-                    why.note(self.turn.id, *id, self.view.scene, self.turn.log);
+                    self.note_failure(why, *id);
                     Status::Failure
                 }
             },
@@ -134,6 +149,7 @@ impl<'a, 't> GridBody<'a, 't> {
             deeds,
             has_reported: false,
             pass: Pass::First,
+            thwarted: None,
         }
     }
 
@@ -170,6 +186,13 @@ impl<'a, 't> GridBody<'a, 't> {
                 .doing()
                 .any(|leaf| Some(leaf.index()) == task.leaf)
         });
+        if let (Some((action, why)), true) = (self.thwarted, self.activity.tasks.is_empty()) {
+            self.turn.log.note(self.turn.id, || Fact::Thwarted {
+                action: self.view.scene.scope.actions[action].clone(),
+                why: why.words(),
+                turn: self.view.roster.clock.turn(),
+            });
+        }
     }
 
     /// Does a turn of what it has been ordered to.
@@ -205,6 +228,39 @@ impl<'a, 't> GridBody<'a, 't> {
         )
     }
 
+    fn note_failure(&mut self, why: FailureReason, action: ActionId) {
+        why.note(self.turn.id, action, self.view.scene, self.turn.log);
+        self.thwarted = Some((action, why));
+    }
+
+    /// Another target that beats that of `task` by the action's margin, or takes the place of one who no longer passes its filter.
+    fn better_target(&self, task: &Task, outlook: &Outlook<'_>) -> Option<Aim> {
+        let action = &self.view.scene.actions[task.order.action];
+        let (margin, old, viewpoint) = (
+            action.choice.margin?,
+            task.order.aim?.entity()?,
+            self.viewpoint(outlook),
+        );
+        let best = viewpoint.choose(
+            task.target(self.view, self.turn.me)?,
+            &action.choice,
+            action.reach(task.order.range),
+        )?;
+        let worth = |other| {
+            viewpoint
+                .worth(other, &action.choice)
+                .filter(|_| self.view.is_present(other))
+        };
+        let is_allowed = || {
+            Viewpoint {
+                aim: Some(best),
+                ..viewpoint
+            }
+            .holds(&action.needs)
+        };
+        (worth(best.entity()?) > worth(old).map(|old| old + margin) && is_allowed()).then_some(best)
+    }
+
     fn take_task(&mut self, leaf: Option<usize>) -> Option<Task> {
         let position = self
             .activity
@@ -223,27 +279,36 @@ impl<'a, 't> GridBody<'a, 't> {
         let (view, viewpoint, blackboard) =
             (self.view, self.viewpoint(call.outlook()), call.blackboard());
         let action = &view.scene.actions[id];
+        let range = given(arguments.range.as_ref(), blackboard, |value| {
+            scope::distance(value.as_number()? as f32).ok()
+        })
+        .or(action.range);
+        let passes = |aim: &Aim| {
+            aim.entity()
+                .is_none_or(|other| viewpoint.worth(other, &action.choice).is_some())
+        };
         let stored = |key| match blackboard.get(key)? {
             Value::Actor(actor) => view.roster.find(*actor).map(Aim::Entity),
             Value::Place(place) => Some(Aim::Place(*place)),
             other => viewpoint.find(view.scene.scope.find_target(other.as_name()?)?),
         };
         let aim = match (&arguments.target, action.target) {
-            (Some(Given::Key(key)), _) => Some(stored(*key).ok_or(FailureReason::NoTarget)?),
-            (&Some(Given::Fixed(target)), _) | (None, Some(target)) => {
-                Some(viewpoint.find(target).ok_or(FailureReason::NoTarget)?)
+            (Some(Given::Key(key)), _) => {
+                Some(stored(*key).filter(passes).ok_or(FailureReason::NoTarget)?)
             }
+            (&Some(Given::Fixed(target)), _) | (None, Some(target)) => Some(
+                viewpoint
+                    .choose(target, &action.choice, action.reach(range))
+                    .ok_or(FailureReason::NoTarget)?,
+            ),
             (None, None) => None,
         };
-        Viewpoint { aim, ..viewpoint }
-            .holds(&action.needs)
+        let aimed = Viewpoint { aim, ..viewpoint };
+        (aimed.holds(&action.needs) && action.during.iter().all(|during| aimed.holds(during)))
             .then(|| Order {
                 action: id,
                 aim,
-                range: given(arguments.range.as_ref(), blackboard, |value| {
-                    scope::distance(value.as_number()? as f32).ok()
-                })
-                .or(action.range),
+                range,
                 duration: given(arguments.duration.as_ref(), blackboard, |value| {
                     seconds(value.as_number()?).ok()
                 })
@@ -312,11 +377,30 @@ impl<'a, 't> GridBody<'a, 't> {
             self.turn.state.path.cell,
             self.turn.log.position(),
         );
+        if action.during.as_ref().is_some_and(|during| {
+            !Viewpoint {
+                aim,
+                ..self.viewpoint(outlook)
+            }
+            .holds(during)
+        }) {
+            return self.fail(&task, FailureReason::Needs, is_new);
+        }
         let mut doer = Doer::new(view, self.turn, self.activity, outlook, id, self.hosted);
         let (progress, is_hosted) = (doer.progress(&task), doer.is_work_hosted);
         let progress = match progress {
             Ok(progress) => progress,
-            Err(Stuck) => return self.fail(&task, is_new),
+            Err(Stuck)
+                if aim
+                    .and_then(Aim::entity)
+                    .is_some_and(|target| !view.is_present(target)) =>
+            {
+                return self.fail(&task, FailureReason::NoTarget, is_new);
+            }
+            Err(Stuck) if action.verb == Verb::Flee => {
+                return self.fail(&task, FailureReason::Cornered, is_new);
+            }
+            Err(Stuck) => return self.fail(&task, FailureReason::NoWay, is_new),
         };
         // What has nothing left to do takes no time and is no news.
         let is_bare_walk = || {
@@ -351,22 +435,12 @@ impl<'a, 't> GridBody<'a, 't> {
     }
 
     /// One that cannot even start is no news.
-    fn fail(&mut self, task: &Task, is_new: bool) -> Status {
-        let (scene, turn, action) = (self.view.scene, &mut *self.turn, task.order.action);
-        let has_target = task
-            .order
-            .aim
-            .and_then(Aim::entity)
-            .is_none_or(|target| self.view.is_present(target));
-        if has_target {
-            FailureReason::NoWay
-        } else {
-            FailureReason::NoTarget
-        }
-        .note(turn.id, action, scene, turn.log);
+    fn fail(&mut self, task: &Task, why: FailureReason, is_new: bool) -> Status {
+        self.note_failure(why, task.order.action);
         if !is_new {
-            turn.log
-                .note(turn.id, || ended(action, Status::Failure, scene));
+            self.turn.log.note(self.turn.id, || {
+                ended(task.order.action, Status::Failure, self.view.scene)
+            });
         }
         Status::Failure
     }
@@ -375,7 +449,7 @@ impl<'a, 't> GridBody<'a, 't> {
         let (view, intent) = (self.view, self.view.scene.actions[action].intent());
         Fact::Began {
             action: view.scene.scope.actions[action].clone(),
-            target: aim.map(|aim| view.aim_name(aim).into()),
+            target: aim.map(|aim| view.aim_name(aim, Some(self.turn.me)).into()),
             words: intent.map(|intent| view.phrase(intent, Some(self.turn.me), aim)),
         }
     }

@@ -12,23 +12,31 @@ pub(crate) enum FailureReason {
     NoTarget,
     Needs,
     NoWay,
+    Cornered,
     Chance,
     Game,
 }
 
 impl FailureReason {
+    pub(crate) fn words(self) -> &'static str {
+        match self {
+            Self::NoTarget => "had no target",
+            Self::Needs => "lacked what it needs",
+            Self::NoWay => "found no way to get in place",
+            Self::Cornered => "found no way out",
+            Self::Chance => "failed by chance",
+            Self::Game => "failed in the game",
+        }
+    }
+
     /// Only a trace holds this.
     pub(crate) fn note(self, who: ActorId, action: ActionId, scene: &Scene, log: &mut Log) {
         if log.traces(who) {
-            let why = match self {
-                Self::NoTarget => "had no target",
-                Self::Needs => "lacked what it needs",
-                Self::NoWay => "found no way to get in place",
-                Self::Chance => "failed by chance",
-                Self::Game => "failed in the game",
-            };
             let action = scene.scope.actions[action].clone();
-            log.note(who, || Fact::Failed { action, why });
+            log.note(who, || Fact::Failed {
+                action,
+                why: self.words(),
+            });
         }
     }
 }

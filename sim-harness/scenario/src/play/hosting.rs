@@ -2,7 +2,8 @@
 
 use affect_core::{ActorId, Name, Place};
 use affect_runtime::{CommandId, Error, Occurrence, Population, Space, Truth};
-use behavior_tree::Status;
+use appraisal::Query;
+use behavior_tree::{Status, Value};
 use pathfind::{Blend, Cell, Grid};
 
 use super::activity::PendingOutcome;
@@ -87,6 +88,38 @@ impl Simulation {
         self.play(|play| play.announce(&announcement));
         self.state.population.deliver_all();
         Ok(())
+    }
+
+    /// As [`Population::tell`].
+    pub fn tell(&mut self, teller: ActorId, hearer: ActorId, query: &Query) -> Result<bool, Error> {
+        self.state.population.tell(teller, hearer, query)
+    }
+
+    /// As [`Population::lie`].
+    pub fn lie(
+        &mut self,
+        teller: ActorId,
+        hearer: ActorId,
+        occurrence: Occurrence<'_>,
+    ) -> Result<bool, Error> {
+        self.state.population.lie(teller, hearer, occurrence)
+    }
+
+    /// The actors or places that have been dealt to `who` under one of the scenario's `ties`.
+    pub fn ties(
+        &self,
+        who: ActorId,
+        tie: &str,
+    ) -> Result<impl Iterator<Item = &Value> + use<'_>, Error> {
+        let (who, known, name) = (
+            self.roster.require(who)?,
+            &self.scene.scope.ties,
+            Name::new(tie),
+        );
+        known
+            .get(&name)
+            .ok_or_else(|| Error::unknown("tie", tie, known.names().map(Name::as_str)))?;
+        Ok(self.state.attributes[who].tied(name.tag()))
     }
 
     /// The value of one of the scenario's `stats`.

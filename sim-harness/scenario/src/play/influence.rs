@@ -1,20 +1,51 @@
-//! The effects that reach into minds: telling, blaming, forgetting, setting a relation and easing stress.
+//! The effects that reach into minds: telling, lying, blaming, forgetting, setting a relation and easing stress.
 
 use affect_core::Intensity;
-use affect_runtime::{EntityId, Population};
+use affect_runtime::{Announcement, EntityId, Id, Population};
 use affect_trace::Fact;
-use appraisal::{Event, Memory, Query};
 
+use super::activity::Participants;
+use super::effects::Cause;
 use super::state::Play;
-use crate::definition::outcome::Influence;
+use crate::definition::effect::Influence;
+use crate::definition::ids::EventKindId;
+use crate::definition::spec::Role;
+use crate::definition::target::Target;
 
 impl Play<'_> {
+    /// The source tells the target that the one whom `about` means did an `event`. If that is made up, it was done to the liar.
+    pub(crate) fn lie(
+        &mut self,
+        event: EventKindId,
+        about: Target,
+        parties: Participants,
+    ) -> Option<()> {
+        let (liar, hearer) = parties
+            .source
+            .zip(parties.playing(Role::Target))
+            .filter(|&(liar, hearer)| liar != hearer && self.is_present(hearer))?;
+        // Of several, it blames one who is not listening.
+        let culprit = self.seeing(parties, |own| {
+            own.nearest(about, &|other| other != hearer)
+                .or_else(|| own.find(about))
+        });
+        let culprit = culprit?.entity().filter(|&culprit| culprit != liar)?;
+        let story = self.state.population.make_up(
+            liar,
+            &Announcement::between(event.position(), Some(culprit), Some(liar)),
+        )?;
+        self.state.population.pass_on(liar, hearer, story, self.log);
+        self.show(hearer);
+        Some(())
+    }
+
     /// `None` if nothing comes of it.
     pub(crate) fn influence(
         &mut self,
         influence: &Influence,
         who: EntityId,
         other: Option<EntityId>,
+        cause: Cause<'_>,
     ) -> Option<()> {
         other
             .into_iter()
@@ -27,42 +58,17 @@ impl Play<'_> {
             .map(|other| (other, &roster.entities[other].actor));
         match influence {
             Influence::Hear(query) => {
-                let (teller, actor) = other?;
-                let [telling, hearing] = [teller, who].map(|entity| {
-                    agents[entity]
-                        .as_ref()
-                        .map(|agent| agent.character.outlook(now))
-                });
-                let (telling, hearing) = (telling?, hearing?);
-                // Only being asked about that very kind of deed gets a confession.
-                let is_small_talk = *query == Query::default();
-                let is_withheld = |event: &Event| {
-                    is_small_talk
-                        && event.is_secret()
-                        && event.source().is_some_and(|doer| doer.id() == actor.id())
-                };
-                let is_news = |memory: &Memory| {
-                    query.matches(memory)
-                        && !is_withheld(memory.event())
-                        && !hearing.profile().knows(hearing.mind(), memory)
-                };
-                let story = telling
-                    .profile()
-                    .first_to_mind(telling.mind(), now, is_news)?
-                    .clone();
+                let (teller, population) = (other?.0, &mut self.state.population);
+                let story = population.story_for(teller, who, query)?;
+                population.pass_on(teller, who, story, self.log);
+            }
+            Influence::Expose(query) => {
                 let (profile, mind) = agents[who].as_mut()?.character.inner_life();
-                let position = self.log.position();
-                let is_believed = self
-                    .log
-                    .observe(id, |notes| profile.hear(mind, actor, &story, now, notes));
-                if self.log.is_listening() {
-                    let gossip = Fact::Gossiped {
-                        hearer: id,
-                        event: Box::new(story.event().clone()),
-                        is_believed,
-                    };
-                    self.log.insert(position, actor.id(), [gossip]);
-                }
+                self.log
+                    .observe(id, |notes| profile.expose(mind, query, now, notes));
+            }
+            Influence::Reset(cooldown) => {
+                agents[who].as_mut()?.character.reset_cooldown(*cooldown);
             }
             Influence::Blame(query) => {
                 let (profile, mind) = agents[who].as_mut()?.character.inner_life();
@@ -93,15 +99,19 @@ impl Play<'_> {
                 .character
                 .strain(now)
                 .relieve(*stressor),
-            Influence::Relate(to) => {
+            Influence::Relate(amount) | Influence::AddToRelation(amount) => {
                 let (actor, (profile, mind)) =
                     (other?.1, agents[who].as_mut()?.character.inner_life());
                 let from = profile.relation(mind, actor, now);
-                mind.set_relation(actor.id(), *to);
+                match influence {
+                    Influence::Relate(_) => mind.set_relation(actor.id(), *amount),
+                    _ => profile.add_to_relation(mind, actor, *amount, now, &mut ()),
+                }
                 self.log.note(id, || Fact::Related {
                     other: actor.id(),
                     from,
-                    to: *to,
+                    to: profile.relation(mind, actor, now),
+                    cause: Some(cause.words()),
                 });
             }
         }

@@ -3,10 +3,10 @@
 use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
-use affect_core::{ActorId, Mood, Name, Place};
+use affect_core::{ActorId, Calendar, Mood, Name, Place};
 use affect_trace::line::{Heat, Map, Zone};
 use affect_trace::{Being, World};
-use appraisal::Dictionaries;
+use appraisal::{Dictionaries, EventBuilder};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::simulation::Simulation;
@@ -62,6 +62,14 @@ impl World for Simulation {
 
     fn words(&self) -> Option<&Dictionaries> {
         Some(&self.scene.scope.tags)
+    }
+
+    fn events(&self) -> Option<&EventBuilder> {
+        Some(&self.scene.events)
+    }
+
+    fn calendar(&self) -> Option<Calendar> {
+        self.scene.scope.calendar
     }
 
     fn map(&self) -> Option<Map> {

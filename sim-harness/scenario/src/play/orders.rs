@@ -32,7 +32,7 @@ impl Simulation {
 
     /// Gives it back to its brain, which starts afresh.
     pub fn release(&mut self, who: ActorId) -> Result<(), Error> {
-        match self.state.activities[self.mind_of(who)?].is_controlled {
+        match self.state.activities[self.mind(who)?].is_controlled {
             true => self.reassign(who, false, None),
             false => Ok(()),
         }
@@ -58,10 +58,7 @@ impl Simulation {
     }
 
     fn order_aimed(&mut self, who: ActorId, action: &str, aim: Option<Aim>) -> Result<(), Error> {
-        let (slot, id) = (
-            self.mind_of(who)?,
-            self.scene.scope.actions.require(action)?,
-        );
+        let (slot, id) = (self.mind(who)?, self.scene.scope.actions.require(action)?);
         if !self.roster.entities[slot].is_present() {
             return Err(Error::Refused(format!(
                 "{} has left.",
@@ -92,14 +89,6 @@ impl Simulation {
             .map(|order| &self.scene.scope.actions[order.action]))
     }
 
-    fn mind_of(&self, id: ActorId) -> Result<EntityId, Error> {
-        let who = self.roster.require(id)?;
-        self.agents[who]
-            .as_ref()
-            .map(|_| who)
-            .ok_or(Error::NoMind(id))
-    }
-
     /// Drops whatever it was doing.
     #[doc(hidden)]
     pub fn reassign(
@@ -108,7 +97,7 @@ impl Simulation {
         is_controlled: bool,
         order: Option<Order>,
     ) -> Result<(), Error> {
-        let (who, now) = (self.mind_of(id)?, self.now());
+        let (who, now) = (self.mind(id)?, self.now());
         let (population, activity) = (&mut self.state.population, &mut self.state.activities[who]);
         if let Some(agent) = &mut population.agents[who] {
             agent
@@ -146,7 +135,11 @@ impl Simulation {
                 aim.entity()
                     .is_none_or(|other| checker.view.is_present(other))
             };
-            let find = |target| Viewpoint { aim, ..viewpoint }.find(target).filter(is_there);
+            let find = |target| {
+                Viewpoint { aim, ..viewpoint }
+                    .choose(target, &settings.choice, settings.reach(settings.range))
+                    .filter(is_there)
+            };
             let aim = target
                 .map(|target| {
                     find(target)

@@ -2,28 +2,20 @@
 
 use std::sync::Arc;
 
-use affect_core::{ActorId, Valence};
-use affect_runtime::{Aim, Announcement, Class, Cue, EntityId, Id, ZoneId};
+use affect_core::ActorId;
+use affect_runtime::{Aim, Announcement, Cue, EntityId, Id};
 use affect_trace::{Fact, Telling};
 use behavior_tree::Status;
-use pathfind::Cell;
 
 use super::activity::{Participants, PendingOutcome};
+use super::checker::ConditionChecker;
+use super::effects::Cause;
 use super::failure::{FailureReason, ended};
 use super::state::Play;
-use crate::definition::ids::StatId;
-use crate::definition::outcome::{Effect, Outcome};
+use super::viewpoint::Viewpoint;
+use crate::definition::outcome::{Evidence, Outcome};
 use crate::definition::spec::{Role, Verb};
-
-/// The outcome that an effect is part of.
-#[derive(Clone, Copy)]
-struct Cause<'a> {
-    /// Where the scenario has it.
-    key: &'a str,
-    sentence: Option<&'a Arc<str>>,
-    /// The sentence for the outcome that led to it.
-    earlier: Option<&'a Arc<str>>,
-}
+use crate::definition::target::Target;
 
 /// How the story tells of an outcome. By default it does so in the outcome's own words.
 #[derive(Clone, Copy, Default)]
@@ -41,7 +33,7 @@ impl Play<'_> {
         self.state.population.roster.id(who)
     }
 
-    fn is_present(&self, who: EntityId) -> bool {
+    pub(crate) fn is_present(&self, who: EntityId) -> bool {
         self.state.population.roster.entities[who].is_present()
     }
 
@@ -58,21 +50,32 @@ impl Play<'_> {
         if deed.status == Status::Running {
             return self.resolve_if_there(&action.onset, parties);
         }
-        let is_possible = self.is_all_there(parties);
+        let hindrance = match self.is_all_there(parties) {
+            true => action
+                .during
+                .as_ref()
+                .filter(|during| {
+                    // It may ask about the moods of others.
+                    self.state.population.deliver_all();
+                    !self.seeing(parties, |viewpoint| viewpoint.holds(during))
+                })
+                .map(|_| FailureReason::Needs),
+            false => Some(FailureReason::NoTarget),
+        };
         if deed.leaf.is_none() {
-            let has_succeeded = is_possible && deed.status == Status::Success;
+            let has_succeeded = hindrance.is_none() && deed.status == Status::Success;
             self.state
                 .population
                 .cues
                 .push(Cue::Obeyed { who, has_succeeded });
         }
-        if !is_possible {
+        if let Some(reason) = hindrance {
             // Someone else got there first.
             let tasks = self.state.activities[deed.who].tasks.iter_mut();
             tasks
                 .filter(|task| task.leaf == deed.leaf)
                 .for_each(|task| task.result = Some(Status::Failure));
-            FailureReason::NoTarget.note(who, id, scene, self.log);
+            reason.note(who, id, scene, self.log);
             return self.log.note(who, || ended(id, Status::Failure, scene));
         }
         self.log.note(who, || ended(id, deed.status, scene));
@@ -147,16 +150,35 @@ impl Play<'_> {
     ) -> Option<Arc<str>> {
         let text = words.text.or(outcome.text.as_ref());
         let sentence = text.and_then(|text| self.tell(text, parties, words.is_spoken));
+        let concerned = outcome
+            .concerns
+            .and_then(|target| self.identify(target, parties));
         for effect in &outcome.effects {
             let cause = Cause {
-                key: &outcome.key,
+                path: &outcome.path,
                 sentence: sentence.as_ref(),
                 earlier: words.cause,
             };
             self.affect(effect, parties, cause);
         }
         if let Some(kind) = outcome.event {
+            let evidence = outcome.evidence.and_then(|evidence| match evidence {
+                Evidence::Target => parties.playing(Role::Target),
+                Evidence::Spawned(kind) => {
+                    let view = self.state.view(self.scene);
+                    let own = parties.source.map(|source| view.place(source));
+                    self.spawn(
+                        kind,
+                        parties
+                            .target
+                            .map(|aim| view.place_of(aim, own.unwrap_or_default()))
+                            .or(own)?,
+                    )
+                }
+            });
             self.announce(&Announcement {
+                concerned,
+                evidence,
                 strength: outcome.strength,
                 is_covert: outcome.is_covert,
                 ..Announcement::between(
@@ -167,6 +189,45 @@ impl Play<'_> {
             });
         }
         sentence
+    }
+
+    /// Does `work` with the viewpoint of the source, as things now stand.
+    pub(crate) fn seeing<T>(
+        &mut self,
+        parties: Participants,
+        work: impl FnOnce(Viewpoint<'_>) -> T,
+    ) -> T {
+        parties
+            .source
+            .into_iter()
+            .for_each(|source| self.state.population.deliver(source));
+        // Counts stand as they are, or each deed would go through the whole town.
+        let checker = ConditionChecker {
+            view: self.state.view(self.scene),
+            population: &self.state.population,
+        };
+        match parties.source {
+            Some(source) => checker.seeing(source, |own| {
+                work(Viewpoint {
+                    aim: parties.target,
+                    ..own
+                })
+            }),
+            None => work(Viewpoint {
+                aim: parties.target,
+                ..Viewpoint::of(&checker.view, None)
+            }),
+        }
+    }
+
+    /// Whom `target` means in an outcome. A tie is its target's if that has it, and else its source's.
+    pub(crate) fn identify(&mut self, target: Target, parties: Participants) -> Option<EntityId> {
+        let owner = parties.playing(Role::Target).filter(|&owner| matches!(target, Target::Tied(tie) if self.state.attributes[owner].tied(tie).next().is_some()));
+        let parties = Participants {
+            source: owner.or(parties.source),
+            ..parties
+        };
+        self.seeing(parties, |viewpoint| viewpoint.find(target)?.entity())
     }
 
     /// Lets the parties, and all who see or hear it, perceive an event.
@@ -227,150 +288,5 @@ impl Play<'_> {
                 Fact::Told(telling)
             });
         Some(sentence.into())
-    }
-
-    /// `None` if the one whom it would befall is not there.
-    fn affect(&mut self, effect: &Effect, parties: Participants, cause: Cause<'_>) -> Option<()> {
-        let present = |role| parties.playing(role).filter(|&who| self.is_present(who));
-        match *effect {
-            Effect::Add(role, stat, amount) | Effect::Set(role, stat, amount) => {
-                let who = present(role)?;
-                let base = if matches!(effect, Effect::Add(..)) {
-                    self.state.view(self.scene).stats(who)[stat]
-                } else {
-                    0.0
-                };
-                let value = base + amount.draw(&mut self.state.population.rng);
-                self.set_stat(who, stat, value, parties.source);
-            }
-            Effect::Feel(role, emotion, amount) => {
-                let (who, population) = (present(role)?, &mut self.state.population);
-                population.deliver(who);
-                let (amount, now) = (
-                    Valence::clamped(amount.draw(&mut population.rng) as f32),
-                    population.now(),
-                );
-                population.agents[who]
-                    .as_mut()?
-                    .character
-                    .feel(emotion, amount, now);
-                let silent = || format!("That is an effect of `{}` in the scenario.", cause.key);
-                self.log.note(population.roster.id(who), || Fact::Stirred {
-                    emotion,
-                    amount,
-                    cause: Some(cause.sentence.map_or_else(silent, Arc::to_string)),
-                });
-                self.show(who);
-            }
-            Effect::MoveTo(role, zone) => {
-                let (who, state) = (present(role)?, &mut *self.state);
-                let from = Cell::at(state.population.roster.entities[who].place);
-                let to =
-                    self.scene.zones[zone]
-                        .area
-                        .pick(from, &mut state.population.rng, |cell| {
-                            state.grid.is_open(cell)
-                        })?;
-                self.place(who, to);
-            }
-            Effect::Remove(role) => {
-                let who = present(role)?;
-                // It still feels what it saw before it left.
-                self.state.population.deliver(who);
-                self.state.population.withdraw(who);
-                self.state
-                    .population
-                    .cues
-                    .push(Cue::Left { who: self.id(who) });
-                self.log.note(self.id(who), || Fact::Left {
-                    how: cause.sentence.or(cause.earlier).cloned(),
-                });
-            }
-            Effect::Mind(role, ref influence) => {
-                self.influence(influence, present(role)?, parties.playing(role.other()))?
-            }
-            Effect::Block(zone) => self.set_gate(zone, true),
-            Effect::Open(zone) => self.set_gate(zone, false),
-        }
-        Some(())
-    }
-
-    pub(crate) fn set_stat(
-        &mut self,
-        who: EntityId,
-        stat: StatId,
-        value: f64,
-        cause: Option<EntityId>,
-    ) {
-        let (scene, state) = (self.scene, &mut *self.state);
-        if scene.stats[stat].feels.is_some() {
-            state.population.deliver(who);
-        }
-        let (kind, attributes) = (
-            &scene.kinds[state.population.roster.entities[who].kind],
-            &mut state.attributes[who],
-        );
-        let character = state.population.agents[who]
-            .as_mut()
-            .map(|agent| &mut agent.character);
-        if attributes.set_stat(stat, value, kind, scene, character) {
-            state.emptied.push((stat, who, cause));
-        }
-        self.log
-            .note(state.population.roster.id(who), || Fact::Changed {
-                stat: scene.scope.stats[stat].clone(),
-                to: attributes.stats(kind)[stat],
-            });
-    }
-
-    fn place(&mut self, who: EntityId, cell: Cell) {
-        let (id, view) = (self.id(who), self.state.view(self.scene));
-        let (to, now, population) = (
-            view.locate(cell, view.place(who)),
-            view.now(),
-            &mut self.state.population,
-        );
-        population.deliver(who);
-        population.put(who, to);
-        population.cues.push(Cue::Placed { who: id, to });
-        if let Some(agent) = &mut population.agents[who] {
-            agent.state.path.stop();
-            self.log
-                .observe(id, |notes| agent.character.move_to(to, now, notes));
-            agent.character.paint(&self.state.grid, cell, now);
-        }
-        self.log.note(id, || Fact::Moved {
-            to: cell,
-            is_crouching: false,
-        });
-    }
-
-    pub(crate) fn set_gate(&mut self, zone: ZoneId, is_solid: bool) {
-        self.state.population.deliver_all();
-        self.state.set_gate(self.scene, zone, is_solid);
-        self.state.population.cues.push(Cue::Gate {
-            zone: self.scene.scope.zones[zone].clone(),
-            is_solid,
-        });
-        let view = self.state.view(self.scene);
-        let caught = view
-            .roster
-            .members(Class::Anyone)
-            .filter(|&who| is_solid && view.is_inside(view.place(who), zone));
-        let caught: Vec<_> = caught.collect();
-        caught.into_iter().for_each(|who| self.step_aside(who));
-    }
-
-    /// Puts one who stands in a wall on the nearest open cell.
-    pub(crate) fn step_aside(&mut self, who: EntityId) {
-        let cell = Cell::at(self.state.population.roster.entities[who].place);
-        if let Some(outside) = self
-            .state
-            .grid
-            .nearest_open(cell)
-            .filter(|&outside| outside != cell)
-        {
-            self.place(who, outside);
-        }
     }
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use affect_character::Character;
-use affect_core::{Format, Name, Place};
+use affect_core::{ActorId, Format, Name, Place, Tag};
 use affect_runtime::{
     Aim, ById, CHUNK, Class, EntityId, Error, Id, Loss, Misfit, Names, OneByOne, PopulationState,
     SavedMember, Stored, ZoneId, absolute_leaf, ensure, relative_leaf,
 };
-use behavior_tree::Status;
+use behavior_tree::{Status, Value};
 use pathfind::{Cell, Sightings};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -50,6 +50,8 @@ pub(super) struct SavedState<Members = Vec<SavedMember>, Parts = Vec<SavedPart>>
     ending_name: Option<Name>,
     /// Those who stand where the map is solid. Anyone else who does so on loading has been walled in by an edit.
     in_walls: Vec<EntityId>,
+    spawned: u64,
+    removed: Vec<ActorId>,
 }
 
 /// What the scenario adds to a member.
@@ -59,6 +61,8 @@ pub(super) struct SavedPart {
     pub(super) doing: Vec<ActionId>,
     pub(super) did: Vec<(ActionId, u32)>,
     pub(super) attacker: Option<EntityId>,
+    ties: Vec<(Tag, Value)>,
+    published: Vec<f64>,
     /// Their leaves are [relative](relative_leaf).
     pub(super) tasks: Vec<SavedTask>,
     is_controlled: bool,
@@ -184,6 +188,8 @@ impl Simulation {
                 .ending
                 .and_then(|ending| self.scene.endings[ending].name.clone()),
             in_walls: self.in_walls(),
+            spawned: state.spawned,
+            removed: state.removed.clone(),
         }
     }
 
@@ -200,6 +206,8 @@ impl Simulation {
             doing: attributes.doing.to_vec(),
             did: attributes.did.to_vec(),
             attacker: attributes.attacker,
+            ties: attributes.ties.clone(),
+            published: attributes.published.clone(),
             tasks: activity.tasks.iter().map(task).collect(),
             is_controlled: activity.is_controlled,
             order: activity.order.as_deref().map(Stored::save),
@@ -286,6 +294,7 @@ impl Simulation {
                 .filter(|_| state.ending.is_none())
                 .map(Loss::Ending),
         );
+        (state.spawned, state.removed) = (saved.spawned, saved.removed);
         state.length = state.length.max(state.population.ticks());
         state.agenda = Agenda::new(scene, state.population.next_tick());
         let mut caught = self.in_walls();
@@ -339,6 +348,8 @@ impl Renamed {
                 .collect(),
             did,
             attacker: part.attacker,
+            ties: part.ties.clone(),
+            published: part.published.clone(),
         }
     }
 
@@ -381,7 +392,10 @@ impl Renamed {
 impl SavedState {
     pub(super) fn check(&self) -> Result<(), Misfit> {
         self.population.check()?;
-        ensure(self.parts.len() == self.population.members.len(), "a list")?;
+        ensure(
+            self.parts.len() == self.population.members.len() && self.spawned < 1 << 50,
+            "a list",
+        )?;
         let is_known = |&(stat, owner, cause): &(_, _, Option<_>)| {
             self.stats.has(stat) && cause.into_iter().chain([owner]).all(|who| self.has(who))
         };

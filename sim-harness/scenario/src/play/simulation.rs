@@ -48,12 +48,14 @@ impl Simulation {
                     scene.grid.is_open(cell)
                 });
                 simulation.state.spawn(
+                    scene,
                     id,
                     position,
                     cell.unwrap_or_default().place(scene.grid.area()),
                 );
             }
         }
+        simulation.state.deal_ties(scene);
         simulation
     }
 
@@ -90,15 +92,14 @@ impl Simulation {
     pub fn spawn(&mut self, id: ActorId, kind: &str, place: Place) -> Result<MemberMut<'_>, Error> {
         let kind = self.scene.scope.kinds.require(kind)?;
         self.check_vacancy(id)?;
-        self.state.spawn(id, kind, place);
+        let who = self.state.spawn(&self.scene, id, kind, place);
+        self.state.tie_newcomer(&self.scene, who);
         self.member_mut(id)
     }
 
     /// As [`Population::despawn`]. Actions that are aimed at them fail.
     pub fn despawn(&mut self, id: ActorId) -> Result<(), Error> {
-        let who = self.roster.require(id)?;
-        self.state.fill(who, Default::default(), Default::default());
-        self.state.population.despawn(id)
+        self.state.despawn(id)
     }
 
     /// As [`Population::forget`].

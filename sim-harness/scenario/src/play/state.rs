@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use affect_core::{ActorId, Name, Place};
-use affect_runtime::{ById, CHUNK, EntityId, KindId, Population, ZoneId};
+use affect_runtime::{ById, CHUNK, EntityId, Error, KindId, Population, ZoneId};
 use affect_trace::Log;
 use pathfind::{Cell, Grid, Ground, Sightings};
 
@@ -13,6 +13,7 @@ use super::attributes::Attributes;
 use super::checker::ConditionChecker;
 use super::hosted::Hosted;
 use super::level::Level;
+use super::publishing::{Counts, Earned};
 use super::view::View;
 use crate::definition::ids::{StatId, TeamId};
 use crate::definition::scene::Scene;
@@ -36,10 +37,15 @@ pub(crate) struct State {
     pub(crate) ending: Option<usize>,
     /// How many ticks make the whole run. Expectations fall due then at the latest.
     pub(crate) length: u64,
+    /// How many it has spawned itself, and those of them whom it has removed and has yet to despawn.
+    pub(crate) spawned: u64,
+    pub(crate) removed: Vec<ActorId>,
+    pub(crate) counts: Counts,
     pub(crate) hosted: Hosted,
     pub(crate) agenda: Agenda,
     /// One for each of the population's, and at least one.
     pub(crate) chunks: Vec<Chunk>,
+    pub(crate) earned: Earned,
     changed_cells: Vec<(Cell, Ground)>,
 }
 
@@ -52,6 +58,8 @@ pub(crate) struct Chunk {
     /// Those who are at other actions than others think.
     pub(crate) busied: Vec<EntityId>,
     pub(crate) sighted: Vec<(EntityId, Cell)>,
+    /// Published measures that have changed, by their positions.
+    pub(crate) published: Vec<(EntityId, usize, f64)>,
 }
 
 /// A scene's parts, as its rules work on them.
@@ -79,9 +87,13 @@ impl State {
             verdicts: Vec::new(),
             ending: None,
             length: scene.ticks,
+            spawned: 0,
+            removed: Vec::new(),
+            counts: Counts::default(),
             hosted: Hosted::default(),
             agenda: Agenda::default(),
             chunks: vec![Chunk::default()],
+            earned: Earned::new(),
             changed_cells: Vec::new(),
         };
         state.clear(scene);
@@ -98,6 +110,8 @@ impl State {
         let clock = &mut self.population.roster.clock;
         (clock.tick, clock.stagger, self.population.searches) =
             (scene.tick, scene.stagger, scene.searches);
+        self.population.roster.clock.calendar = scene.scope.calendar;
+        self.counts = Counts::new(scene);
         self.grid = scene.grid.clone();
         self.share_grid(scene.grid.clone());
         (self.attributes, self.activities, self.emptied, self.gates) = Default::default();
@@ -112,10 +126,39 @@ impl State {
         self.agenda = Agenda::new(scene, self.population.next_tick());
     }
 
-    pub(crate) fn spawn(&mut self, id: ActorId, kind: KindId, place: Place) -> EntityId {
-        let who = self.population.enter(id, kind, place, None);
-        self.fill(who, Attributes::default(), Activity::default());
+    /// It draws its stats, but has no ties yet.
+    pub(crate) fn spawn(
+        &mut self,
+        scene: &Scene,
+        id: ActorId,
+        kind: KindId,
+        place: Place,
+    ) -> EntityId {
+        let (who, kind, mut attributes) = (
+            self.population.enter(id, kind, place, None),
+            &scene.kinds[kind],
+            Attributes::default(),
+        );
+        for &(stat, range) in &kind.drawn {
+            attributes.set_stat(
+                stat,
+                range.draw(&mut self.population.rng),
+                kind,
+                scene,
+                None,
+            );
+        }
+        self.fill(who, attributes, Activity::default());
         who
+    }
+
+    pub(crate) fn despawn(&mut self, id: ActorId) -> Result<(), Error> {
+        self.fill(
+            self.population.roster.require(id)?,
+            Attributes::default(),
+            Activity::default(),
+        );
+        self.population.despawn(id)
     }
 
     /// Gives a slot of the population what the scenario adds to it.
@@ -134,10 +177,12 @@ impl State {
             grid: &self.grid,
             attributes: &self.attributes,
             teams: &self.teams,
+            counts: &self.counts,
         }
     }
 
     pub(crate) fn checker<'a>(&'a self, scene: &'a Scene) -> ConditionChecker<'a> {
+        self.counts.forget();
         ConditionChecker {
             view: self.view(scene),
             population: &self.population,

@@ -11,11 +11,15 @@ use crate::expectation::Verdict;
 impl Play<'_> {
     pub(crate) fn tick(&mut self) {
         self.state.population.begin_tick(self.log);
+        self.despawn_removed();
         if self.state.population.has_slots_to_free() {
             self.free_slots();
         }
         self.pass_time();
         self.follow_script();
+        self.state.population.discover(self.log);
+        self.show_all();
+        self.publish();
         self.record_sightings();
         self.decide();
         self.finish_deeds();
@@ -73,6 +77,7 @@ impl Play<'_> {
     }
 
     fn finish_deeds(&mut self) {
+        self.state.counts.forget();
         let mut chunks = std::mem::take(&mut self.state.chunks);
         chunks
             .iter_mut()

@@ -61,10 +61,12 @@ impl Play<'_> {
                 grid,
                 attributes,
                 teams,
+                counts,
                 ..
             },
         ) = (self.scene, &mut *self.state);
         if scene.kinds.iter().any(|(_, kind)| kind.has_stress()) {
+            counts.forget();
             population.take_turns(self.log, repeat(()), |thinker, turn, ()| {
                 strain(
                     thinker.character,
@@ -75,6 +77,7 @@ impl Play<'_> {
                         grid,
                         attributes,
                         teams,
+                        counts,
                     },
                 );
             });
@@ -91,6 +94,7 @@ impl Play<'_> {
                 attributes,
                 activities,
                 teams,
+                counts,
                 chunks,
                 hosted,
                 ..
@@ -99,6 +103,7 @@ impl Play<'_> {
         let parts = chunks
             .iter_mut()
             .zip(activities.as_mut_slice().chunks_mut(CHUNK));
+        counts.forget();
         population.decide(self.log, parts, |thinker, turn, (chunk, activities)| {
             let view = View {
                 scene,
@@ -106,6 +111,7 @@ impl Play<'_> {
                 grid,
                 attributes,
                 teams,
+                counts,
             };
             let (me, kind, activity) = (
                 turn.me,

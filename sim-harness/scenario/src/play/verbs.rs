@@ -1,5 +1,6 @@
 //! One turn of an action: its verb, and then its work. Either is the game's, if that has taken it over.
 
+use std::ops::ControlFlow;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -12,10 +13,12 @@ use appraisal::Performance;
 use behavior_tree::{Status, Value};
 use pathfind::Cell;
 use rand::{Rng, RngExt};
+use smallvec::SmallVec;
 
 use super::activity::{Activity, Task};
 use super::hosted::Hosted;
 use super::view::View;
+use super::viewpoint::Viewpoint;
 use crate::definition::action::Action;
 use crate::definition::ids::ActionId;
 use crate::definition::spec::Verb;
@@ -38,6 +41,9 @@ pub(crate) struct Doer<'a, 't> {
     is_walk_hosted: bool,
     pub(crate) is_work_hosted: bool,
 }
+
+/// How many it keeps away from at once.
+const MOST_THREATS: usize = 16;
 
 /// The arguments that the game is given.
 static ARGUMENTS: LazyLock<[Name; 2]> = LazyLock::new(|| ["duration", "text"].map(Name::new));
@@ -107,7 +113,21 @@ impl<'a, 't> Doer<'a, 't> {
                     || range < NEXT_TO && is_same_spot(place, goal)
             }
         };
-        let is_done = |cell| is_near(cell) != (verb == Verb::Flee);
+        let threats = if verb == Verb::Flee {
+            self.threats(task, goal)
+        } else {
+            SmallVec::new()
+        };
+        let is_done = |cell| match verb {
+            Verb::Flee => {
+                !is_near(cell)
+                    && !threats[1..].iter().any(|&threat| {
+                        view.roster
+                            .is_in_view(on_cell(here, cell), on_cell(here, threat), range)
+                    })
+            }
+            _ => is_near(cell),
+        };
         if verb == Verb::Flee && task.working_since.is_some() || is_done(self.turn.state.path.cell)
         {
             self.turn
@@ -116,9 +136,9 @@ impl<'a, 't> Doer<'a, 't> {
         }
         let has_arrived = match verb {
             Verb::Wait | Verb::Say => return Err(Stuck),
-            _ if self.is_walk_hosted => self.send(task, goal, &is_done)?,
+            _ if self.is_walk_hosted => self.send(task, goal, &threats, &is_done)?,
             Verb::Flee => {
-                self.walking(|walk| walk.away_from(Cell::at(view.place_of(goal, here)), &is_done))?;
+                self.walking(|walk| walk.away_from(&threats, &is_done))?;
                 is_done(self.turn.state.path.cell)
             }
             _ if !matches!(goal, Aim::Zone(_))
@@ -140,6 +160,44 @@ impl<'a, 't> Doer<'a, 't> {
         })
     }
 
+    /// The cell of `goal`, and those of the nearest others in view whom the task's target could mean.
+    fn threats(&self, task: &Task, goal: Aim) -> SmallVec<[Cell; MOST_THREATS]> {
+        let (view, me, here) = (self.view, self.turn.me, self.turn.place());
+        let (sight, mut nearest) = (view.kind(me).sight, SmallVec::<[_; MOST_THREATS]>::new());
+        if let Some(target) = task
+            .target(view, me)
+            .filter(|&target| view.scene.scope.class(target).is_some())
+        {
+            let own = Viewpoint::own(view, me, self.outlook, &self.turn.state.perception);
+            Viewpoint {
+                filter: self.action.choice.filter.as_ref(),
+                ..own
+            }
+            .each(me, target, sight, &mut |other| {
+                let rank = (
+                    view.roster.distance(here, other.place).to_bits(),
+                    other.entity,
+                );
+                let position = nearest.partition_point(|&known| known < rank);
+                // One who runs has its back to them, so its cone does not count.
+                if position < MOST_THREATS - 1
+                    && goal != Aim::Entity(other.entity)
+                    && view.roster.is_in_view(here, other.place, sight)
+                {
+                    nearest.truncate(MOST_THREATS - 2);
+                    nearest.insert(position, rank);
+                }
+                ControlFlow::Continue(())
+            });
+        }
+        let others = nearest.into_iter().map(|(_, other)| view.place(other));
+        [view.place_of(goal, here)]
+            .into_iter()
+            .chain(others)
+            .map(Cell::at)
+            .collect()
+    }
+
     fn gait(&self) -> Gait {
         let own = self.view.kind(self.turn.me).gait;
         Gait {
@@ -155,7 +213,7 @@ impl<'a, 't> Doer<'a, 't> {
             turn: self.turn,
             grid: view.grid,
             costs: &|| view.costs(me, outlook, activity),
-            name: &|aim| view.aim_name(aim),
+            name: &|aim| view.aim_name(aim, Some(me)),
         })
     }
 
@@ -164,6 +222,7 @@ impl<'a, 't> Doer<'a, 't> {
         &mut self,
         task: &Task,
         goal: Aim,
+        threats: &[Cell],
         is_done: &dyn Fn(Cell) -> bool,
     ) -> Result<bool, Stuck> {
         let (view, here, speed) = (self.view, self.turn.place(), self.gait().speed);
@@ -199,7 +258,7 @@ impl<'a, 't> Doer<'a, 't> {
         }
         let to = match is_fleeing {
             true => view.locate(
-                self.walking(|walk| walk.refuge(Cell::at(there), is_done))
+                self.walking(|walk| walk.refuge(threats, is_done))
                     .ok_or(Stuck)?,
                 here,
             ),

@@ -5,10 +5,12 @@ use std::time::Duration;
 use affect_character::Outlook;
 use affect_core::Place;
 use affect_runtime::{Aim, ById, EntityId, Roster, ZoneId, on_cell};
+use affect_trace::prose::filled;
 use pathfind::{Blend, Cell, Grid, Sightings};
 
 use super::activity::Activity;
 use super::attributes::Attributes;
+use super::publishing::Counts;
 use crate::definition::ids::{StatId, TeamId};
 use crate::definition::kind::Kind;
 use crate::definition::scene::Scene;
@@ -20,6 +22,7 @@ pub(crate) struct View<'a> {
     pub(crate) grid: &'a Grid,
     pub(crate) attributes: &'a ById<EntityId, Attributes>,
     pub(crate) teams: &'a ById<TeamId, Sightings>,
+    pub(crate) counts: &'a Counts,
 }
 
 impl<'a> View<'a> {
@@ -83,27 +86,32 @@ impl<'a> View<'a> {
         }
     }
 
-    pub(crate) fn aim_name(&self, aim: Aim) -> String {
+    /// A place that is a tie of `who` goes by the tie's name.
+    pub(crate) fn aim_name(&self, aim: Aim, who: Option<EntityId>) -> String {
         match aim {
             Aim::Entity(entity) => self.roster.name(entity),
             Aim::Zone(zone) => self.scene.scope.zones[zone].to_string(),
-            Aim::Place(place) => Cell::at(place).to_string(),
+            Aim::Place(place) => who
+                .into_iter()
+                .flat_map(|who| &self.attributes[who].ties)
+                .find(|(_, tied)| tied.as_place() == Some(place))
+                .map_or_else(|| Cell::at(place).to_string(), |(tie, _)| tie.to_string()),
         }
     }
 
-    /// `text` with its placeholders filled. A name is not searched for further ones.
+    /// `text` with its placeholders filled.
     pub(crate) fn phrase(
         &self,
         text: &str,
         source: Option<EntityId>,
         target: Option<Aim>,
     ) -> String {
+        let target = target.map_or_else(
+            || "nobody".to_owned(),
+            |target| self.aim_name(target, source),
+        );
         let source = source.map_or_else(|| "someone".to_owned(), |source| self.roster.name(source));
-        let target = target.map_or_else(|| "nobody".to_owned(), |target| self.aim_name(target));
-        let parts = text
-            .split("{self}")
-            .map(|part| part.replace("{target}", &target));
-        parts.collect::<Vec<_>>().join(&source)
+        filled(text, &source, &target)
     }
 
     /// What each cell costs to `who`, whose `outlook` and `activity` these are.

@@ -1,14 +1,13 @@
-//! The world as one entity sees it: whom a target means, and how true a condition is.
-
-use std::ops::ControlFlow;
+//! The world as one entity sees it: how true a condition is.
 
 use affect_character::Outlook;
 use affect_core::{EmotionView, Intensity};
-use affect_runtime::{Aim, Contact, EntityId, Marker, NEXT_TO, Perception, is_same_spot};
+use affect_runtime::{Aim, Contact, EntityId, NEXT_TO, Perception, is_same_spot};
 use pathfind::Cell;
 
 use super::view::View;
 use crate::definition::condition::{Condition, Measure, Test};
+use crate::definition::spec::ClockUnit;
 use crate::definition::target::{Quarry, Target};
 
 #[derive(Clone, Copy)]
@@ -21,6 +20,10 @@ pub(crate) struct Viewpoint<'a> {
     pub(crate) perception: Option<&'a Perception>,
     /// What `target` means.
     pub(crate) aim: Option<Aim>,
+    /// Only those of whom this holds are found or counted.
+    pub(crate) filter: Option<&'a Condition>,
+    /// Within a filter or a score, whom it is asked of. What is about `target` is still asked of `me`.
+    pub(crate) candidate: Option<EntityId>,
 }
 
 impl<'a> Viewpoint<'a> {
@@ -32,6 +35,8 @@ impl<'a> Viewpoint<'a> {
             outlook: None,
             perception: None,
             aim: None,
+            filter: None,
+            candidate: None,
         }
     }
 
@@ -49,18 +54,19 @@ impl<'a> Viewpoint<'a> {
         }
     }
 
-    pub(crate) fn holds(self, condition: &Condition) -> bool {
+    pub(crate) fn holds(self, condition: &'a Condition) -> bool {
         self.truth(condition) >= 0.5
     }
 
     /// From 0 to 1. Conjunction is a product, as in behavior networks.
-    pub(crate) fn truth(self, condition: &Condition) -> f32 {
+    pub(crate) fn truth(self, condition: &'a Condition) -> f32 {
         let View { scene, roster, .. } = *self.view;
         let unless_zero = |product: f32| (product > 0.0).then_some(product);
         match condition {
             Condition::Named(id) => {
                 let answer = self
-                    .me
+                    .candidate
+                    .or(self.me)
                     .and_then(|me| roster.entities[me].answer(scene.scope.conditions[*id].tag()));
                 answer.map_or_else(|| self.truth(&scene.conditions[*id]), Intensity::get)
             }
@@ -77,127 +83,120 @@ impl<'a> Viewpoint<'a> {
                     })
                     .unwrap_or(0.0)
             }
-            Condition::Of(target, inner) => {
-                let itself = self
-                    .me
-                    .filter(|&me| *target == Target::Kind(roster.entities[me].kind));
-                match self.find(*target).and_then(Aim::entity).or(itself) {
-                    Some(other) if Some(other) == self.me => self.truth(inner),
-                    Some(other) => Self {
-                        aim: self.aim,
-                        ..Self::of(self.view, Some(other))
-                    }
-                    .truth(inner),
-                    None => 0.0,
-                }
-            }
-            Condition::Measured(measure, test) => {
-                test.truth(self.measure(measure, test).unwrap_or(0.0))
+            Condition::Of(target, inner) => self
+                .turned_to(*target)
+                .map_or(0.0, |other| other.truth(inner)),
+            Condition::Measured(_, test, _) => test.truth(self.reading(condition)),
+            Condition::Compared(sides, ways) => {
+                let [own, bound] = sides.each_ref().map(|side| self.number(side));
+                own.partial_cmp(&bound)
+                    .is_some_and(|way| ways.contains(&way))
+                    .into()
             }
         }
     }
 
-    pub(crate) fn find(self, target: Target) -> Option<Aim> {
-        let (roster, class) = (self.view.roster, self.view.scene.scope.class(target));
-        let Some(me) = self.me else {
-            return roster.members(class?).next().map(Aim::Entity);
-        };
-        let is_present = |&other: &EntityId| self.view.is_present(other);
-        let entity = match target {
-            Target::Zone(zone) => return Some(Aim::Zone(zone)),
-            Target::Place(place) => return Some(Aim::Place(place)),
-            Target::LastKnown(quarry) => {
-                return Perception::foremost(self.contacts(quarry))
-                    .map(|contact| Aim::Place(contact.place));
+    /// What a measure with no bounds comes to, or else how true the condition is.
+    pub(crate) fn number(self, condition: &'a Condition) -> f64 {
+        match condition {
+            Condition::Named(id) => self.number(&self.view.scene.conditions[*id]),
+            Condition::Of(target, inner) => self
+                .turned_to(*target)
+                .map_or(0.0, |other| other.number(inner)),
+            Condition::Measured(_, Test::Positive | Test::OwnValue, _) => {
+                self.read(condition, usize::MAX)
             }
-            Target::Aimed => return self.aim,
-            Target::Me => Some(me),
-            Target::Startler => roster
-                .find(self.outlook?.stimulus()?.source?)
-                .filter(is_present),
-            Target::Attacker => self.view.attributes[me].attacker.filter(is_present),
-            Target::Foe | Target::Friend | Target::Anyone | Target::Group(_) | Target::Kind(_) => {
-                let eye = roster.marker(me);
-                let nearest = |range, accept: &dyn Fn(&Marker) -> bool| {
-                    roster.nearest(class?, eye.place, range, |other| {
-                        other.entity != me && accept(other)
-                    })
-                };
-                let seen = nearest(self.view.kind(me).sight, &|other| {
-                    self.fits(other.entity, target) && roster.sees(&eye, other.place)
-                });
-                seen.or_else(|| {
-                    matches!(target, Target::Kind(_)).then(|| nearest(f32::INFINITY, &|_| true))?
+            _ => self.truth(condition).into(),
+        }
+    }
+
+    /// The number that a measured condition tests. Counting stops where the test needs no more.
+    #[inline]
+    fn reading(self, condition: &'a Condition) -> f64 {
+        match condition {
+            Condition::Measured(_, test, _) => self.read(condition, test.enough()),
+            _ => 0.0,
+        }
+    }
+
+    /// The same for a measure to publish, which may be scored as well as tested.
+    pub(crate) fn published_number(self, condition: &'a Condition) -> f64 {
+        match condition {
+            Condition::Measured(_, Test::Positive, _) => self.number(condition),
+            _ => self.reading(condition),
+        }
+    }
+
+    fn read(self, condition: &'a Condition, enough: usize) -> f64 {
+        let (view, Condition::Measured(measure, _, filter)) = (self.view, condition) else {
+            return 0.0;
+        };
+        if let Some(candidate) = self
+            .candidate
+            .filter(|_| measure.target() != Some(Target::Aimed))
+        {
+            return Self::of(view, Some(candidate)).read(condition, enough);
+        }
+        let own = Self {
+            filter: filter.as_deref(),
+            candidate: None,
+            ..self
+        };
+        let position = |all: &[Condition]| all.iter().position(|known| known == condition);
+        let published = || {
+            view.attributes[self.me?]
+                .published
+                .get(position(&view.scene.published.personal)?)
+                .copied()
+        };
+        let number = match *measure {
+            Measure::Count(target) if filter.is_some() => {
+                view.scene.scope.class(target).map(|class| {
+                    view.counts
+                        .get_or(position(&view.scene.published.counts), || {
+                            view.roster
+                                .members(class)
+                                .filter(|&other| own.passes(other))
+                                .count()
+                        })
                 })
             }
-        };
-        entity.map(Aim::Entity)
-    }
-
-    /// Visits the others within `range` of `me` that `target` could mean, walls or not, in no order.
-    pub(crate) fn each(
-        self,
-        me: EntityId,
-        target: Target,
-        range: f32,
-        visit: &mut dyn FnMut(&Marker) -> ControlFlow<()>,
-    ) {
-        let (roster, here) = (self.view.roster, self.view.place(me));
-        let mut visit =
-            |other: &Marker, _| match other.entity != me && self.fits(other.entity, target) {
-                true => visit(other),
-                false => ControlFlow::Continue(()),
-            };
-        if let Some(class) = self.view.scene.scope.class(target) {
-            let _ = roster.try_each_near(Some(class), here, range, visit);
-        } else if let Some(other) = self.find(target).and_then(Aim::entity)
-            && self.view.is_present(other)
-            && roster.distance(here, self.view.place(other)) <= range
-        {
-            let _ = visit(&roster.marker(other), 0.0);
-        }
-    }
-
-    /// How many of those `accept` takes, or as many as `test` needs to know of.
-    fn count(
-        self,
-        me: EntityId,
-        target: Target,
-        range: f32,
-        test: &Test,
-        accept: impl Fn(&Marker) -> bool,
-    ) -> f64 {
-        let (mut count, enough) = (0, test.enough());
-        self.each(me, target, range, &mut |other| {
-            count += usize::from(accept(other));
-            if count < enough {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
+            Measure::Reputation(_) => published(),
+            _ if self.outlook.is_none() && (measure.is_private() || filter.is_some()) => {
+                published().or_else(|| own.measure(measure, enough))
             }
-        });
-        count as f64
+            _ => own.measure(measure, enough),
+        };
+        number.unwrap_or(0.0)
     }
 
-    /// Whether `other`, who is of the target's class, is the foe or friend that it may ask for.
-    #[inline]
-    fn fits(self, other: EntityId, target: Target) -> bool {
-        let standing = || {
-            self.outlook.map_or(0.0, |outlook| {
-                outlook
-                    .standing(&self.view.roster.entities[other].actor)
-                    .get()
-            })
+    /// The viewpoint of the one whom `target` means.
+    fn turned_to(self, target: Target) -> Option<Self> {
+        let own = match self.candidate {
+            Some(candidate) if !matches!(target, Target::Me | Target::Aimed) => {
+                Self::of(self.view, Some(candidate))
+            }
+            _ => Self {
+                candidate: None,
+                ..self
+            },
         };
-        match target {
-            Target::Foe => standing() < 0.0,
-            Target::Friend => standing() > 0.0,
-            _ => true,
-        }
+        let itself = own
+            .me
+            .filter(|&me| target == Target::Kind(self.view.roster.entities[me].kind));
+        let other = own.find(target).and_then(Aim::entity).or(itself)?;
+        Some(if Some(other) == own.me {
+            own
+        } else {
+            Self {
+                aim: own.aim,
+                ..Self::of(self.view, Some(other))
+            }
+        })
     }
 
     /// Those that it has seen or heard.
-    fn contacts(self, quarry: Quarry) -> impl Iterator<Item = &'a Contact> {
+    pub(crate) fn contacts(self, quarry: Quarry) -> impl Iterator<Item = &'a Contact> {
         let (roster, target) = (self.view.roster, quarry.into());
         let known = self.perception.zip(self.view.scene.scope.class(target));
         let contacts = known
@@ -212,10 +211,14 @@ impl<'a> Viewpoint<'a> {
     }
 
     /// `None` where there is nothing to measure.
-    fn measure(self, measure: &Measure, test: &Test) -> Option<f64> {
+    fn measure(self, measure: &Measure, enough: usize) -> Option<f64> {
         let (view, roster) = (self.view, self.view.roster);
+        let date = || Some(roster.clock.calendar?.date(view.now()));
         let me = match *measure {
-            Measure::Clock => return Some(view.now().as_secs_f64()),
+            Measure::Clock(ClockUnit::Seconds) => return Some(view.now().as_secs_f64()),
+            Measure::Clock(ClockUnit::Hour) => return Some(date()?.hour()),
+            Measure::Clock(ClockUnit::Day) => return Some(date()?.day() as f64),
+            Measure::During(hours) => return Some(hours.hold(date()?).into()),
             Measure::Count(target) => {
                 return Some(roster.count(view.scene.scope.class(target)?) as f64);
             }
@@ -235,14 +238,14 @@ impl<'a> Viewpoint<'a> {
                 me,
                 target,
                 limited(view.kind(me).sight, within),
-                test,
+                enough,
                 |other| roster.sees(&eye, other.place),
             ),
             Measure::SeenBy(target, within) => self.count(
                 me,
                 target,
                 limited(view.scene.longest_sight, within),
-                test,
+                enough,
                 |other| {
                     view.scene.kinds[other.kind].archetype.is_some() && roster.sees(other, here)
                 },
@@ -299,7 +302,9 @@ impl<'a> Viewpoint<'a> {
             }
             Measure::Doing(action) => view.attributes[me].doing.contains(&action).into(),
             Measure::Did(action) => view.attributes[me].did(action).into(),
-            Measure::Clock | Measure::Count(_) => return None,
+            Measure::Clock(_) | Measure::During(_) | Measure::Count(_) | Measure::Reputation(_) => {
+                return None;
+            }
         })
     }
 }

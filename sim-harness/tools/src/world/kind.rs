@@ -180,6 +180,7 @@ impl dyn Run + '_ {
             title: info.title.clone(),
             seed: Some(seed),
             characters: Some(self.characters()),
+            calendar: self.world().calendar(),
             ..Header::default()
         }
     }

@@ -1,6 +1,7 @@
 //! Telling of each tick, as a story or as JSON Lines, in any world that notes only common facts.
 
 use affect_core::ActorId;
+use affect_report::digest::Digest;
 use affect_report::json_lines;
 use affect_report::length::Length;
 use affect_report::spotlight::Spotlight;
@@ -13,6 +14,9 @@ use crate::io::output::Output;
 #[derive(Debug)]
 pub(crate) struct Narrator {
     story: Story,
+    /// In place of the story, with the day that it is telling of.
+    digest: Option<(Digest, Option<u64>)>,
+    has_told_a_day: bool,
     spotlight: Option<Spotlight>,
 }
 
@@ -21,8 +25,45 @@ impl Narrator {
     pub(crate) fn new(length: Length, star: Option<ActorId>, world: &dyn World) -> Self {
         Self {
             story: Story::new(length, star, world),
+            digest: None,
+            has_told_a_day: false,
             spotlight: star.map(Spotlight::on),
         }
+    }
+
+    /// One that tells only the turning points.
+    pub(crate) fn of_digest(star: Option<ActorId>, world: &dyn World) -> Self {
+        Self {
+            digest: Some((Digest::new(star, world), None)),
+            ..Self::new(Length::Short, star, world)
+        }
+    }
+
+    /// Tells what a digest has kept for the end of the day.
+    pub(crate) fn flush(&mut self, world: &dyn World, output: &mut Output) -> Result<(), Failure> {
+        let Some((digest, day @ Some(_))) = &mut self.digest else {
+            return Ok(());
+        };
+        let census = self.spotlight.as_mut().map(|spotlight| {
+            format!(
+                "By the end of day {}: {}",
+                day.unwrap_or(1),
+                spotlight.count(world).words()
+            )
+        });
+        *day = None;
+        let lines = Vec::from_iter(digest.take_lines(world).into_iter().chain(census));
+        let gap = (!lines.is_empty() && std::mem::replace(&mut self.has_told_a_day, true))
+            .then(String::new);
+        output.say_all(gap.into_iter().chain(lines))
+    }
+
+    /// What a digest ends with.
+    pub(crate) fn regards(&self, world: &dyn World) -> Vec<String> {
+        self.digest
+            .as_ref()
+            .map(|(digest, _)| digest.regards(world))
+            .unwrap_or_default()
     }
 
     pub(crate) fn star(&self) -> Option<ActorId> {
@@ -37,6 +78,24 @@ impl Narrator {
         output: &mut Output,
     ) -> Result<(), Failure> {
         let records = records.iter().filter(|record| !record.fact.is_detail());
+        let today = world
+            .calendar()
+            .map_or(1, |calendar| calendar.date(world.now()).day());
+        if self
+            .digest
+            .as_ref()
+            .is_some_and(|(_, day)| day.is_some_and(|day| day != today))
+        {
+            self.flush(world, output)?;
+        }
+        if let Some((digest, day)) = self.digest.as_mut().filter(|_| !output.is_json()) {
+            *day = Some(today);
+            match &mut self.spotlight {
+                Some(spotlight) => digest.read(&spotlight.pick(records), world),
+                None => digest.read(&Vec::from_iter(records), world),
+            }
+            return Ok(());
+        }
         let (records, census) = match &mut self.spotlight {
             Some(spotlight) => (spotlight.pick(records), spotlight.census(world)),
             None => (records.collect(), None),

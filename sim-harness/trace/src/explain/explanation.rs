@@ -11,7 +11,7 @@ use crate::line::Entry;
 /// mood, choice and route. It prints as a few short paragraphs, whose wording may change.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
-    reasons: Reasons,
+    pub(super) reasons: Reasons,
     mood: Option<Name>,
     emotions: Vec<(Name, f64)>,
     action: Option<Name>,

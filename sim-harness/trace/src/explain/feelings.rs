@@ -129,6 +129,10 @@ fn occasion(feeling: &Feeling) -> String {
         (_, Some(teller)) => format!("it heard from {teller} of {event}"),
         (Channel::Recall, _) => format!("the place brought back {event}"),
         (Channel::Blame, _) => format!("it learned of {event}"),
+        (Channel::Contagion, _) => format!(
+            "it saw how {} felt",
+            feeling.cause.about.as_ref().map_or("another", Name::as_str)
+        ),
         (Channel::Timeout, _) => format!("the time for {tag} ran out"),
         _ if feeling.event.is_none() && feeling.cause.kind == Ground::Prospect => {
             format!("it thought of what becomes of {tag}")
@@ -169,6 +173,8 @@ fn appraisal(feeling: &Feeling, me: &Name) -> String {
             format!("Its verdict on the deed ({size:.2}) joins its feeling over {tag}")
         }
         Ground::Rule => format!("Its rule {tag} gives {size:.2}"),
+        Ground::Soothing => format!("Its rule {tag} soothes it by {size:.2}"),
+        Ground::Contagion => format!("It comes to feel {size:.2} of what another does"),
         Ground::Other => format!("It rates {tag} {value:+.2}"),
     };
     let weight = match (cause.kind, feeling.other(me)) {
@@ -178,6 +184,8 @@ fn appraisal(feeling: &Feeling, me: &Name) -> String {
             ", and whom that befell and how well it can cope make {:.2} of it {}",
             cause.weight, feeling.emotion
         ),
+        (Ground::Soothing, _) => format!(", and there was {:.2} to soothe", cause.weight),
+        (Ground::Contagion, _) => format!(", of which this step is {:.2}", cause.weight),
         (Ground::Rule, _) if cause.weight < 1.0 => {
             format!(", and the one whom it befell counts {:.2}", cause.weight)
         }

@@ -4,6 +4,7 @@ mod choice;
 mod explanation;
 mod feelings;
 mod moment;
+mod relation;
 mod route;
 mod sentence;
 mod tree;
@@ -18,6 +19,7 @@ use crate::prose::{listed, quoted};
 pub use explanation::Explanation;
 pub use feelings::{coping_words, response_words};
 pub use moment::Moment;
+pub use relation::RelationInquiry;
 pub use sentence::Sentence;
 
 /// An explanation by its parts.
@@ -45,6 +47,8 @@ pub enum Topic {
     Choice,
     /// Why it goes the way that it does.
     Route,
+    /// Why it likes or dislikes someone.
+    Relation,
 }
 
 impl Topic {
@@ -59,7 +63,7 @@ impl Topic {
 
     /// In lower case.
     pub fn name(self) -> &'static str {
-        ["feelings", "mood", "stress", "choice", "route"][self as usize]
+        ["feelings", "mood", "stress", "choice", "route", "relation"][self as usize]
     }
 
     /// Whether such an entry can change what there is to say on this topic.
@@ -131,6 +135,7 @@ impl Moment {
             Topic::Mood => feelings::mood(self).unwrap_or_default(),
             Topic::Stress => feelings::stress(self),
             Topic::Choice => choice::choices(self),
+            Topic::Relation => Vec::new(),
             Topic::Route => route::route(self).unwrap_or_default(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use affect_core::Name;
+use affect_core::{Calendar, Name, seconds};
 use hashbrown::HashMap;
 
 use crate::latest::Latest;
@@ -14,6 +14,7 @@ use crate::prose::rounded;
 pub struct Moment {
     pub(crate) who: Name,
     unit: String,
+    calendar: Option<Calendar>,
     pub(crate) latest: Latest,
     pub(crate) trees: HashMap<usize, Arc<Outline>>,
     /// The last tick of which anything is known, and its time.
@@ -25,6 +26,7 @@ impl Moment {
         Self {
             who,
             unit: header.unit.clone().unwrap_or_else(|| "s".to_owned()),
+            calendar: header.calendar,
             latest: Latest::default(),
             trees: HashMap::new(),
             clock: (0, 0.0),
@@ -36,7 +38,10 @@ impl Moment {
         self.clock = (line.tick, line.at);
         match (&line.entry, &line.who) {
             (Entry::Tree(outline), _) => self.learn(Arc::new(outline.clone())),
-            (Entry::Heat(_) | Entry::Relation { .. } | Entry::Moved { .. }, _) => {}
+            (
+                Entry::Heat(_) | Entry::Shift(_) | Entry::Relation { .. } | Entry::Moved { .. },
+                _,
+            ) => {}
             (_, Some(who)) if *who == self.who => self.latest.add(line.clone()),
             _ => {}
         }
@@ -59,6 +64,9 @@ impl Moment {
     }
 
     pub fn time(&self, at: f64) -> String {
-        format!("{} {}", rounded((at * 100.0).round() / 100.0), self.unit)
+        match self.calendar.zip(seconds(at).ok()) {
+            Some((calendar, at)) => calendar.date(at).to_string(),
+            None => format!("{} {}", rounded((at * 100.0).round() / 100.0), self.unit),
+        }
     }
 }

@@ -10,8 +10,9 @@ use brains::Brains;
 use feelings::FeelingsFollower;
 use pathfind::Cell;
 
+use crate::describe::summary;
 use crate::fact::Fact;
-use crate::line::{Entry, Heat, State};
+use crate::line::{Entry, Heat, Shift, State};
 use crate::moods::MoodFollower;
 use crate::names::Names;
 use crate::notes::Notes;
@@ -133,6 +134,22 @@ impl Follower {
                     amount: rounded(amount.get()),
                     text: cause.clone(),
                 });
+            }
+            Fact::Related {
+                other,
+                from,
+                to,
+                ref cause,
+            } => {
+                let deed = noticed.filter(|_| cause.is_none());
+                entries.push(Entry::Shift(Box::new(Shift {
+                    with: names.name_of(other),
+                    from: roughly(from.get()),
+                    to: roughly(to.get()),
+                    event: deed
+                        .map(|deed| summary(deed, &names.words, |actor| names.name_of(actor))),
+                    text: cause.clone(),
+                })));
             }
             Fact::Coped(ref coping) => self.feelings.coped(**coping, entries),
             Fact::Responded {

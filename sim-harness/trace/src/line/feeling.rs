@@ -49,6 +49,8 @@ pub enum Ground {
     Preference,
     Prospect,
     Rule,
+    Soothing,
+    Contagion,
     #[serde(other)]
     Other,
 }
@@ -61,6 +63,7 @@ pub enum Channel {
     Recall,
     Blame,
     Timeout,
+    Contagion,
     #[serde(other)]
     Senses,
 }
@@ -142,7 +145,41 @@ pub struct Recollection {
     pub emotions: Table<f64>,
 }
 
+/// One step of a relation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shift {
+    pub with: Name,
+    pub from: f64,
+    pub to: f64,
+    /// The deed that it comes of. One with no source is no longer laid at their door.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub event: Option<EventSummary>,
+    /// Or else a sentence on what did it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+/// One telling of a story.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gossip {
+    pub teller: Name,
+    pub hearer: Name,
+    pub event: EventSummary,
+    #[serde(rename = "believed")]
+    pub is_believed: bool,
+    /// The teller gives it as what it saw or did itself.
+    #[serde(rename = "first_hand")]
+    pub is_first_hand: bool,
+    #[serde(rename = "lie")]
+    pub is_lie: bool,
+}
+
 impl MoodChange {
+    /// Whether it is to an everyday mood that no emotion leads to, such as `calm`.
+    pub fn is_rest(&self) -> bool {
+        self.rest.is_some() && !self.is_led
+    }
+
     /// The pushes that are worth naming, most first.
     pub fn causes(&self) -> impl Iterator<Item = &Push> {
         let ranked = self.pushes.iter().enumerate();
@@ -163,6 +200,7 @@ impl Feeling {
     pub(crate) fn occasion(&self, me: &Name) -> String {
         let tag = quoted(&self.cause.tag);
         let why = match (self.cause.kind, self.other(me)) {
+            (Ground::Contagion, Some(other)) => format!("caught from {other}"),
             (Ground::Object, _) => format!("at the sight of {tag}"),
             (Ground::Consequence | Ground::Goal, Some(other)) => {
                 format!("over {tag} for {other}, a {}", self.side())

@@ -7,7 +7,7 @@ mod place;
 use std::io::{self, Write};
 
 use affect_character::Outlook;
-use affect_core::{Emotion, EmotionView, Format, Name, Table};
+use affect_core::{Calendar, Emotion, EmotionView, Format, Name, Table};
 use appraisal::{CopingMode, Response};
 use behavior_tree::Status;
 use serde::{Deserialize, Serialize};
@@ -19,7 +19,8 @@ pub use choice::{
     Weight,
 };
 pub use feeling::{
-    Cause, Channel, EventSummary, Feeling, Ground, MoodCause, MoodChange, Push, Recollection,
+    Cause, Channel, EventSummary, Feeling, Gossip, Ground, MoodCause, MoodChange, Push,
+    Recollection, Shift,
 };
 pub use place::{Cost, Detour, Heat, Map, Route, Zone};
 
@@ -38,6 +39,8 @@ pub struct Header {
     /// What `at` counts, if not seconds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unit: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calendar: Option<Calendar>,
 }
 
 /// Every other line.
@@ -95,6 +98,8 @@ pub enum Entry {
         with: Name,
         relation: f64,
     },
+    Shift(Box<Shift>),
+    Gossip(Box<Gossip>),
     Choice(Box<Choice>),
     Began {
         action: Name,

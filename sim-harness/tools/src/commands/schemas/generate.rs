@@ -48,7 +48,7 @@ const EXTENDING: [(&str, &str); 8] = [
 ];
 
 /// Where the path of a file may stand for what it holds.
-const PATHS: [&str; 13] = [
+const PATHS: [&str; 14] = [
     "/CharacterSpec/properties/profile",
     "/CharacterSpec/properties/routes",
     "/ProfileSpec/properties/models/additionalProperties",
@@ -58,6 +58,7 @@ const PATHS: [&str; 13] = [
     "/BattleSpec/properties/troops/additionalProperties",
     "/BattleSpec/properties/minds/additionalProperties",
     "/BattleSpec/properties/learning",
+    "/NestedSpec/properties/trees/additionalProperties",
     "/TroopSpec/properties/profile",
     "/MindSpec/properties/trees/additionalProperties/properties/movement",
     "/MindSpec/properties/trees/additionalProperties/properties/combat",

@@ -4,12 +4,17 @@ use affect_core::ActorId;
 use affect_scenario::Simulation;
 use affect_trace::World;
 use affect_trace::prose::rounded;
+use hashbrown::HashMap;
 use pathfind::Cell;
 use serde_json::{Map, Value, json};
 
 pub(crate) fn epilogue(world: &Simulation) -> Vec<String> {
     const NAMED_ONE_BY_ONE: usize = 8;
     let mut rows = Vec::new();
+    let mut all = HashMap::<_, Vec<ActorId>>::new();
+    world
+        .members()
+        .for_each(|member| all.entry(member.kind()).or_default().push(member.id()));
     let mood = |who| {
         world
             .mood(who)
@@ -22,14 +27,15 @@ pub(crate) fn epilogue(world: &Simulation) -> Vec<String> {
         .iter()
         .filter(|(_, kind)| kind.archetype.is_some())
     {
-        if kind.ids().len() > NAMED_ONE_BY_ONE {
+        let ids = all.remove(&kind.name).unwrap_or_default();
+        if ids.len() > NAMED_ONE_BY_ONE {
             let moods = kind
                 .moods()
                 .iter()
                 .map(|mood| mood.name().as_str())
                 .chain(["gone"]);
             let counts = moods
-                .map(|name| (kind.ids().filter(|&who| mood(who) == name).count(), name))
+                .map(|name| (ids.iter().filter(|&&who| mood(who) == name).count(), name))
                 .filter(|&(count, _)| count > 0);
             rows.push((
                 kind.name.to_string(),
@@ -39,7 +45,7 @@ pub(crate) fn epilogue(world: &Simulation) -> Vec<String> {
             ));
             continue;
         }
-        for who in kind.ids() {
+        for who in ids {
             let stats = world.stats(who).into_iter().zip(kind.stats.as_slice());
             let changed =
                 stats.filter(|((_, value), start)| world.is_present(who) && value != *start);

@@ -47,7 +47,10 @@ impl Scenario for GridScenario {
             .scene
             .spotlight
             .filter(|_| length != Some(Length::Whole));
-        let narrator = length.map(|length| Narrator::new(length, star, &world));
+        let narrator = length.map(|length| match length {
+            Length::Short if self.scene.is_told_as_digest => Narrator::of_digest(star, &world),
+            _ => Narrator::new(length, star, &world),
+        });
         Ok(Box::new(GridRun {
             world,
             unheeded: Default::default(),
@@ -106,9 +109,16 @@ impl Run for GridRun {
     }
 
     fn tell(&mut self, records: &[Record], output: &mut Output) -> Result<(), Failure> {
-        self.narrator.as_mut().map_or(Ok(()), |narrator| {
-            narrator.tell(records, &self.world, output)
-        })
+        let goes_on = self.goes_on();
+        let Some(narrator) = &mut self.narrator else {
+            return Ok(());
+        };
+        narrator.tell(records, &self.world, output)?;
+        if goes_on {
+            Ok(())
+        } else {
+            narrator.flush(&self.world, output)
+        }
     }
 
     fn ending(&self) -> Option<(usize, String)> {
@@ -166,10 +176,19 @@ pub(crate) fn close(
 ) -> Result<(), Failure> {
     let seconds = rounded(world.ticks() as f64 * world.scene().tick.as_secs_f64());
     let ending = world.ending().map(|name| format!(" ({name})"));
-    output.say(format_args!(
-        "After {seconds} s{}:",
-        ending.unwrap_or_default()
-    ))?;
+    let regards = narrator
+        .map(|narrator| narrator.regards(world))
+        .unwrap_or_default();
+    if !regards.is_empty() {
+        output.say("Who has come to like or dislike whom:")?;
+        output.say_all(regards)?;
+        output.say("")?;
+    }
+    let when = world.calendar().map_or_else(
+        || format!("After {seconds} s"),
+        |calendar| format!("At {}", calendar.date(world.next_tick())),
+    );
+    output.say(format_args!("{when}{}:", ending.unwrap_or_default()))?;
     output.say_all(epilogue(world))?;
     let is_followed = |&who: &ActorId| {
         narrator.is_some_and(|narrator| narrator.star().is_none_or(|star| star == who))
