@@ -1,4 +1,4 @@
-//! Plays `crowd` at two sizes and on two threads, and sets the costs side by side.
+//! Plays `crowd` at two sizes and on two threads, and `questions.toml` at two densities, and sets the costs side by side.
 
 use std::path::Path;
 
@@ -36,7 +36,7 @@ impl Stats {
 
 pub(crate) fn run(shell: &Shell, rounds: u8, as_json: bool) -> Result<()> {
     let harness = harness::build(shell, Build::Release)?;
-    let play = |characters, threads| play(shell, &harness, characters, threads);
+    let play = |characters, threads| play(shell, &harness, &["crowd"], characters, threads);
     let round = || -> Result<_> { Ok([play(10_000, 1)?, play(100_000, 1)?, play(100_000, 2)?]) };
     let mut best = round()?;
     for _ in 1..rounds {
@@ -80,16 +80,64 @@ pub(crate) fn run(shell: &Shell, rounds: u8, as_json: bool) -> Result<()> {
             "0.9 to 1.1",
         ),
     ] {
-        if as_json {
-            println!(
-                "{}",
-                json!({ "name": name, "ratio": (ratio * 100.0).round() / 100.0 })
+        print_ratio(name, ratio, goal, as_json);
+    }
+    questions(shell, &harness, rounds, as_json)
+}
+
+/// A question should cost in proportion to those near, and not to the population.
+fn questions(shell: &Shell, harness: &Path, rounds: u8, as_json: bool) -> Result<()> {
+    for question in [
+        "filter",
+        "count",
+        "comparison",
+        "target",
+        "score",
+        "margin",
+        "reputation",
+    ] {
+        let time = |in_a_block: u8, characters| -> Result<f64> {
+            let (action, count) = (
+                format!("--set=characters.folk.brain.root.action={question}"),
+                format!("--set=characters.folk.count={in_a_block}"),
             );
-        } else {
-            println!("{name:24} {ratio:5.2}×  goal: {goal}");
-        }
+            (0..rounds).try_fold(f64::INFINITY, |least, _| {
+                let stats = play(
+                    shell,
+                    harness,
+                    &["xtask/questions.toml", &action, &count],
+                    characters,
+                    1,
+                )?;
+                Ok(least.min(stats.microseconds()))
+            })
+        };
+        let (plain, dense, large) = (time(4, 2_000)?, time(40, 2_000)?, time(4, 20_000)?);
+        print_ratio(
+            &format!("{question}/density"),
+            dense / plain,
+            "at most 10",
+            as_json,
+        );
+        print_ratio(
+            &format!("{question}/population"),
+            large / plain,
+            "at most 1.5",
+            as_json,
+        );
     }
     Ok(())
+}
+
+fn print_ratio(name: &str, ratio: f64, goal: &str, as_json: bool) {
+    if as_json {
+        println!(
+            "{}",
+            json!({ "name": name, "ratio": (ratio * 100.0).round() / 100.0 })
+        );
+    } else {
+        println!("{name:24} {ratio:5.2}×  goal: {goal}");
+    }
 }
 
 fn print_row(stats: &Stats) {
@@ -106,11 +154,17 @@ fn print_row(stats: &Stats) {
     );
 }
 
-fn play(shell: &Shell, harness: &Path, characters: u32, threads: u8) -> Result<Stats> {
+fn play(
+    shell: &Shell,
+    harness: &Path,
+    scenario: &[&str],
+    characters: u32,
+    threads: u8,
+) -> Result<Stats> {
     let (characters, threads) = (characters.to_string(), threads.to_string());
     let told = cmd!(
         shell,
-        "{harness} run crowd --characters {characters} --threads {threads} --quiet --stats --json"
+        "{harness} run {scenario...} --characters {characters} --threads {threads} --quiet --stats --json"
     )
     .read()?;
     let mut lines = told.lines().rev();
