@@ -22,6 +22,8 @@ const SAME_OCCASION: Duration = Duration::from_secs(30);
 
 #[derive(Debug)]
 pub struct Digest {
+    /// When it began to listen.
+    start: Duration,
     moods: Moods,
     stress: StressStory,
     impasses: Impasses,
@@ -68,6 +70,7 @@ struct Upshot {
 impl Digest {
     pub fn new(star: Option<ActorId>, world: &dyn World) -> Self {
         Self {
+            start: world.now(),
             moods: Moods::new(world, star),
             stress: StressStory::default(),
             impasses: Impasses::default(),
@@ -102,12 +105,6 @@ impl Digest {
 
     /// The lines for all that it has read since the last call.
     pub fn take_lines(&mut self, world: &dyn World) -> Vec<String> {
-        let stamp = |at: Duration| {
-            world.calendar().map_or_else(
-                || format!("{:6.1}s", at.as_secs_f64()),
-                |calendar| calendar.date(at).to_string(),
-            )
-        };
         let mut lines = Vec::new();
         for entry in self.entries.drain(..) {
             let spread = entry
@@ -116,7 +113,7 @@ impl Digest {
                 .filter(|later| !later.is_empty())
                 .map(|later| {
                     let until = world.calendar().map_or_else(
-                        || stamp(entry.until),
+                        || stamp(entry.until, world),
                         |calendar| calendar.date(entry.until).time_of_day(),
                     );
                     match entry.is_rumour {
@@ -134,7 +131,7 @@ impl Digest {
                 });
             let results = entry.upshots(world);
             let (stamp, indent) = (
-                stamp(entry.at),
+                stamp(entry.at, world),
                 if entry.text.is_some() { "  " } else { "" },
             );
             let rest = spread
@@ -158,9 +155,19 @@ impl Digest {
         lines
     }
 
-    /// Who has come to like or dislike whom, and why.
+    /// Who has come to like or dislike whom, and why, under a heading.
     pub fn regards(&self, world: &dyn World) -> Vec<String> {
-        self.regards.lines(world)
+        let (lines, is_resumed) = (self.regards.lines(world), !self.start.is_zero());
+        let since = is_resumed.then(|| format!(" since {}", stamp(self.start, world).trim_start()));
+        let heading = format!(
+            "Who has come to like or dislike whom{}:",
+            since.unwrap_or_default()
+        );
+        (!lines.is_empty())
+            .then_some(heading)
+            .into_iter()
+            .chain(lines)
+            .collect()
     }
 
     /// The entry that `record` begins, if it does not belong to the `last`.
@@ -271,18 +278,11 @@ impl Digest {
                         .next()
                         .and_then(|push| push.strongest.as_ref())
                         .is_some_and(is_over_another);
-                let why = is_unclear
-                    .then(|| {
-                        format!(
-                            ", from {}",
-                            if entry.text.is_some() {
-                                emotions(&change)
-                            } else {
-                                causes(&change)
-                            }
-                        )
-                    })
-                    .unwrap_or_default();
+                let why = match (is_unclear, &entry.text) {
+                    (false, _) => String::new(),
+                    (true, Some(_)) => format!(", from {}", emotions(&change)),
+                    (true, None) => format!(", from {}", causes(&change)),
+                };
                 entry.befall(
                     who,
                     None,
@@ -380,20 +380,26 @@ impl Entry {
                 .into_iter()
                 .map(|((words, other), whom)| ((words, whom), other)),
         );
-        let sentence =
-            |((words, whom), others): ((&[String; 2], Vec<ActorId>), Vec<Option<ActorId>>)| {
-                let others = world.names(&Vec::from_iter(others.into_iter().flatten()));
-                format!(
-                    "{} {} {others}",
-                    world.names(&whom),
-                    words[usize::from(whom.len() > 1)]
-                )
-                .trim_end()
-                .to_owned()
-                    + "."
-            };
-        by_who.into_iter().map(sentence).collect()
+        let sentences = by_who.into_iter().map(|((words, whom), others)| {
+            let others = world.names(&Vec::from_iter(others.into_iter().flatten()));
+            format!(
+                "{} {} {others}",
+                world.names(&whom),
+                words[usize::from(whom.len() > 1)]
+            )
+            .trim_end()
+            .to_owned()
+                + "."
+        });
+        sentences.collect()
     }
+}
+
+fn stamp(at: Duration, world: &dyn World) -> String {
+    world.calendar().map_or_else(
+        || format!("{:6.1}s", at.as_secs_f64()),
+        |calendar| calendar.date(at).to_string(),
+    )
 }
 
 /// Coming to rest is one only if that is someone's doing, as with comfort or an apology.

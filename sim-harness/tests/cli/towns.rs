@@ -150,6 +150,24 @@ fn a_character_who_can_do_nothing_is_said_to_once() {
 }
 
 #[test]
+fn the_end_shows_every_drawn_stat() {
+    let scene = "map.rows = '.'\nticks = 1\nstats.coins = {}\ncharacters.f = { count = 8, start = [0, 0], stats.coins = [2, 3] }";
+    let story = Folder::with(&[("s.toml", scene)]).run("run s.toml").ok();
+    assert_eq!(story.matches(", coins ").count(), 8);
+    assert_holds(&story, "coins 2");
+}
+
+#[test]
+fn after_a_resume_the_digest_says_since_when_it_counts() {
+    let folder = Folder::new();
+    folder.run("run tavern -q --ticks 3600 --save s").ok();
+    assert_holds(
+        &folder.run("run --resume s").ok(),
+        "Who has come to like or dislike whom since Day 3, 17:59:",
+    );
+}
+
+#[test]
 fn check_knows_the_likely_mistakes_of_a_town() {
     let base = "map.rows = '...'\nstats.coins = { min = 0, max = 5 }\nevents.theft.action = 'steal'\nthings.chest.start = [2, 0]
         [characters.ann]\nstart = [0, 0]\nprofile.extends = 'stock:person'\nbrain.root.action = 'rob'\n";
@@ -191,6 +209,23 @@ fn check_knows_the_likely_mistakes_of_a_town() {
             "",
             "effects.remove = 'target'\nevidence = 'target'",
             "nobody will see it",
+        ),
+        ("", "evidence = 'chest'", "this spawns another `chest`"),
+        (
+            "names = ['chest']",
+            "",
+            "someone else is called `chest` too",
+        ),
+        ("[calendar]\nday = 3", "", "a tick is longer than an hour"),
+        (
+            "[characters.bob]\nstart = [1, 0]\nbrain.root.action = 'woo'\n[things.ring]\nstart = [1, 0]\nties.owner = 'ann'\n[actions.woo]\ntarget = 'owner'",
+            "",
+            "`bob` has no tie `owner`, so its action `woo` always fails",
+        ),
+        (
+            "",
+            "most = { distance = 'self' }",
+            "who would measure itself",
         ),
         ("", "concerns = 'ann'", "they never find out"),
         (

@@ -221,10 +221,10 @@ fn a_grudge_spreads_to_the_doers_group_but_not_to_ones_own_or_to_those_known_by_
             .relation(mind, &other, Duration::from_secs(3600 * hours))
             .get()
     };
-    // 0.9 × the rate of 0.2 × 0.5, and half of that after `forgiveness`.
+    // 0.9 × the rate of 0.5 × 0.5, and half of that after `forgiveness`.
     assert!(
-        (stands(&mind, member(2, "orcs"), 0) + 0.09).abs() < 1e-6
-            && (stands(&mind, member(2, "orcs"), 1) + 0.045).abs() < 1e-6
+        (stands(&mind, member(2, "orcs"), 0) + 0.225).abs() < 1e-6
+            && (stands(&mind, member(2, "orcs"), 1) + 0.1125).abs() < 1e-6
     );
     assert_eq!(
         [member(3, "town"), member(4, "orcs").named("Ugg")].map(|other| stands(&mind, other, 0)),

@@ -59,6 +59,11 @@ pub struct Kind {
 }
 
 impl Kind {
+    /// Whether each of its members starts with a value of its own.
+    pub fn draws(&self, stat: StatId) -> bool {
+        self.drawn.iter().any(|&(drawn, _)| drawn == stat)
+    }
+
     /// Makes a character of what it has in common with a thing.
     pub(crate) fn character(
         mut self,

@@ -145,6 +145,11 @@ impl Inspection<'_> {
                 filter
                     .iter()
                     .try_for_each(|filter| self.inspect(filter, Candidate, depth))?;
+                match (asker, measure.target()) {
+                    (Counted, Some(Target::Me)) => return Err(NO_ASKER),
+                    (Candidate, Some(Target::Me)) => return Err(OF_ITSELF),
+                    _ => {}
+                }
                 let is_private = condition.is_private(named);
                 match (asker, measure.target() == Some(Target::Aimed)) {
                     (Counted, true) => return Err(NO_ASKER),
@@ -163,6 +168,7 @@ impl Inspection<'_> {
     }
 }
 
+const OF_ITSELF: &str = "a filter or a score is asked of each candidate, who would measure itself here; name `target`, for the asker's measure of the candidate";
 const NO_ASKER: &str =
     "a `count` is the same whoever asks, so its `where` cannot name `self` or `target`; use `sees`";
 

@@ -54,6 +54,7 @@ pub(crate) fn lint(spec: &ScenarioSpec, scene: &Scene) -> Findings {
         }
     }
     social::kinds(spec, scene, &mut linter.findings);
+    social::calendar(scene, &mut linter.findings);
     social::actions(scene, &linter.bounds, &mut linter.findings);
     social::outcomes(spec, scene, &mut linter.findings);
     let Findings { warnings, unused } = &mut linter.findings;

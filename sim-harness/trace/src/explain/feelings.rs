@@ -174,7 +174,9 @@ fn appraisal(feeling: &Feeling, me: &Name) -> String {
         }
         Ground::Rule => format!("Its rule {tag} gives {size:.2}"),
         Ground::Soothing => format!("Its rule {tag} soothes it by {size:.2}"),
-        Ground::Contagion => format!("It comes to feel {size:.2} of what another does"),
+        Ground::Contagion => {
+            format!("Its mood comes to hold {size:.2} as much of that as the other's")
+        }
         Ground::Other => format!("It rates {tag} {value:+.2}"),
     };
     let weight = match (cause.kind, feeling.other(me)) {
@@ -184,8 +186,11 @@ fn appraisal(feeling: &Feeling, me: &Name) -> String {
             ", and whom that befell and how well it can cope make {:.2} of it {}",
             cause.weight, feeling.emotion
         ),
-        (Ground::Soothing, _) => format!(", and there was {:.2} to soothe", cause.weight),
-        (Ground::Contagion, _) => format!(", of which this step is {:.2}", cause.weight),
+        (Ground::Soothing, _) => format!(
+            ", and its mood held {:.2} of what that soothes",
+            cause.weight
+        ),
+        (Ground::Contagion, _) => format!(", and this step towards it counts {:.2}", cause.weight),
         (Ground::Rule, _) if cause.weight < 1.0 => {
             format!(", and the one whom it befell counts {:.2}", cause.weight)
         }

@@ -46,9 +46,10 @@ pub(crate) fn epilogue(world: &Simulation) -> Vec<String> {
             continue;
         }
         for who in ids {
-            let stats = world.stats(who).into_iter().zip(kind.stats.as_slice());
-            let changed =
-                stats.filter(|((_, value), start)| world.is_present(who) && value != *start);
+            let stats = world.stats(who).into_iter().zip(kind.stats.iter());
+            let changed = stats.filter(|((_, value), (stat, start))| {
+                world.is_present(who) && (value != *start || kind.draws(*stat))
+            });
             let stats = changed
                 .map(|((name, value), _)| format!("{name} {}", (value * 100.0).round() / 100.0));
             rows.push((

@@ -180,7 +180,6 @@ pub(crate) fn close(
         .map(|narrator| narrator.regards(world))
         .unwrap_or_default();
     if !regards.is_empty() {
-        output.say("Who has come to like or dislike whom:")?;
         output.say_all(regards)?;
         output.say("")?;
     }
