@@ -61,7 +61,7 @@ for (const [name, ...command] of runs) {
 }
 
 for (const [name, event, who, answer] of [
-  ["ambush", "Archer stops shooting and runs", "Archer", /turned from normal to afraid.*pity over "be hit" for Knight/],
+  ["ambush", "Archer stops shooting and runs", "Archer", /turned from calm to afraid.*fear over "a threat"/],
   ["stealth", "Thief takes the long way", "Thief", /the shortest way.*lost on "exposure"/],
 ]) {
   test(`two clicks answer why ${event}`, async () => {

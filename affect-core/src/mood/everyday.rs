@@ -36,6 +36,10 @@ impl Contribution {
         self.brief + self.lasting
     }
 
+    fn is_spent(&self) -> bool {
+        self.amount() < Self::FAINTEST
+    }
+
     pub(crate) fn scale(&mut self, factor: f32) {
         (self.brief, self.lasting) = (self.brief * factor, self.lasting * factor);
     }
@@ -61,19 +65,18 @@ impl Fading {
         now: GameTime,
     ) -> Contributions {
         let brief = self.brief.left(since, now);
-        let each = all.iter().map(|old| {
-            let half_life = (old.lasting > 0.0)
-                .then(|| self.lasting_of(old.emotion))
-                .flatten();
-            Contribution {
-                brief: old.brief * brief,
-                lasting: old.lasting
-                    * half_life.map_or(brief, |half_life| half_life.left(since, now)),
-                ..*old
+        let mut left = Contributions::from_slice(all);
+        for each in &mut left {
+            each.brief *= brief;
+            if each.lasting > 0.0 {
+                let half_life = self.lasting_of(each.emotion);
+                each.lasting *= half_life.map_or(brief, |half_life| half_life.left(since, now));
             }
-        });
-        each.filter(|left| left.amount() >= Contribution::FAINTEST)
-            .collect()
+        }
+        if left.iter().any(Contribution::is_spent) {
+            left.retain(|each| !each.is_spent());
+        }
+        left
     }
 
     pub(crate) fn add(
@@ -173,26 +176,30 @@ pub(crate) fn prevailing<'a>(
     const HOLD: f32 = 1.25;
 
     let left = undoing(contributions, pushes);
-    let carried = |mood: &Mood, favour: f32| -> f32 {
-        let own = contributions
+    // How far each emotion that leads to a mood carries the point: by itself, and in the held mood.
+    let mut parts = SmallVec::<[(Emotion, [f32; 2]); 12]>::new();
+    for each in contributions {
+        if moods.iter().any(|mood| mood.comes_from(each.emotion)) {
+            let length = each.amount() * pushes.length(each.emotion);
+            parts.push((
+                each.emotion,
+                [1.0, HOLD].map(|favour| length * left(each.emotion, favour) * favour),
+            ));
+        }
+    }
+    let carried = |mood: &Mood, is_held: bool| -> f32 {
+        let own = parts
             .iter()
-            .filter(|each| mood.emotions().contains(&each.emotion));
-        own.map(|each| {
-            each.amount() * pushes.length(each.emotion) * left(each.emotion, favour) * favour
-        })
-        .sum()
+            .filter(|(emotion, _)| mood.comes_from(*emotion));
+        own.map(|(_, lengths)| lengths[usize::from(is_held)]).sum()
     };
 
     let held = held
         .and_then(|held| moods.iter().find(|mood| mood.name().tag() == held))
         .filter(|held| !held.emotions().is_empty());
-    let favour = |is_held: bool| if is_held { HOLD } else { 1.0 };
     let mut reached = SmallVec::<[(&Mood, f32); 4]>::new();
     for mood in moods.iter().filter(|mood| !mood.emotions().is_empty()) {
-        let distance = carried(
-            mood,
-            favour(held.is_some_and(|held| held.index() == mood.index())),
-        );
+        let distance = carried(mood, held.is_some_and(|held| held.index() == mood.index()));
         let first = mood.emotions()[0];
         let sooner = lean.filter(|_| distance > 0.0).map_or(1.0, |lean| {
             libm::exp2f(-lean.dot(pushes.of(first)) / pushes.length(first) / 2.0)
@@ -200,14 +207,16 @@ pub(crate) fn prevailing<'a>(
         reached.extend((distance >= mood.distance_from_rest * sooner).then_some((mood, distance)));
     }
 
-    let standing =
-        |mood: &Mood| carried(mood, favour(held.is_some_and(|held| held.is_within(mood))));
+    if let [] | [_] = reached[..] {
+        return reached.first().map(|&(mood, _)| mood);
+    }
+    let standing = |mood: &Mood| carried(mood, held.is_some_and(|held| held.is_within(mood)));
     let ranked = reached.iter().map(|&(mood, _)| (mood, standing(mood)));
     let (leader, _) = ranked.max_by(|a, b| {
         a.1.total_cmp(&b.1)
             .then(a.0.emotions().len().cmp(&b.0.emotions().len()))
     })?;
-    let half = carried(leader, 1.0) / 2.0;
+    let half = carried(leader, false) / 2.0;
     let within = reached
         .iter()
         .filter(|(mood, distance)| mood.is_within(leader) && *distance >= half);

@@ -248,11 +248,24 @@ impl MoodSpace {
 
     fn read_contributions(&self, state: &MoodState, now: GameTime) -> (Pad, &Mood) {
         let left = self.fading.faded(&state.contributions, state.at, now);
-        let point =
-            (self.decayed(state, now) + everyday::offset(&left, &self.pushes).into()).point();
+        let point = self.point(state, &left, now);
+        (Pad::from_lanes(point), self.mood(state, &left, || point))
+    }
+
+    /// Where the mood lies at `now`, when what is `left` of its contributions is known.
+    fn point(&self, state: &MoodState, left: &[Contribution], now: GameTime) -> Lanes {
+        (self.decayed(state, now) + everyday::offset(left, &self.pushes).into()).point()
+    }
+
+    fn mood(
+        &self,
+        state: &MoodState,
+        left: &[Contribution],
+        point: impl FnOnce() -> Lanes,
+    ) -> &Mood {
         let everyday = everyday::prevailing(
             &self.moods,
-            &left,
+            left,
             (self.margin > 0.0).then_some(state.tag),
             state
                 .individual
@@ -260,12 +273,10 @@ impl MoodSpace {
                 .map(|own| own.resting_point.lanes() - self.resting_point().lanes()),
             &self.pushes,
         );
-        (
-            Pad::from_lanes(point),
-            everyday.unwrap_or_else(|| {
-                &self.moods[self.tag(point, Some(state.tag), self.individual(state)).1]
-            }),
-        )
+        everyday.unwrap_or_else(|| match self.points[..] {
+            [(.., only)] => &self.moods[only],
+            _ => &self.moods[self.tag(point(), Some(state.tag), self.individual(state)).1],
+        })
     }
 
     /// Moves the point alone.
@@ -308,10 +319,15 @@ impl MoodSpace {
         emotions: &[(Emotion, f32, f32)],
         now: GameTime,
     ) {
-        state.tag = self.read(state, now).1.name().tag();
+        let tag = |state: &MoodState, left: &[Contribution]| {
+            self.mood(state, left, || self.point(state, left, now))
+                .name()
+                .tag()
+        };
         let left = self.fading.faded(&state.contributions, state.at, now);
+        state.tag = tag(state, &left);
         state.contributions.clear();
-        state.contributions.extend(left);
+        state.contributions.extend_from_slice(&left);
         (state.point, state.at) = (
             (self.decayed(state, now) + push).bounded(),
             now.max(state.at),
@@ -320,7 +336,10 @@ impl MoodSpace {
             self.fading
                 .add(&mut state.contributions, emotion, amount, importance);
         }
-        state.tag = self.read(state, now).1.name().tag();
+        state.tag = tag(
+            state,
+            &self.fading.faded(&state.contributions, state.at, now),
+        );
     }
 
     #[inline]

@@ -12,6 +12,8 @@ pub struct Mood {
     pub(super) points: Vec<Pad>,
     pub(super) sustains: Vec<(Emotion, Intensity)>,
     pub(super) emotions: Vec<Emotion>,
+    /// A bit for each of those that is built in.
+    pub(super) built_in: u32,
     pub(super) depth: f32,
     /// Where an everyday mood begins, for this personality.
     pub(super) distance_from_rest: f32,
@@ -63,7 +65,15 @@ impl Mood {
     pub(super) fn is_within(&self, other: &Self) -> bool {
         self.emotions
             .iter()
-            .all(|emotion| other.emotions.contains(emotion))
+            .all(|&emotion| other.comes_from(emotion))
+    }
+
+    #[inline]
+    pub(super) fn comes_from(&self, emotion: Emotion) -> bool {
+        match emotion.slot() {
+            Some(slot) => self.built_in >> slot & 1 == 1,
+            None => self.emotions.contains(&emotion),
+        }
     }
 
     pub(crate) fn sustained_emotions(&self) -> impl Iterator<Item = Emotion> {

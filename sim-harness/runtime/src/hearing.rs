@@ -80,6 +80,13 @@ impl Flood {
                 continue;
             }
             for (x, y) in (0..9).map(|step| (cell.x + step % 3 - 1, cell.y + step / 3 - 1)) {
+                // No step is shorter than 1, so most neighbours need no closer look.
+                if self
+                    .position(Cell::new(x, y))
+                    .is_none_or(|at| self.lengths[at] <= length + 1.0)
+                {
+                    continue;
+                }
                 let step = topology.range(cell, Cell::new(x, y));
                 // A wall that runs diagonally is closed.
                 let is_beside = step <= 1.0
