@@ -11,7 +11,7 @@ use crate::knowledge::{GREATEST_VALUE, Knowledge};
 use crate::rows::Rows;
 use crate::spec::EvolutionSpec;
 
-/// DE/rand/1/bin: entry by entry, `child` keeps its own or takes `base + F·(plus − minus)`.
+/// DE/rand/1/bin: `child` is crossed with a base and the difference of two others.
 pub(crate) fn cross(
     child: &mut Knowledge,
     donors: [&Knowledge; 3],
@@ -24,13 +24,9 @@ pub(crate) fn cross(
     let forced = chance::below(met.count() * child.actions.len(), rng);
     let mut place = 0;
     recombine(child, |table, state, row| {
-        let [base, plus, minus] = donors.map(|donor| table.of(donor).row(state));
-        for (action, entry) in row.iter_mut().enumerate() {
-            let is_forced = table == Table::Values && place + action == forced;
-            let is_crossed = (chance::uniform(rng) < spec.crossover) | is_forced;
-            let donated = base[action] + spec.difference_weight * (plus[action] - minus[action]);
-            *entry = std::hint::select_unpredictable(is_crossed, donated, *entry);
-        }
+        let rows = donors.map(|donor| table.of(donor).row(state));
+        let forced = forced.checked_sub(place).filter(|_| table == Table::Values);
+        spec.cross(row, rows, forced, rng);
         place += if table == Table::Values { row.len() } else { 0 };
     });
 }

@@ -53,6 +53,25 @@ impl Learner {
         Ok(Self::blank(spec, space, episodes))
     }
 
+    /// A learner that goes on from a [`Trainer::strategy_with_values`](crate::Trainer::strategy_with_values).
+    pub fn from_strategy(
+        spec: &LearnerSpec,
+        strategy: &Strategy,
+        episodes: u64,
+    ) -> Result<Self, Problems> {
+        let (mut learner, mut problems) = (
+            Self::new(spec, strategy.space(), episodes)?,
+            Problems::new(),
+        );
+        if strategy.teach(&mut learner.knowledge).is_none() {
+            problems.add(
+                &[],
+                "the strategy was kept without the values that learning goes on from",
+            );
+        }
+        problems.finish(learner)
+    }
+
     /// Plays one episode, learns from it, and returns its fitness.
     pub fn play(&mut self, game: &mut impl Environment, rng: &mut impl Rng) -> Result<f64, Error> {
         self.space.check_fit(game.space())?;
@@ -79,7 +98,20 @@ impl Learner {
             Some(next) => self.prospect(self.admit(next)?),
             None => 0.0,
         };
-        self.settle(choice, reward, future)
+        self.settle(choice, reward, self.spec.discount * future)
+    }
+
+    /// The part of [`Agent::choose`] that learns, for a game that must try an action to know whether it is allowed.
+    /// The seat's last choice lasted for so many `steps`, each of which is discounted.
+    #[doc(hidden)]
+    pub fn follow(&mut self, seat: &mut Seat, next: Choice, steps: f64) {
+        if let Some(next) = self.tally.note(self.admit(next)) {
+            self.close(
+                seat,
+                libm::pow(self.spec.discount, steps) * self.prospect(next),
+            );
+            seat.last = Some(next);
+        }
     }
 
     /// What it expects of taking `action` in `state`: Q(s, a).
@@ -92,6 +124,42 @@ impl Learner {
             .copied()
     }
 
+    /// The probability that it would choose `action` now, exploration included.
+    pub fn probability(&self, state: State, allowed: Actions, action: Action) -> f64 {
+        let Ok(Choice { allowed, .. }) = self.admit(Choice::new(state, allowed, action)) else {
+            return 0.0;
+        };
+        let weight = |action| self.weight(state.index(), allowed, action);
+        let total: f64 = allowed.indices().map(weight).sum();
+        let best = self.knowledge.values.best(state.index(), allowed);
+        let preferred = if total > 0.0 {
+            weight(action.index()) / total
+        } else {
+            f64::from(best.contains(action)) / best.len() as f64
+        };
+        self.rates.epsilon / allowed.len() as f64 + (1.0 - self.rates.epsilon) * preferred
+    }
+
+    /// The states and actions that it learns.
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
+    /// Whether the tables of the two have one shape and meaning.
+    #[doc(hidden)]
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.space == other.space && self.spec.algorithm == other.spec.algorithm
+    }
+
+    /// Takes the settings of `other`, if it is alike.
+    #[doc(hidden)]
+    pub fn retune(&mut self, other: &Self) {
+        if self.is_like(other) {
+            (self.spec, self.planned) = (other.spec.clone(), other.planned);
+            self.set_played(self.played);
+        }
+    }
+
     /// How it would play from now on with learning and exploration off.
     pub fn strategy(&self) -> Strategy {
         Strategy::distil(&self.space, &self.knowledge)
@@ -102,7 +170,9 @@ impl Learner {
         self.played
     }
 
-    pub(crate) fn blank(spec: &LearnerSpec, space: &Space, planned: u64) -> Self {
+    /// The same as [`new`](Self::new), for a `spec` that is known to be sound.
+    #[doc(hidden)]
+    pub fn blank(spec: &LearnerSpec, space: &Space, planned: u64) -> Self {
         Self {
             spec: spec.clone(),
             space: space.clone(),
@@ -139,8 +209,8 @@ impl Learner {
         }
     }
 
-    /// Moves the value of `choice` towards what came of it. A seat may have been restored from a
-    /// file or used with another agent, so even its choice is checked.
+    /// Moves the value of `choice` towards its reward and its discounted future. A seat may have been
+    /// restored from a file or used with another agent, so even its choice is checked.
     #[inline]
     fn settle(&mut self, choice: Choice, reward: f64, future: f64) -> Result<(), Error> {
         let Choice {
@@ -157,7 +227,7 @@ impl Learner {
             .knowledge
             .values
             .entry_mut(state.index(), action.index());
-        *value += self.rates.learning * (reward + self.spec.discount * future - *value);
+        *value += self.rates.learning * (reward + future - *value);
         if self.spec.algorithm.has_policy() {
             self.adapt_policy(state.index(), allowed);
         }
@@ -190,31 +260,34 @@ impl Learner {
         if chance::uniform(rng) < self.rates.epsilon {
             return chance::any(allowed, rng);
         }
-        let drawn = if self.spec.algorithm.has_policy() {
-            let policy = self.knowledge.policy.row(state);
-            chance::weighted(allowed, |action| policy[action], rng)
-        } else if self.rates.temperature > 0.0 {
-            self.softmax(state, allowed, rng)
-        } else {
-            None
-        };
-        drawn.unwrap_or_else(|| chance::any(self.knowledge.values.best(state, allowed), rng))
+        let is_drawn = self.spec.algorithm.has_policy() || self.rates.temperature > 0.0;
+        let weight = |action| self.weight(state, allowed, action);
+        let drawn = is_drawn.then(|| chance::weighted(allowed, weight, rng));
+        drawn
+            .flatten()
+            .unwrap_or_else(|| chance::any(self.knowledge.values.best(state, allowed), rng))
     }
 
-    fn softmax(
-        &self,
-        state: usize,
-        allowed: Actions,
-        rng: &mut (impl Rng + ?Sized),
-    ) -> Option<Action> {
-        let values = self.knowledge.values.row(state);
-        // Measured from the greatest, no weight overflows.
-        let greatest = self.knowledge.values.greatest(state, allowed);
-        let mut weights = [0.0; Actions::MOST];
-        for action in allowed.indices() {
-            weights[action] = libm::exp((values[action] - greatest) / self.rates.temperature);
+    /// An action's share in the draw, by the policy or by softmax. A greedy learner gives none any.
+    #[inline]
+    fn weight(&self, state: usize, allowed: Actions, action: usize) -> f64 {
+        let Knowledge { values, policy, .. } = &self.knowledge;
+        if self.spec.algorithm.has_policy() {
+            policy.row(state)[action]
+        } else if self.rates.temperature > 0.0 {
+            // Measured from the greatest, no weight overflows.
+            let lag = values.row(state)[action] - values.greatest(state, allowed);
+            libm::exp(lag / self.rates.temperature)
+        } else {
+            0.0
         }
-        chance::weighted(allowed, |action| weights[action], rng)
+    }
+}
+
+impl PartialEq for Learner {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.spec, &self.space, &self.knowledge) == (&other.spec, &other.space, &other.knowledge)
+            && (self.planned, self.played) == (other.planned, other.played)
     }
 }
 
@@ -235,12 +308,11 @@ impl Agent for Learner {
         let action;
         if self.spec.algorithm == Algorithm::Sarsa {
             action = self.pick(state.index(), allowed, rng);
-            self.close(
-                seat,
-                self.knowledge.values.row(state.index())[action.index()],
-            );
+            let future = self.knowledge.values.row(state.index())[action.index()];
+            self.close(seat, self.spec.discount * future);
         } else {
-            self.close(seat, self.knowledge.values.greatest(state.index(), allowed));
+            let future = self.knowledge.values.greatest(state.index(), allowed);
+            self.close(seat, self.spec.discount * future);
             action = self.pick(state.index(), allowed, rng);
         }
         seat.last = Some(Choice::new(state, allowed, action));

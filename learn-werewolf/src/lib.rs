@@ -52,6 +52,7 @@ mod action;
 mod breeding;
 mod chance;
 mod climbing;
+mod differential;
 mod environment;
 mod error;
 mod feature;

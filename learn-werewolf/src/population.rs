@@ -3,7 +3,7 @@
 use rand::Rng;
 
 use crate::breeding::{Model, cross};
-use crate::chance;
+use crate::differential::three_besides;
 use crate::knowledge::Knowledge;
 use crate::learner::Learner;
 use crate::spec::{EvolutionSpec, Recombination};
@@ -105,25 +105,10 @@ impl Parents {
             Some(model) => model.sample(child, rng),
             None => {
                 child.copy_from(&self.members[place].knowledge);
-                let donors = self
-                    .three_besides(place, rng)
+                let donors = three_besides(place, self.members.len(), rng)
                     .map(|donor| &self.members[donor].knowledge);
                 cross(child, donors, &self.spec, rng);
             }
         }
-    }
-
-    fn three_besides(&self, place: usize, rng: &mut impl Rng) -> [usize; 3] {
-        let mut taken = [place; 3];
-        for next in 0..taken.len() {
-            taken[next] = loop {
-                // The slot being filled still holds `place`.
-                let drawn = chance::below(self.members.len(), rng);
-                if !taken.contains(&drawn) {
-                    break drawn;
-                }
-            };
-        }
-        taken
     }
 }

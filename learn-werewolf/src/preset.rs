@@ -79,6 +79,17 @@ impl Preset {
             Self::WerewolfEda => bred(Self::Wolf, Recombination::Umda),
         }
     }
+
+    /// Its settings for a game in which one choice's reward is mostly luck, such as a battle.
+    ///
+    /// At the thesis's constant learning rate a value is the mean of its last few rewards, so here that rate anneals.
+    pub fn annealed_spec(self) -> LearnerSpec {
+        let mut spec = self.spec();
+        if !spec.learning_rate.stretches() {
+            spec.learning_rate = Rate::annealed(0.1, 0.002, Shape::Geometric);
+        }
+        spec
+    }
 }
 
 /// Long trials, so that selection sees more skill than luck.

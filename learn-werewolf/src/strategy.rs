@@ -1,6 +1,8 @@
 //! What training leaves: a table of odds that a game plays from.
 
-use affect_core::Format;
+use std::fmt;
+
+use affect_core::{Format, Grown};
 use rand::Rng;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -20,7 +22,7 @@ const CERTAIN: f64 = 10_000.0;
 ///
 /// Where all the actions that it favours are masked, it takes the allowed one that it valued most.
 /// In a state that training never met, it takes any.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Strategy {
     space: Space,
     actions: Actions,
@@ -28,6 +30,21 @@ pub struct Strategy {
     odds: Vec<u16>,
     /// How many actions of the state were valued more.
     ranks: Vec<u8>,
+    /// Q(s, a) of the actions that were ever allowed. Empty unless a learner is to go on from it.
+    values: Vec<Option<f32>>,
+}
+
+/// A training's checkpoint holds a hash of this text, so it must not change.
+impl fmt::Debug for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Strategy")
+            .field("space", &self.space)
+            .field("actions", &self.actions)
+            .field("width", &self.width)
+            .field("odds", &self.odds)
+            .field("ranks", &self.ranks)
+            .finish()
+    }
 }
 
 impl Strategy {
@@ -40,6 +57,7 @@ impl Strategy {
             width,
             odds: vec![0; states * width],
             ranks: vec![0; states * width],
+            values: Vec::new(),
         }
     }
 
@@ -137,6 +155,42 @@ impl Strategy {
         strategy
     }
 
+    pub(crate) fn with_values(mut self, knowledge: &Knowledge) -> Self {
+        let rows = knowledge.offered.iter().enumerate();
+        let entries = rows.flat_map(|(state, offered)| {
+            let row = knowledge.values.row(state).iter().enumerate();
+            row.map(|(action, &value)| {
+                let value = (value as f32).clamp(f32::MIN, f32::MAX);
+                offered.contains(Action::new(action)).then_some(value)
+            })
+        });
+        self.values = entries.collect();
+        self
+    }
+
+    /// Writes what it knows into blank tables of its space. `None` if it was kept without its values.
+    pub(crate) fn teach(&self, knowledge: &mut Knowledge) -> Option<()> {
+        for state in self.known_states() {
+            let (odds, values) = (self.row(&self.odds, state)?, self.row(&self.values, state)?);
+            let (state, total) = (
+                state.index(),
+                odds.iter().copied().map(f64::from).sum::<f64>(),
+            );
+            for (action, (&odds, value)) in odds.iter().zip(values).enumerate() {
+                if let &Some(value) = value {
+                    *knowledge.values.entry_mut(state, action) = value.into();
+                    knowledge.offered[state] = knowledge.offered[state].with(Action::new(action));
+                }
+                for table in [&mut knowledge.policy, &mut knowledge.average] {
+                    if table.states() > 0 {
+                        *table.entry_mut(state, action) = f64::from(odds) / total;
+                    }
+                }
+            }
+        }
+        Some(())
+    }
+
     #[inline]
     fn row<'a, T>(&self, table: &'a [T], state: State) -> Option<&'a [T]> {
         table
@@ -196,10 +250,14 @@ impl Agent for Examinee<'_> {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Saved {
-    format: Format<1>,
+    #[serde(deserialize_with = "Format::<2>::number")]
+    format: u32,
     space: Space,
     /// Only for the states that training met, in order.
     rows: Vec<SavedRow>,
+    /// Format 2 added these: one list for each row.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    values: Vec<Vec<Option<f32>>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -217,8 +275,12 @@ impl Serialize for Strategy {
             let ranks = self.row(&self.ranks, state)?.to_vec();
             Some(SavedRow { state, odds, ranks })
         });
+        let values = self.known_states();
+        let values = values.filter_map(|state| Some(self.row(&self.values, state)?.to_vec()));
+        let values: Vec<_> = values.collect();
         Saved {
-            format: Format,
+            format: if values.is_empty() { 1 } else { 2 },
+            values,
             space: self.space.clone(),
             rows: rows.collect(),
         }
@@ -228,11 +290,17 @@ impl Serialize for Strategy {
 
 impl<'de> Deserialize<'de> for Strategy {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let saved = Saved::deserialize(deserializer)?;
+        let saved = Saved::deserialize(Grown::new(deserializer, &[3]))?;
         let mut strategy = Self::random(&saved.space);
         let (states, width) = (saved.space.states().len(), strategy.width);
         let mut previous = None;
-        for SavedRow { state, odds, ranks } in saved.rows {
+        if !saved.values.is_empty() {
+            strategy.values = vec![None; states * width];
+        }
+        for (place, SavedRow { state, odds, ranks }) in saved.rows.into_iter().enumerate() {
+            let values = saved.values.get(place).filter(|values| {
+                values.len() == width && values.iter().flatten().all(|value| value.is_finite())
+            });
             let fault = if state.index() >= states {
                 "is not in the strategy's space"
             } else if previous.replace(state) >= Some(state) {
@@ -241,7 +309,12 @@ impl<'de> Deserialize<'de> for Strategy {
                 "needs odds and a rank for each action"
             } else if odds.iter().all(|&odds| odds == 0) {
                 "gives no action any odds"
+            } else if values.is_none() && !saved.values.is_empty() {
+                "needs a finite value for each action"
             } else {
+                if let Some(values) = values {
+                    strategy.values[state.index() * width..][..width].copy_from_slice(values);
+                }
                 strategy.odds[state.index() * width..][..width].copy_from_slice(&odds);
                 strategy.ranks[state.index() * width..][..width].copy_from_slice(&ranks);
                 continue;

@@ -2,13 +2,14 @@
 
 use affect_core::Format;
 use rand::Rng;
+use rand::rngs::Xoshiro256PlusPlus;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::chance::Stream;
 use crate::environment::Environment;
 use crate::error::Error;
-use crate::knowledge::{GREATEST_VALUE, SavedKnowledge};
+use crate::knowledge::{GREATEST_VALUE, Knowledge, SavedKnowledge};
 use crate::learner::Learner;
 use crate::population::{Candidate, Parents, Population};
 use crate::problem::Problems;
@@ -123,12 +124,12 @@ impl Trainer {
 
     /// How the learner, or the fittest individual, plays with learning and exploration off.
     pub fn strategy(&self) -> Strategy {
-        match &self.pupils {
-            Pupils::One(one) => one.learner.strategy(),
-            Pupils::Many(many) => {
-                Strategy::distil(&self.learner().space, &many.parents.fittest().knowledge)
-            }
-        }
+        Strategy::distil(&self.learner().space, self.result())
+    }
+
+    /// The same, with the values from which a learner can [go on](Learner::from_strategy).
+    pub fn strategy_with_values(&self) -> Strategy {
+        self.strategy().with_values(self.result())
     }
 
     /// The episodes played so far, by all individuals together.
@@ -191,6 +192,13 @@ impl Trainer {
             })),
         };
         Ok(Self { seed, pupils })
+    }
+
+    fn result(&self) -> &Knowledge {
+        match &self.pupils {
+            Pupils::One(one) => &one.learner.knowledge,
+            Pupils::Many(many) => &many.parents.fittest().knowledge,
+        }
     }
 
     /// Any of the learners, for the settings that they share.
@@ -261,11 +269,20 @@ impl Trainer {
 impl Trial<'_> {
     /// Breeds the individual, if it has parents, and lets it learn for its episodes.
     pub fn run(self, game: &mut impl Environment) -> Result<(), Error> {
+        self.candidate.learner.space.check_fit(game.space())?;
+        self.run_with(|learner, rng| game.play(learner, rng))
+    }
+
+    /// The same for a game that needs the learner itself, to hand it to other threads.
+    #[doc(hidden)]
+    pub fn run_with(
+        self,
+        mut game: impl FnMut(&mut Learner, &mut Xoshiro256PlusPlus),
+    ) -> Result<(), Error> {
         let Candidate { learner, fitness } = self.candidate;
-        learner.space.check_fit(game.space())?;
         let seed = self.seed;
         let mut play = |learner: &mut Learner, episode| {
-            game.play(learner, &mut Stream::Episode(episode).open(seed));
+            game(learner, &mut Stream::Episode(episode).open(seed));
             learner.end_episode()
         };
         match self.task {

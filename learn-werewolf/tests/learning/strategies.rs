@@ -1,7 +1,8 @@
 //! Strategies and repositories: their choices, their files, and the games that they refuse.
 
 use learn_werewolf::{
-    Action, Actions, Environment, Error, Feature, LearnerSpec, Repository, Space, State, Strategy,
+    Action, Actions, Agent, Environment, Error, Feature, Learner, LearnerSpec, Repository, Seat,
+    Space, State, Strategy,
 };
 use serde_json::json;
 
@@ -167,4 +168,55 @@ fn a_repository_leads_from_a_mood_through_its_goal_to_the_strategy_for_each_deci
         gaps.unwrap_err().to_string(),
         "moods: the mood `angry` has no goal\nmoods.afraid: the goal `save_money` has no strategy for `walk`"
     );
+}
+
+#[test]
+fn a_learner_goes_on_from_a_strategy_that_keeps_its_values() {
+    for spec in crate::all_kinds().filter(|spec| spec.evolution.is_none()) {
+        let trainer = trained(&spec, &mut Tolls::new(), 300, 1);
+        let kept = trainer.strategy_with_values();
+        let text = serde_json::to_string(&kept).unwrap();
+        assert!(text.starts_with(r#"{"format":2"#));
+        assert_eq!(serde_json::from_str::<Strategy>(&text).unwrap(), kept);
+        assert_eq!(
+            postcard::from_bytes::<Strategy>(&bytes(&kept)).unwrap(),
+            kept
+        );
+
+        let learner = Learner::from_strategy(&spec, &kept, 0).unwrap();
+        for (state, action) in kept
+            .known_states()
+            .flat_map(|state| kept.space().actions().map(move |action| (state, action)))
+        {
+            let [before, after] = [&kept, &learner.strategy()]
+                .map(|each| each.probability(state, Actions::ALL, action));
+            assert!((before - after).abs() < 1e-3, "{spec:?}");
+        }
+        assert!(Learner::from_strategy(&spec, &trainer.strategy(), 0).is_err());
+    }
+}
+
+#[test]
+fn a_learner_chooses_as_often_as_it_says() {
+    for settings in [
+        "epsilon = 0.3",
+        "epsilon = 0.1\ntemperature = 1",
+        "algorithm = 'phc'\nepsilon = 0.2",
+    ] {
+        let (mut game, mut rng) = (Bandit::new([1.0, 2.0, 0.0]), rng(1));
+        let mut learner = Learner::new(&crate::spec(settings), game.space(), 0).unwrap();
+        for _ in 0..200 {
+            learner.play(&mut game, &mut rng).unwrap();
+        }
+        let mut counts = [0.0; 3];
+        for _ in 0..20_000 {
+            counts[learner
+                .choose(&mut Seat::new(), State::new(0), Actions::ALL, &mut rng)
+                .index()] += 1.0 / 20_000.0;
+        }
+        for (action, share) in counts.into_iter().enumerate() {
+            let said = learner.probability(State::new(0), Actions::ALL, Action::new(action));
+            assert!((said - share).abs() < 0.015, "{settings}: {said} {share}");
+        }
+    }
 }

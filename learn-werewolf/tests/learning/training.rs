@@ -1,8 +1,10 @@
 //! Budgets, evolution, and the promise that pauses, saves and threads change nothing.
 
 use learn_werewolf::{
-    Action, Actions, Agent, Environment, Error, Learner, Payoff, Preset, Seat, State, Trainer,
+    Action, Actions, Agent, Environment, Error, Learner, Payoff, Preset, Seat, Space, State,
+    Trainer,
 };
+use rand::{Rng, RngExt};
 
 use crate::games::{Bandit, Tolls};
 use crate::{all_kinds, bytes, rng, spec, trained};
@@ -177,4 +179,45 @@ fn seats_keep_their_own_accounts_across_a_save() {
         [Some(3.0), Some(14.0)]
     );
     assert_eq!(learner.end_episode(), Ok(13.0));
+}
+
+/// The best of three arms pays 0.6 more, under noise of ±5: about what one blow of a battle tells.
+#[test]
+fn the_thesis_hybrid_finds_a_faint_lead_only_when_its_learning_rate_anneals() {
+    struct Noisy(Space);
+
+    impl Environment for Noisy {
+        fn space(&self) -> &Space {
+            &self.0
+        }
+
+        fn play(&mut self, agent: &mut impl Agent, rng: &mut impl Rng) {
+            for _ in 0..50 {
+                let mut seat = Seat::new();
+                let arm = agent
+                    .choose(&mut seat, State::new(0), Actions::ALL, rng)
+                    .index();
+                agent.reward(
+                    &mut seat,
+                    [0.0, 0.0, 0.6][arm] + rng.random_range(-5.0..5.0),
+                );
+                agent.finish(&mut seat);
+            }
+        }
+    }
+
+    let mut game = Noisy(Space::new("noisy", [], ["a", "b", "c"]).unwrap());
+    let [printed, annealed] = [
+        Preset::WerewolfDe.spec(),
+        Preset::WerewolfDe.annealed_spec(),
+    ]
+    .map(|spec| {
+        let best = |seed| {
+            trained(&spec, &mut game, 2_000, seed)
+                .strategy()
+                .probability(State::new(0), Actions::ALL, Action::new(2))
+        };
+        (0..20).map(best).sum::<f64>() / 20.0
+    });
+    assert!(printed < 0.7 && annealed > 0.9, "{printed} {annealed}");
 }
