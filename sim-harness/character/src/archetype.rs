@@ -8,8 +8,7 @@ use affect_core::{KeyPath, Mood, Name, Problems, Table};
 use appraisal::{Dilemma, Mind, Profile};
 use pathfind::{Impressions, Routing};
 
-use crate::brains::AnyBrain;
-use crate::brains::Brain;
+use crate::brains::{AnyBrain, Brain, LearnedBrain};
 use crate::leaf::Leaf;
 use crate::outlook::Outlook;
 
@@ -98,6 +97,19 @@ impl Archetype {
             })
     }
 
+    /// Its learned brain, where that is written, and its leaves.
+    #[doc(hidden)]
+    pub fn learned(&self) -> Option<(&Arc<LearnedBrain>, &KeyPath, &[Leaf])> {
+        self.deciders()
+            .iter()
+            .find_map(|decider| match &decider.brain {
+                AnyBrain::Learned(brain) => {
+                    Some((brain, &decider.path, &self.leaves()[decider.leaves.clone()]))
+                }
+                _ => None,
+            })
+    }
+
     pub(crate) fn outlook<'a>(
         &'a self,
         mind: &'a Mind,
@@ -131,12 +143,22 @@ impl Parts {
         let Some(brain) = AnyBrain::of(brain) else {
             return;
         };
-        problems.nested(path, brain.check(&self.profile));
+        problems.nested(path, brain.check(&self.profile, moods));
         // Moods with equal brains share one, so that passing between them halts nothing.
         let known = self
             .deciders
             .iter()
             .position(|known| known.brain.is_same(&brain));
+        let is_learned = |brain: &AnyBrain| matches!(brain, AnyBrain::Learned(_));
+        if known.is_none()
+            && is_learned(&brain)
+            && self.deciders.iter().any(|other| is_learned(&other.brain))
+        {
+            problems.add(
+                path,
+                "a character has one learned brain; give that a goal for each mood",
+            );
+        }
         let position = known.unwrap_or_else(|| self.add(brain, path));
         for mood in moods {
             self.by_mood[mood.index()] = Some(position);

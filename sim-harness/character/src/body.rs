@@ -1,12 +1,14 @@
 //! What a game supplies to a character's brain, and what its leaves are told.
 
 use std::fmt;
+use std::sync::Arc;
 
 use affect_core::{Intensity, Name, Tag};
 use appraisal::Actor;
 use behavior_tree::{Blackboard, Status, Value};
 use rand::Rng;
 
+use crate::brains::Lesson;
 use crate::leaf::Leaf;
 use crate::outlook::Outlook;
 
@@ -29,11 +31,22 @@ pub trait Body {
         }
     }
 
+    /// The number behind a condition, such as a distance, for a learned brain's states and rewards. By default its truth.
+    fn measure(&mut self, call: Call<'_>) -> f64 {
+        self.truth(call).get().into()
+    }
+
     /// Stops an action whose last answer was [`Status::Running`].
     fn halt(&mut self, _call: Call<'_>) {}
 
     /// Who a dilemma's `party` is just now. By default they are known by that name or group alone.
     fn identify(&mut self, _party: &Name, _outlook: &Outlook<'_>) -> Option<Actor> {
+        None
+    }
+
+    /// The training that this episode is a part of.
+    #[doc(hidden)]
+    fn lesson(&self) -> Option<Arc<Lesson>> {
         None
     }
 }

@@ -14,7 +14,10 @@ mod saved;
 
 pub use archetype::Archetype;
 pub use body::{Body, Call};
-pub use brains::{BRAIN_FORMS, Brain, BrainForm, BrainSpec, NetworkSettings, Scratch};
+pub use brains::{
+    BRAIN_FORMS, Brain, BrainForm, BrainScope, BrainSpec, CustomBrain, CustomBrains, Draw,
+    InPlaySpec, LearnedBrain, LearnedSpec, Lesson, MoodGoalSpec, NetworkSettings, Scratch, Thought,
+};
 pub use character::Character;
 pub use leaf::Leaf;
 pub use observer::Observer;

@@ -7,6 +7,7 @@ use appraisal::Deliberation;
 use behavior_net::{BehaviorId, Network, Record};
 use behavior_tree::Tree;
 
+use crate::brains::Draw;
 use crate::outlook::Outlook;
 
 /// Hears the reasons of whichever brain is thinking, and what the character feels meanwhile.
@@ -26,6 +27,12 @@ pub trait Observer: appraisal::Observer {
 
     /// A dilemma was decided, and the chosen action has started or goes on.
     fn deliberated(&mut self, _why: &Deliberation) {}
+
+    /// A learned brain drew an action, which has started or goes on.
+    fn drew_action(&mut self, _draw: &Draw<'_>) {}
+
+    /// A custom brain started `action`, and gave this `reason`.
+    fn reasoned(&mut self, _action: &Name, _reason: &str) {}
 
     /// Whether to report at all. While this is false a brain skips the work of explaining itself.
     fn is_listening(&self) -> bool {

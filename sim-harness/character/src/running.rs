@@ -1,11 +1,14 @@
 //! Which of a character's actions are running, whatever kind of brain started them.
 
+use std::sync::Arc;
+
 use affect_core::{Intensity, Name};
 use appraisal::Actor;
 use behavior_tree::Status;
 use smallvec::SmallVec;
 
 use crate::body::{Body, Call};
+use crate::brains::Lesson;
 use crate::outlook::Outlook;
 
 /// Positions among the archetype's leaves, oldest first.
@@ -60,6 +63,15 @@ impl<B: Body> Body for Tracked<'_, B> {
     #[inline]
     fn truth(&mut self, call: Call<'_>) -> Intensity {
         self.body.truth(call)
+    }
+
+    #[inline]
+    fn measure(&mut self, call: Call<'_>) -> f64 {
+        self.body.measure(call)
+    }
+
+    fn lesson(&self) -> Option<Arc<Lesson>> {
+        self.body.lesson()
     }
 
     fn halt(&mut self, call: Call<'_>) {

@@ -28,7 +28,7 @@ pub(crate) fn is_mood_table(node: &Node) -> bool {
 }
 
 /// Heads each brain with an entry that names its kind, since serde cannot look ahead at the keys.
-pub fn label_brain(node: &mut Node) {
+pub(crate) fn label_brain(node: &mut Node) {
     let kind = kind_of(node).unwrap_or_else(|| {
         node.take("format");
         node.children_mut().for_each(label_brain);

@@ -19,7 +19,6 @@ mod stock;
 #[cfg(feature = "xml")]
 mod tree_xml;
 
-pub use brain_form::label_brain;
 #[cfg(feature = "editors")]
 pub use costs::costs;
 pub use diagnostic::{Diagnostic, Diagnostics};
@@ -31,7 +30,8 @@ pub use loaders::{brain, events, profile, routing, spec};
 pub use maps::{GroundSpec, Level, MapSettings, TileSpec, map, moving_ai, rows};
 pub use setting::Setting;
 pub use source::{
-    Limit, OTHER_ENCODING, Resolver, Source, fetch, tidy, unreadable, utf8, with_nodes,
+    Limit, OTHER_ENCODING, Resolver, Source, fetch, tidy, unreadable, untrained, utf8, with_brains,
+    with_nodes,
 };
 pub use splice::{Content, Splicer};
 pub use stock::{STOCK, is_stock, stock};

@@ -61,6 +61,10 @@ pub fn lint_brain(
                     );
                 }
             }
+            BrainSpec::Learned(spec) if !spec.has_strategies() => warnings.add(
+                &path,
+                "this brain names no `strategies`, so it acts at random; `train` writes some",
+            ),
             _ => {}
         }
     }

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use affect_character::{Brain, BrainSpec, NetworkSettings};
+use affect_character::{Brain, BrainScope, BrainSpec, NetworkSettings};
 use affect_core::{KeyPath, Problems, Vocabulary};
 use appraisal::{EventBuilder, Profile};
 use pathfind::Routing;
 use serde::de::DeserializeOwned;
 
-use crate::brain_form::label_brain;
 use crate::diagnostic::Diagnostics;
 use crate::document::Node;
 use crate::source::Resolver;
@@ -28,7 +27,7 @@ pub fn profile(
 }
 
 /// Loads a brain from the `bytes` of the file at `path`: a tree in TOML, JSON or BehaviorTree.CPP XML,
-/// a network, a dilemma, or a table from mood to brain.
+/// a network, a dilemma, a learned brain, or a table from mood to brain.
 pub fn brain(
     path: &Path,
     bytes: &[u8],
@@ -37,13 +36,13 @@ pub fn brain(
 ) -> Result<Brain, Diagnostics> {
     let compile = |spec: BrainSpec| {
         let mut problems = Problems::new();
-        let brain = spec.compile(
-            NetworkSettings::default(),
+        let scope = BrainScope {
+            settings: NetworkSettings::default(),
             vocabulary,
-            &resolver.custom_nodes(),
-            &KeyPath::root(),
-            &mut problems,
-        );
+            nodes: &resolver.custom_nodes(),
+            brains: &resolver.custom_brains(),
+        };
+        let brain = spec.compile(scope, &KeyPath::root(), &mut problems);
         problems.finish(brain)
     };
     spec(path, bytes, resolver, Content::Brain, compile).map(|(brain, _)| brain)
@@ -89,12 +88,12 @@ pub fn spec<S: DeserializeOwned, T>(
     compile: impl FnOnce(S) -> Result<T, Problems>,
 ) -> Result<(T, Node), Diagnostics> {
     let mut splicer = Splicer::new(resolver);
-    let document = splicer.read(path, bytes, content);
+    let mut document = splicer.read(path, bytes, content);
+    if let (Content::Brain, Some(brain)) = (content, &mut document) {
+        splicer.finish_brain(brain);
+    }
     let mut diagnostics = splicer.diagnostics;
     let loaded = document.and_then(|mut document| {
-        if content == Content::Brain {
-            label_brain(&mut document);
-        }
         let spec = document.salvage(&mut diagnostics)?;
         Some((document.check(compile(spec), &mut diagnostics)?, document))
     });

@@ -101,6 +101,13 @@ impl Setting {
         &self.value
     }
 
+    /// What `document` has under its key.
+    pub fn find<'a>(&self, document: &'a Node) -> Option<&'a Node> {
+        (self.keys.iter()).try_fold(document, |node, key| {
+            node.children().nth(position(node, key)?)
+        })
+    }
+
     pub fn has_key_of(&self, other: &Self) -> bool {
         self.keys
             .iter()
@@ -164,6 +171,10 @@ impl Setting {
                 (None, Value::Table(entries)) => {
                     entries.push((key.clone(), origin.holding(Value::Table(Vec::new()))));
                     entries.len() - 1
+                }
+                (None, Value::List(items)) if key.parse() == Ok(items.len()) => {
+                    items.push(origin.holding(Value::Table(Vec::new())));
+                    items.len() - 1
                 }
                 (None, Value::List(items)) => {
                     return Err(origin.fault(format_args!(

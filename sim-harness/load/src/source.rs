@@ -1,10 +1,11 @@
 //! From bytes to text, and from a path written in one file to another file.
 
-use behavior_tree::CustomNodes;
 use std::io::{self, BufRead, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use affect_character::CustomBrains;
+use behavior_tree::CustomNodes;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::diagnostic::Diagnostic;
@@ -21,6 +22,17 @@ pub trait Resolver {
         CustomNodes::new()
     }
 
+    /// The game's own brains, which files may then name. [`with_brains`] adds them to any resolver.
+    fn custom_brains(&self) -> CustomBrains {
+        CustomBrains::new()
+    }
+
+    /// Whether a learned brain's strategies are to be read from `path`.
+    #[doc(hidden)]
+    fn has_strategies(&self, _path: &Path) -> bool {
+        true
+    }
+
     /// The bytes of the stock profile `name`, whose text in this release is `current`. A save keeps the one that it began with.
     #[doc(hidden)]
     fn stock(&self, _name: &Path, current: &str) -> Vec<u8> {
@@ -30,18 +42,54 @@ pub trait Resolver {
 
 /// `files`, for trees that use the game's own `nodes`.
 pub fn with_nodes(files: impl Resolver, nodes: CustomNodes) -> impl Resolver {
-    WithNodes(files, nodes)
+    Extended(files, Extension::Nodes(nodes))
 }
 
-struct WithNodes<R>(R, CustomNodes);
+/// `files`, for characters that have the game's own `brains`.
+pub fn with_brains(files: impl Resolver, brains: CustomBrains) -> impl Resolver {
+    Extended(files, Extension::Brains(brains))
+}
 
-impl<R: Resolver> Resolver for WithNodes<R> {
+/// `files`, for training: the strategies at these `paths` are left unread, so they need not exist or fit yet. Their brains act at random.
+pub fn untrained<R: Resolver>(files: R, paths: &[&Path]) -> impl Resolver + use<R> {
+    Extended(
+        files,
+        Extension::Unread(paths.iter().map(|path| tidy(path)).collect()),
+    )
+}
+
+struct Extended<R>(R, Extension);
+
+enum Extension {
+    Nodes(CustomNodes),
+    Brains(CustomBrains),
+    Unread(Vec<PathBuf>),
+}
+
+impl<R: Resolver> Resolver for Extended<R> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.0.read(path)
     }
 
     fn custom_nodes(&self) -> CustomNodes {
-        self.1.clone()
+        match &self.1 {
+            Extension::Nodes(nodes) => nodes.clone(),
+            _ => self.0.custom_nodes(),
+        }
+    }
+
+    fn custom_brains(&self) -> CustomBrains {
+        match &self.1 {
+            Extension::Brains(brains) => brains.clone(),
+            _ => self.0.custom_brains(),
+        }
+    }
+
+    fn has_strategies(&self, path: &Path) -> bool {
+        match &self.1 {
+            Extension::Unread(paths) if paths.iter().any(|unread| unread == path) => false,
+            _ => self.0.has_strategies(path),
+        }
     }
 }
 

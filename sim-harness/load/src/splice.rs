@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::brain_form::{check_size, is_mood_table};
+use crate::brain_form::{check_size, is_mood_table, label_brain};
 use crate::diagnostic::Diagnostics;
 use crate::document::{Node, Value};
 use crate::source::{Limit, Resolver, Source, fetch, tidy};
@@ -112,6 +112,39 @@ impl<'a> Splicer<'a> {
             names
                 .iter()
                 .for_each(|name| self.splice(table, name, content));
+        }
+    }
+
+    /// Makes a brain ready to be read, once it has been spliced and changed. Only then is it known which strategies it has.
+    pub fn finish_brain(&mut self, brain: &mut Node) {
+        self.splice_strategies(brain);
+        label_brain(brain);
+    }
+
+    fn splice_strategies(&mut self, brain: &mut Node) {
+        if is_mood_table(brain) {
+            return (brain.children_mut()).for_each(|each| self.splice_strategies(each));
+        }
+        let Some(named) = brain.get_mut("strategies") else {
+            return;
+        };
+        let is_wanted =
+            |written: &&str| self.resolver.has_strategies(&named.origin.beside(written));
+        let Some(written) = named.as_text().filter(is_wanted) else {
+            return;
+        };
+        let fetched = self.fetch(&named.origin.file, written).map_err(|message| {
+            (named.origin).fault(format_args!("{message} (`train` writes strategies)"))
+        });
+        let fetched = self.diagnostics.check(fetched);
+        if let Some(read) =
+            fetched.and_then(|(path, bytes)| self.parse(&path, &bytes, Content::Plain))
+        {
+            // What does not fit is a fault of the brain, and the file has but one line.
+            *named = Node {
+                origin: named.origin.clone(),
+                ..read
+            };
         }
     }
 

@@ -31,6 +31,9 @@ pub enum Error {
     /// An order cannot be carried out just now. The message is for the player.
     #[error("{0}")]
     Refused(String),
+    /// A training cannot begin or go on. The message says why.
+    #[error("{0}")]
+    Training(String),
     /// This part of a save cannot have come from a game.
     #[error("the save is damaged: {0} does not fit")]
     Damaged(&'static str),

@@ -10,6 +10,7 @@ mod keys;
 mod lint;
 mod load;
 mod play;
+mod training;
 
 pub use definition::area::Site;
 pub use definition::forms::{AmountSpec, CellsSpec};
@@ -26,3 +27,4 @@ pub use play::format_1::SavedWorld;
 pub use play::orders::Refusal;
 pub use play::saved::SavedSimulation;
 pub use play::simulation::Simulation;
+pub use training::{Episode, Rehearsal, Training};

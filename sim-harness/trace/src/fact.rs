@@ -4,7 +4,8 @@ use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
-use affect_core::{ActorId, Emotion, Name, Pad, Valence};
+use affect_character::Draw;
+use affect_core::{ActorId, Emotion, Name, Pad, Table, Valence};
 use appraisal::{Appraised, Event, Response, Stimulus, Story};
 use behavior_net::{BehaviorId, Network, Weighing};
 use behavior_tree::Tree;
@@ -201,8 +202,34 @@ impl Fact {
                 strategy,
                 state: state.to_owned(),
                 options: options.collect(),
+                refused: Vec::new(),
+                blend: Table::new(),
             },
         }))
+    }
+
+    /// A learned brain's.
+    pub(crate) fn of_draw(draw: &Draw<'_>) -> Self {
+        let odds = draw
+            .odds
+            .iter()
+            .map(|(action, odds)| (action.as_str(), *odds));
+        let mut fact = Self::drew(
+            None,
+            draw.goal.as_str(),
+            &draw.state,
+            odds,
+            draw.chosen.as_str(),
+        );
+        if let Self::Chose(decision) = &mut fact
+            && let Brain::Strategy { refused, blend, .. } = &mut decision.brain
+        {
+            refused.extend(draw.refused.iter().copied().cloned());
+            *blend = (draw.blend.iter())
+                .map(|&(goal, share)| (goal.clone(), rounded(share)))
+                .collect();
+        }
+        fact
     }
 
     /// A world's own code chose `action`. `reason` follows "because".

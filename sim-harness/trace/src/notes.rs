@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use affect_character::Outlook;
+use affect_character::{Draw, Outlook};
 use affect_core::{ActorId, Emotion, Name, Table, Valence};
 use appraisal::{Appraised, Deliberation, Event};
 use behavior_net::{BehaviorId, Network};
@@ -225,6 +225,14 @@ impl affect_character::Observer for Notes {
                 brain: Brain::Dilemma(payoffs),
             }))
         });
+    }
+
+    fn drew_action(&mut self, draw: &Draw<'_>) {
+        self.note(Detail::Story, || Fact::of_draw(draw));
+    }
+
+    fn reasoned(&mut self, action: &Name, reason: &str) {
+        self.note(Detail::Story, || Fact::ruled(None, action.as_str(), reason));
     }
 
     #[inline]

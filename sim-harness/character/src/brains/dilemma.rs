@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use affect_core::{Intensity, KeyPath, Problems, Tag, Vocabulary};
+use affect_core::{Intensity, KeyPath, Mood, Problems, Tag};
 use appraisal::{Actor, CopingMode, Deliberation, Dilemma, DilemmaSpec, Profile, Situation};
-use behavior_tree::{Blackboard, CustomNodes, LeafKind, Status};
+use behavior_tree::{Blackboard, LeafKind, Status};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
-use super::kind::{BrainForm, BrainKind, NetworkSettings};
+use super::kind::{BrainForm, BrainKind, BrainScope};
 use crate::body::Body;
 use crate::context::Context;
 use crate::leaf::Leaf;
@@ -48,12 +48,7 @@ impl BrainKind for DilemmaBrain {
         about: "Options that are weighed by how their outcomes would feel.",
     };
 
-    fn compile(
-        spec: &DilemmaSpec,
-        _: NetworkSettings,
-        _: &Vocabulary,
-        _: &CustomNodes,
-    ) -> Result<Self, Problems> {
+    fn compile(spec: &DilemmaSpec, _: BrainScope<'_>) -> Result<Self, Problems> {
         Ok(Self(Dilemma::compile(spec)?.into()))
     }
 
@@ -61,7 +56,7 @@ impl BrainKind for DilemmaBrain {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
-    fn check(&self, profile: &Profile) -> Result<(), Problems> {
+    fn check(&self, profile: &Profile, _: &[&Mood]) -> Result<(), Problems> {
         self.0.check_moods(profile)
     }
 

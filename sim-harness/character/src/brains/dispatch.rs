@@ -42,10 +42,10 @@ macro_rules! brain_kinds {
             }
 
             /// A faulty brain is noted, and stands as none.
-            pub fn compile(&self, settings: NetworkSettings, vocabulary: &Vocabulary, custom: &CustomNodes, path: &KeyPath, problems: &mut Problems) -> Brain {
+            pub fn compile(&self, scope: BrainScope<'_>, path: &KeyPath, problems: &mut Problems) -> Brain {
                 let brain = match self {
-                    $(Self::$variant(spec) => <$kind>::compile(spec, settings, vocabulary, custom).map(AnyBrain::$variant),)*
-                    Self::ByMood(table) => return compile_by_mood(table, settings, vocabulary, custom, path, problems),
+                    $(Self::$variant(spec) => <$kind>::compile(spec, scope).map(AnyBrain::$variant),)*
+                    Self::ByMood(table) => return compile_by_mood(table, scope, path, problems),
                 };
                 problems.nested(path, brain).map_or(Brain::None, AnyBrain::into_brain)
             }
@@ -77,9 +77,9 @@ macro_rules! brain_kinds {
                 $(matches!((self, other), (Self::$variant(a), Self::$variant(b)) if a.is_same(b)))||*
             }
 
-            pub(crate) fn check(&self, profile: &Profile) -> Result<(), Problems> {
+            pub(crate) fn check(&self, profile: &Profile, moods: &[&Mood]) -> Result<(), Problems> {
                 match self {
-                    $(Self::$variant(brain) => brain.check(profile),)*
+                    $(Self::$variant(brain) => brain.check(profile, moods),)*
                 }
             }
 

@@ -2,12 +2,13 @@
 
 use std::fmt::Debug;
 
-use affect_core::{KeyPath, Name, Problems, Tag, Vocabulary};
+use affect_core::{KeyPath, Mood, Name, Problems, Tag, Vocabulary};
 use appraisal::Profile;
 use behavior_tree::{Blackboard, CustomNodes, Status};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
+use super::custom::CustomBrains;
 use crate::body::Body;
 use crate::context::Context;
 use crate::leaf::Leaf;
@@ -24,12 +25,7 @@ pub(crate) trait BrainKind: Clone + Debug {
 
     const FORM: BrainForm;
 
-    fn compile(
-        spec: &Self::Spec,
-        settings: NetworkSettings,
-        vocabulary: &Vocabulary,
-        custom: &CustomNodes,
-    ) -> Result<Self, Problems>;
+    fn compile(spec: &Self::Spec, scope: BrainScope<'_>) -> Result<Self, Problems>;
 
     /// Visits each list of emotions that `spec` declares.
     fn each_emotion_list(_spec: &Self::Spec, _visit: &mut dyn FnMut(&[Name])) {}
@@ -37,8 +33,8 @@ pub(crate) trait BrainKind: Clone + Debug {
     /// Whether moods that have the two may share one state.
     fn is_same(&self, other: &Self) -> bool;
 
-    /// What is wrong with this brain in a character of this `profile`.
-    fn check(&self, _profile: &Profile) -> Result<(), Problems> {
+    /// What is wrong with this brain in a character of this `profile`, where it serves these `moods`.
+    fn check(&self, _profile: &Profile, _moods: &[&Mood]) -> Result<(), Problems> {
         Ok(())
     }
 
@@ -72,6 +68,16 @@ pub(crate) trait BrainKind: Clone + Debug {
         state: &mut Self::State,
         context: &mut Context<'_, impl Body, impl Rng, impl Observer>,
     );
+}
+
+/// What a brain is compiled with.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct BrainScope<'a> {
+    pub settings: NetworkSettings,
+    pub vocabulary: &'a Vocabulary,
+    pub nodes: &'a CustomNodes,
+    pub brains: &'a CustomBrains,
 }
 
 /// How the files of one kind of brain are known.

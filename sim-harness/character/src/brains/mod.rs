@@ -1,24 +1,28 @@
 //! The kinds of brain. A new one is a file here, and its lines in the list, in `Brain` and in the two conversions.
 
+mod custom;
 mod dilemma;
 mod dispatch;
 mod kind;
+mod learned;
 mod nested;
 mod network;
+mod single;
 mod tree;
 
 use std::fmt;
 use std::sync::Arc;
 
-use affect_core::{KeyPath, Name, Problems, Table, Tag, Vocabulary};
+use affect_core::{KeyPath, Mood, Name, Problems, Table, Tag};
 use appraisal::{Dilemma, DilemmaSpec, Profile};
 use behavior_net::{Network, NetworkSpec};
-use behavior_tree::{Blackboard, CustomNodes, Status, Tree, TreeSpec};
+use behavior_tree::{Blackboard, Status, Tree, TreeSpec};
 use rand::Rng;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
+use self::custom::{CustomSpec, Plugged};
 use self::dilemma::DilemmaBrain;
 use self::kind::BrainKind;
 use self::nested::{NestedBrain, NestedSpec};
@@ -29,7 +33,9 @@ use crate::context::{Context, ProspectUpdate};
 use crate::leaf::Leaf;
 use crate::observer::Observer;
 
-pub use kind::{BrainForm, NetworkSettings};
+pub use custom::{CustomBrain, CustomBrains, Thought};
+pub use kind::{BrainForm, BrainScope, NetworkSettings};
+pub use learned::{Draw, InPlaySpec, LearnedBrain, LearnedSpec, Lesson, MoodGoalSpec};
 
 // Saves know a kind by its position, so a new one goes last.
 dispatch::brain_kinds! {
@@ -37,6 +43,8 @@ dispatch::brain_kinds! {
     network: Network(NetworkBrain, NetworkSpec),
     dilemma: Dilemma(DilemmaBrain, DilemmaSpec),
     nested: Nested(Arc<NestedBrain>, NestedSpec),
+    learned: Learned(Arc<LearnedBrain>, LearnedSpec),
+    custom: Custom(Plugged, CustomSpec),
 }
 
 /// How a character decides what to do.
@@ -57,6 +65,10 @@ pub enum Brain {
     /// What [`Brain::nested`] makes.
     #[doc(hidden)]
     Nested(Arc<NestedBrain>),
+    /// Strategies that were learned, one for each mood. It finishes with each action that it chooses.
+    Learned(Arc<LearnedBrain>),
+    /// The game's own way of choosing. It finishes with each action that it chooses.
+    Custom(Arc<dyn CustomBrain>),
 }
 
 impl Brain {
@@ -87,6 +99,12 @@ impl From<Dilemma> for Brain {
     }
 }
 
+impl From<LearnedBrain> for Brain {
+    fn from(brain: LearnedBrain) -> Self {
+        Self::Learned(Arc::new(brain))
+    }
+}
+
 impl From<Table<Brain>> for Brain {
     fn from(table: Table<Brain>) -> Self {
         Self::ByMood(table)
@@ -105,6 +123,8 @@ impl AnyBrain {
             }),
             Brain::Dilemma(dilemma) => Self::Dilemma(DilemmaBrain(dilemma.clone())),
             Brain::Nested(nested) => Self::Nested(nested.clone()),
+            Brain::Learned(learned) => Self::Learned(learned.clone()),
+            Brain::Custom(custom) => Self::Custom(Plugged::new(custom)),
         })
     }
 
@@ -114,22 +134,22 @@ impl AnyBrain {
             Self::Network(NetworkBrain { network, settings }) => Brain::Network(network, settings),
             Self::Dilemma(DilemmaBrain(dilemma)) => Brain::Dilemma(dilemma),
             Self::Nested(nested) => Brain::Nested(nested),
+            Self::Learned(learned) => Brain::Learned(learned),
+            Self::Custom(plugged) => Brain::Custom(plugged.brain),
         }
     }
 }
 
 fn compile_by_mood(
     table: &Table<BrainSpec>,
-    settings: NetworkSettings,
-    vocabulary: &Vocabulary,
-    custom: &CustomNodes,
+    scope: BrainScope<'_>,
     path: &KeyPath,
     problems: &mut Problems,
 ) -> Brain {
     if table.is_empty() {
         problems.add(
             path,
-            "a brain needs a `root`, `goals` and `behaviors`, `stages`, or an entry for each mood",
+            "a brain needs a `root`, `goals` and `behaviors`, `stages`, `features`, or an entry for each mood",
         );
         return Brain::None;
     }
@@ -141,9 +161,7 @@ fn compile_by_mood(
             .zip(&brains)
             .find(|((_, earlier), _)| *earlier == spec);
         let shared = earlier.map(|(_, (_, brain))| brain.clone());
-        let brain = shared.unwrap_or_else(|| {
-            spec.compile(settings, vocabulary, custom, &path.key(mood), problems)
-        });
+        let brain = shared.unwrap_or_else(|| spec.compile(scope, &path.key(mood), problems));
         brains.push((mood.clone(), brain));
     }
     Brain::ByMood(brains.into_iter().collect())
@@ -159,7 +177,7 @@ impl<'de> Deserialize<'de> for BrainSpec {
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 f.write_str(
-                    "a brain: a path, a tree, a network, a dilemma, or a table from mood to brain",
+                    "a brain: a path, a tree, a network, a dilemma, a learned brain, or a table from mood to brain",
                 )
             }
 

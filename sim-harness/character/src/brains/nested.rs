@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use affect_core::{Format, Intensity, KeyPath, Name, Problems, Table, Tag, Vocabulary};
+use affect_core::{Format, Intensity, KeyPath, Mood, Name, Problems, Table, Tag};
 use appraisal::{Actor, Dilemma, Profile};
-use behavior_tree::{Blackboard, CustomNodes, LeafKind, Record, Status, Tree, TreeSpec, TreeState};
+use behavior_tree::{Blackboard, LeafKind, Record, Status, Tree, TreeSpec, TreeState};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
 use super::dilemma::{DilemmaBrain, DilemmaScratch, DilemmaState};
-use super::kind::{BrainForm, BrainKind, NetworkSettings};
+use super::kind::{BrainForm, BrainKind, BrainScope};
 use super::network::{NetworkBrain, NetworkProgress, NetworkScratch};
 use super::tree::TreeBrain;
 use super::{AnyBrain, Brain, BrainSpec};
@@ -196,24 +196,15 @@ impl BrainKind for Arc<NestedBrain> {
         about: "A network or a dilemma, some of whose actions are trees.",
     };
 
-    fn compile(
-        spec: &NestedSpec,
-        settings: NetworkSettings,
-        vocabulary: &Vocabulary,
-        custom: &CustomNodes,
-    ) -> Result<Self, Problems> {
+    fn compile(spec: &NestedSpec, scope: BrainScope<'_>) -> Result<Self, Problems> {
         let (root, mut problems) = (KeyPath::root(), Problems::new());
-        let chooser = spec.chooser.compile(
-            settings,
-            vocabulary,
-            custom,
-            &root.key("chooser"),
-            &mut problems,
-        );
+        let chooser = spec
+            .chooser
+            .compile(scope, &root.key("chooser"), &mut problems);
         let trees = spec.trees.iter().filter_map(|(action, tree)| {
             let tree = problems.nested(
                 &root.key("trees").key(action),
-                Tree::compile_with(tree, vocabulary, custom),
+                Tree::compile_with(tree, scope.vocabulary, scope.nodes),
             )?;
             Some((action.clone(), Arc::new(tree)))
         });
@@ -235,7 +226,7 @@ impl BrainKind for Arc<NestedBrain> {
         Arc::ptr_eq(self, other)
     }
 
-    fn check(&self, profile: &Profile) -> Result<(), Problems> {
+    fn check(&self, profile: &Profile, _: &[&Mood]) -> Result<(), Problems> {
         let mut problems = Problems::new();
         problems.nested(
             &KeyPath::root().key("chooser"),

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use affect_core::{GameTime, Intensity, KeyPath, Name, Problems, Tag, Valence, Vocabulary};
+use affect_core::{GameTime, Intensity, KeyPath, Name, Problems, Tag, Valence};
 use appraisal::{Prospect, Settlement, Subject};
 use behavior_net::{BehaviorId, Network, NetworkSpec, NetworkState, Record};
-use behavior_tree::{Blackboard, CustomNodes, Status};
+use behavior_tree::{Blackboard, Status};
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::kind::{BrainForm, BrainKind, NetworkSettings};
+use super::kind::{BrainForm, BrainKind, BrainScope, NetworkSettings};
 use crate::body::Body;
 use crate::context::{Context, ProspectUpdate};
 use crate::leaf::Leaf;
@@ -69,14 +69,12 @@ impl BrainKind for NetworkBrain {
         about: "A behavior network. Wherever a state is named, a leading `!` negates it.",
     };
 
-    fn compile(
-        spec: &NetworkSpec,
-        settings: NetworkSettings,
-        vocabulary: &Vocabulary,
-        _: &CustomNodes,
-    ) -> Result<Self, Problems> {
-        let network = Network::compile(spec, vocabulary)?.into();
-        Ok(Self { network, settings })
+    fn compile(spec: &NetworkSpec, scope: BrainScope<'_>) -> Result<Self, Problems> {
+        let network = Network::compile(spec, scope.vocabulary)?.into();
+        Ok(Self {
+            network,
+            settings: scope.settings,
+        })
     }
 
     fn each_emotion_list(spec: &NetworkSpec, visit: &mut dyn FnMut(&[Name])) {

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use affect_core::{EmotionView, KeyPath, Name, Problems, Tag, Vocabulary};
-use behavior_tree::{
-    Blackboard, CustomNodes, Host, LeafKind, Record, Status, Tree, TreeSpec, TreeState,
-};
+use affect_core::{EmotionView, KeyPath, Name, Problems, Tag};
+use behavior_tree::{Blackboard, Host, LeafKind, Record, Status, Tree, TreeSpec, TreeState};
 use rand::Rng;
 
-use super::kind::{BrainForm, BrainKind, NetworkSettings};
+use super::kind::{BrainForm, BrainKind, BrainScope};
 use crate::body::{Body, Call};
 use crate::context::Context;
 use crate::leaf::Leaf;
@@ -31,13 +29,10 @@ impl BrainKind for TreeBrain {
         about: "A behavior tree.",
     };
 
-    fn compile(
-        spec: &TreeSpec,
-        _: NetworkSettings,
-        vocabulary: &Vocabulary,
-        custom: &CustomNodes,
-    ) -> Result<Self, Problems> {
-        Ok(Self(Tree::compile_with(spec, vocabulary, custom)?.into()))
+    fn compile(spec: &TreeSpec, scope: BrainScope<'_>) -> Result<Self, Problems> {
+        Ok(Self(
+            Tree::compile_with(spec, scope.vocabulary, scope.nodes)?.into(),
+        ))
     }
 
     fn each_emotion_list(spec: &TreeSpec, visit: &mut dyn FnMut(&[Name])) {

@@ -43,6 +43,12 @@ impl Origin {
         }
     }
 
+    /// The path `written`, as this file means it.
+    pub fn beside(&self, written: &str) -> std::path::PathBuf {
+        let folder = self.file.parent().unwrap_or(Path::new(""));
+        crate::source::tidy(&folder.join(written.replace('\\', "/")))
+    }
+
     pub fn holding(&self, value: Value) -> Node {
         Node {
             value,
@@ -210,7 +216,7 @@ impl Node {
     }
 
     /// The node at `path`, or the last one on the way to it.
-    fn nearest(&self, path: &KeyPath) -> (&Node, bool) {
+    pub fn nearest(&self, path: &KeyPath) -> (&Node, bool) {
         let mut node = self;
         for step in path.steps() {
             let next = match (step, &node.value) {

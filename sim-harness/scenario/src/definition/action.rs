@@ -107,14 +107,15 @@ impl Action {
 
     /// How the story tells that someone sets about it. A verb alone speaks for itself.
     pub fn intent(&self) -> Option<&str> {
-        self.intent.as_deref().or(match self.verb {
+        let intent = self.intent.as_deref().or(match self.verb {
             _ if self.success.text.is_some() => None,
             Verb::GoTo => Some("heads for {target}"),
             Verb::Follow => Some("follows {target}"),
             Verb::Flee => Some("flees from {target}"),
             Verb::Wander => Some("wanders"),
             Verb::Wait | Verb::Say => None,
-        })
+        });
+        intent.filter(|intent| !intent.is_empty())
     }
 
     /// Each with its key, and whom it is asked of.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use affect_character::{Archetype, Brain};
+use affect_character::{Archetype, Brain, BrainScope};
 use affect_core::{
     ActorId, Emotion, KeyPath, Mood, Name, OutOfRange, Problems, Table, Tag, Vocabulary, seconds,
 };
@@ -200,13 +200,13 @@ pub(crate) fn archetype(
     }
     let profile = problems.nested(&path.key("profile"), Profile::compile(&profile, vocabulary));
     let brain = spec.brain.as_ref().map_or(Brain::None, |brain| {
-        brain.compile(
-            spec.network,
+        let scope = BrainScope {
+            settings: spec.network,
             vocabulary,
-            &scenario.custom_nodes,
-            &path.key("brain"),
-            problems,
-        )
+            nodes: &scenario.custom_nodes,
+            brains: &scenario.custom_brains,
+        };
+        brain.compile(scope, &path.key("brain"), problems)
     });
     let routing = spec.routes.as_ref().and_then(|routes| {
         let routing = Routing::compile(routes, vocabulary).and_then(|routing| {

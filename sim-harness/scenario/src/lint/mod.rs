@@ -1,6 +1,7 @@
 //! Likely mistakes in a scenario that can still be played. In doubt, nothing is said.
 
 mod bounds;
+mod features;
 mod findings;
 mod moods;
 mod places;
@@ -114,6 +115,7 @@ impl Linter<'_> {
             path,
             warnings,
         );
+        features::idle_edges(brain, scene, path, warnings);
         moods::unmoved(character, kind, scene, path, warnings);
         self.places.hopeless_walks(kind, path, warnings);
         for (dilemma, within) in archetype.dilemmas() {

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use affect_core::Name;
-use affect_load::{Content, Diagnostics, Node, Resolver, Setting, Splicer, Value, label_brain};
+use affect_load::{Content, Diagnostics, Node, Resolver, Setting, Splicer, Value};
 
 use crate::definition::scene::Scene;
 use crate::definition::spec::ScenarioSpec;
@@ -93,6 +93,7 @@ impl Scenario {
             .salvage(&mut diagnostics)
             .and_then(|mut spec: ScenarioSpec| {
                 spec.custom_nodes = changes.files.custom_nodes();
+                spec.custom_brains = changes.files.custom_brains();
                 let mut warnings = Diagnostics::default();
                 let site = site(
                     &spec.map,
@@ -158,6 +159,6 @@ fn assemble(mut document: Node, settings: &[Setting], splicer: &mut Splicer<'_>)
         .flat_map(Node::children_mut);
     characters
         .filter_map(|character| character.get_mut("brain"))
-        .for_each(label_brain);
+        .for_each(|brain| splicer.finish_brain(brain));
     document
 }

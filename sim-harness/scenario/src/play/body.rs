@@ -1,6 +1,8 @@
 //! The body that a scenario gives a character: it answers conditions and carries out actions.
 
-use affect_character::{Body, Call, Outlook};
+use std::sync::Arc;
+
+use affect_character::{Body, Call, Lesson, Outlook};
 use affect_core::{Intensity, Name, seconds};
 use affect_runtime::{Aim, Cue, Stuck, Thinker, Turn};
 use affect_trace::Fact;
@@ -112,6 +114,14 @@ impl Body for GridBody<'_, '_> {
             return Intensity::ZERO;
         };
         Intensity::clamped(self.viewpoint(call.outlook()).truth(condition))
+    }
+
+    fn measure(&mut self, call: Call<'_>) -> f64 {
+        self.viewpoint(call.outlook()).leaf_number(call.leaf())
+    }
+
+    fn lesson(&self) -> Option<Arc<Lesson>> {
+        self.hosted.lesson.clone()
     }
 
     fn identify(&mut self, party: &Name, outlook: &Outlook<'_>) -> Option<Actor> {
@@ -415,6 +425,7 @@ impl<'a, 't> GridBody<'a, 't> {
             && doer.turn.state.path.cell == start
             && is_bare_walk()
         {
+            self.thwarted = None;
             return Status::Success;
         }
         task.result = doer.work(&mut task, progress, rng);

@@ -1,5 +1,8 @@
 //! What the game has taken over.
 
+use std::sync::Arc;
+
+use affect_character::Lesson;
 use affect_core::{Name, Tag};
 
 use crate::definition::action::Action;
@@ -10,6 +13,8 @@ use crate::definition::spec::Verb;
 pub(crate) struct Hosted {
     pub(crate) verbs: Vec<Verb>,
     pub(crate) actions: Vec<Tag>,
+    /// In an episode of training, it chooses for the brains that it is for.
+    pub(crate) lesson: Option<Arc<Lesson>>,
 }
 
 impl Hosted {

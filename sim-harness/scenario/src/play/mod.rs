@@ -12,6 +12,7 @@ pub(crate) mod format_1;
 mod hosted;
 mod hosting;
 mod influence;
+mod lessons;
 mod level;
 mod observed;
 pub(crate) mod orders;

@@ -26,6 +26,7 @@ impl Play<'_> {
         self.state.population.end_tick();
         self.end_if_due();
         self.judge();
+        self.close_accounts();
     }
 
     /// Clears every reference to the despawned, so that newcomers can have their slots.

@@ -1,12 +1,14 @@
 //! The world as one entity sees it: how true a condition is.
 
-use affect_character::Outlook;
+use affect_character::{Leaf, Outlook};
 use affect_core::{EmotionView, Intensity};
 use affect_runtime::{Aim, Contact, EntityId, NEXT_TO, Perception, is_same_spot};
 use pathfind::Cell;
 
 use super::view::View;
+use crate::definition::action::Binding;
 use crate::definition::condition::{Condition, Measure, Test};
+use crate::definition::ids::ConditionId;
 use crate::definition::spec::ClockUnit;
 use crate::definition::target::{Quarry, Target};
 
@@ -60,15 +62,10 @@ impl<'a> Viewpoint<'a> {
 
     /// From 0 to 1. Conjunction is a product, as in behavior networks.
     pub(crate) fn truth(self, condition: &'a Condition) -> f32 {
-        let View { scene, roster, .. } = *self.view;
         let unless_zero = |product: f32| (product > 0.0).then_some(product);
         match condition {
             Condition::Named(id) => {
-                let answer = self
-                    .candidate
-                    .or(self.me)
-                    .and_then(|me| roster.entities[me].answer(scene.scope.conditions[*id].tag()));
-                answer.map_or_else(|| self.truth(&scene.conditions[*id]), Intensity::get)
+                (self.answer(*id)).unwrap_or_else(|| self.truth(&self.view.scene.conditions[*id]))
             }
             Condition::Not(inner) => 1.0 - self.truth(inner),
             Condition::All(parts) => parts
@@ -99,7 +96,8 @@ impl<'a> Viewpoint<'a> {
     /// What a measure with no bounds comes to, or else how true the condition is.
     pub(crate) fn number(self, condition: &'a Condition) -> f64 {
         match condition {
-            Condition::Named(id) => self.number(&self.view.scene.conditions[*id]),
+            Condition::Named(id) => (self.answer(*id))
+                .map_or_else(|| self.number(&self.view.scene.conditions[*id]), f64::from),
             Condition::Of(target, inner) => self
                 .turned_to(*target)
                 .map_or(0.0, |other| other.number(inner)),
@@ -108,6 +106,29 @@ impl<'a> Viewpoint<'a> {
             }
             _ => self.truth(condition).into(),
         }
+    }
+
+    /// That of the condition which a leaf of its own brain is bound to.
+    pub(crate) fn leaf_number(self, leaf: &Leaf) -> f64 {
+        match self
+            .me
+            .and_then(|me| self.view.kind(me).bindings.get(leaf.index()))
+        {
+            Some(Binding::Condition(condition)) => self.number(condition),
+            _ => 0.0,
+        }
+    }
+
+    /// What the game says of a named condition.
+    #[inline]
+    fn answer(self, condition: ConditionId) -> Option<f32> {
+        let (me, name) = (
+            self.candidate.or(self.me)?,
+            &self.view.scene.scope.conditions[condition],
+        );
+        self.view.roster.entities[me]
+            .answer(name.tag())
+            .map(Intensity::get)
     }
 
     /// The number that a measured condition tests. Counting stops where the test needs no more.

@@ -74,9 +74,15 @@ fn explained(moment: &Moment, line: &Line, choice: &Choice) -> Vec<Sentence> {
             strategy,
             state,
             options,
+            refused,
+            blend,
         } => (
             format!("learned strategy {}", quoted(strategy)),
-            drawn(&choice.starts, state, options),
+            [
+                before_the_draw(refused, blend),
+                drawn(&choice.starts, state, options),
+            ]
+            .concat(),
         ),
         Brain::Rule { reason } => (
             "rules".to_owned(),
@@ -280,6 +286,31 @@ fn dilemma(payoffs: &Payoffs) -> Vec<String> {
         sentences.push("No other option was open.".to_owned());
     }
     sentences
+}
+
+fn before_the_draw(refused: &[Name], blend: &Table<f64>) -> Vec<String> {
+    let mut shares: Vec<_> = blend.iter().collect();
+    shares.sort_by(|a, b| b.1.total_cmp(a.1));
+    let shares = shares
+        .iter()
+        .map(|(goal, share)| format!("{:.0}% {}", **share * 100.0, quoted(goal)));
+    let (shares, refused) = (
+        Vec::from_iter(shares),
+        Vec::from_iter(refused.iter().map(quoted)),
+    );
+    let blended = (!shares.is_empty()).then(|| {
+        format!(
+            "Its mood lay near others, so it blended strategies: {}.",
+            listed(&shares)
+        )
+    });
+    let refused = (!refused.is_empty()).then(|| {
+        format!(
+            "It would rather have taken {}, which could not start.",
+            listed(&refused)
+        )
+    });
+    blended.into_iter().chain(refused).collect()
 }
 
 fn drawn(starts: &[Name], state: &str, options: &[Odds]) -> Vec<String> {

@@ -58,6 +58,12 @@ pub enum Brain {
         strategy: Name,
         state: String,
         options: Vec<Odds>,
+        /// The actions that it drew first, and that would not start.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        refused: Vec<Name>,
+        /// The share of each mood's strategy, if several were blended.
+        #[serde(default, skip_serializing_if = "Table::is_empty")]
+        blend: Table<f64>,
     },
     /// The game's own code.
     Rule {

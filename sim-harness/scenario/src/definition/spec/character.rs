@@ -15,7 +15,7 @@ use crate::definition::forms::{AmountSpec, CellsSpec};
 pub struct CharacterSpec {
     /// What it values and how it feels: a file, or the profile itself.
     pub profile: ProfileSpec,
-    /// How it decides: a tree, a network, a dilemma or a table from mood to those, as a file or in place.
+    /// How it decides: a tree, a network, a dilemma, a learned brain or a table from mood to those, as a file or in place.
     pub brain: Option<BrainSpec>,
     /// How it runs a network.
     pub network: NetworkSettings,

@@ -6,6 +6,7 @@ mod outcome;
 
 use std::collections::BTreeMap;
 
+use affect_character::CustomBrains;
 use affect_core::{Format, Name, OneOrMany, Table};
 use affect_load::{GroundSpec, MapSettings, TileSpec};
 use appraisal::EventSpec;
@@ -80,6 +81,8 @@ pub struct ScenarioSpec {
     /// The game's own, which the loader sets.
     #[serde(skip)]
     pub(crate) custom_nodes: CustomNodes,
+    #[serde(skip)]
+    pub(crate) custom_brains: CustomBrains,
 }
 
 #[derive(Debug, Default, Deserialize)]
