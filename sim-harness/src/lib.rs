@@ -46,8 +46,10 @@
 //! ```
 //!
 //! With `default-features = false` this is all there is. The features `load-toml` and `load` add the loaders for files,
-//! `trace` the record that says why, `runtime` and `simulation` whole populations and scenarios, and `cli`, the default, the command line.
+//! `trace` the record that says why, `runtime` and `simulation` whole populations and scenarios, `battle` the thesis's battle, and `cli`, the default, the command line.
 
+#[cfg(feature = "battle")]
+pub mod battle;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "load-toml")]
@@ -58,15 +60,16 @@ pub mod runtime;
 pub mod trace;
 
 pub use affect_character::{
-    Archetype, Body, Brain, Call, Character, Dropped, Leaf, NetworkSettings, Observer, Outlook,
-    SavedCharacter, Scratch,
+    Archetype, Body, Brain, Call, Character, CustomBrain, CustomBrains, Draw, Dropped, InPlaySpec,
+    Leaf, LearnedBrain, LearnedSpec, MoodGoalSpec, NetworkSettings, Observer, Outlook,
+    SavedCharacter, Scratch, Thought,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
 #[cfg(all(fuzzing, feature = "cli"))]
 pub use cli::run_for_fuzzer;
-pub use {affect_core, appraisal, behavior_net, behavior_tree, pathfind, rand};
+pub use {affect_core, appraisal, behavior_net, behavior_tree, learn_werewolf, pathfind, rand};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

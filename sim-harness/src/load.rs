@@ -16,9 +16,11 @@
 //! assert_eq!(faults.to_string(), "archer.toml:2: unknown key `opennes`; did you mean `openness`?");
 //! ```
 
+#[cfg(feature = "battle")]
+pub use affect_games::battle::load::battle;
 pub use affect_load::{
     Diagnostic, Diagnostics, GroundSpec, Level, MapSettings, Resolver, STOCK, TileSpec, brain,
-    events, map, profile, routing, with_nodes,
+    events, map, profile, routing, untrained, with_brains, with_nodes,
 };
 #[cfg(feature = "load")]
 pub use affect_load::{costs, learned};

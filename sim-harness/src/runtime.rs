@@ -36,4 +36,4 @@ pub use affect_runtime::{
     Occurrence, OpenSpace, Output, Population, SavedPopulation, Senses, Space, Truth,
 };
 #[cfg(feature = "simulation")]
-pub use affect_scenario::{SavedSimulation, Scenario, Simulation};
+pub use affect_scenario::{Episode, SavedSimulation, Scenario, Simulation, Training};

@@ -1,4 +1,4 @@
-//! The battle's committed strategies, and how the cost of an event grows with the armies.
+//! The committed strategies, and how the cost of a battle's event grows with the armies.
 
 use std::path::Path;
 use std::time::Instant;
@@ -21,10 +21,11 @@ pub(crate) enum Layout {
     Masses,
 }
 
-/// Trains `skirmish` from nothing, and writes its strategies where the binary takes them from.
+/// Trains `skirmish` and `hunt` from nothing, and writes their strategies where the binary takes them from.
 pub(crate) fn strategies(shell: &Shell) -> Result<()> {
     let harness = harness::build(shell, Build::Release)?;
-    Ok(cmd!(shell, "{harness} train {SKIRMISH}").run()?)
+    cmd!(shell, "{harness} train {SKIRMISH}").run()?;
+    Ok(cmd!(shell, "{harness} train sim-harness/scenarios/hunt").run()?)
 }
 
 /// The nanoseconds that an event takes on one thread, set-up included: the median of three tournaments.

@@ -37,7 +37,7 @@ enum Task {
     },
     /// Rewrite the JSON Schemas from the spec types and their doc comments
     Schemas,
-    /// Train the battle's twelve strategies anew, and rewrite those that `skirmish` ships with
+    /// Train anew the strategies that `skirmish` and `hunt` ship with
     Strategies,
     /// Run the benchmarks, and print each speed-up over its peer or baseline
     Bench {

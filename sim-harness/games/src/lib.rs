@@ -1,4 +1,4 @@
-//! The two games of Peña's thesis (2013), and the experiments on them. None of it is promised.
+//! The two games of Peña's thesis (2013), and the experiments on them. `sim-harness` re-exports what is promised of this.
 
 #![allow(missing_docs)]
 

@@ -1,16 +1,16 @@
-//! Battles: `skirmish`, its training and tournaments, and the mistakes that users make in them.
+//! Battles: `skirmish`, and the mistakes that users make in them.
 
 use serde_json::{Value, json};
 
 use crate::{Folder, assert_holds, matching};
 
-fn copy() -> Folder {
+pub(crate) fn copy() -> Folder {
     let here = Folder::new();
     here.run("new s --from skirmish").ok();
     here
 }
 
-fn number(line: &Value, key: &str) -> f64 {
+pub(crate) fn number(line: &Value, key: &str) -> f64 {
     line[key].as_f64().unwrap()
 }
 
@@ -236,118 +236,7 @@ fn a_mood_without_a_goal_and_strategies_that_no_longer_fit_are_refused() {
         .refused();
     assert_holds(&stale, "`train` writes strategies that fit");
     assert_holds(&here.run("play skirmish").refused(), "this is a battle");
-    assert_holds(
-        &here.run("train ambush").refused(),
-        "nothing learns in this kind of scenario",
-    );
     assert_holds(&here.run("train bounty").refused(), "no `learning` table");
-}
-
-#[test]
-fn training_writes_twelve_strategies_that_run_loads_on_any_number_of_threads() {
-    let here = copy();
-    std::fs::remove_file(here.path("s/strategies.json")).unwrap();
-    assert_holds(&here.run("run s").refused(), "`train` writes strategies");
-    let train = "train s --episodes 2 --set learning.rounds=1 --set ticks=16";
-    let lines = here.json(&format!("{train} --threads 1"));
-    assert_eq!(
-        (
-            matching(&lines, &json!({ "kind": "goal" })).len(),
-            &lines.last().unwrap()["episodes"]
-        ),
-        (4, &json!(24))
-    );
-    let repository: Value = serde_json::from_str(&here.read("s/strategies.json")).unwrap();
-    assert!(
-        repository["goals"]
-            .as_object()
-            .unwrap()
-            .values()
-            .all(|strategies| strategies.as_array().unwrap().len() == 3)
-    );
-    here.run("run s --ticks 10").ok();
-    assert_holds(
-        &here.run("check s/strategies.json").ok(),
-        "ok (repository of strategies)",
-    );
-    here.run(&format!("{train} --threads 3 --out again.json"))
-        .ok();
-    assert_eq!(here.read("again.json"), here.read("s/strategies.json"));
-    assert_holds(
-        &here.run(&format!("{train} --out s/soldier.toml")).refused(),
-        "left alone",
-    );
-
-    here.write(
-        "s/elsewhere.toml",
-        here.read("s/scenario.toml")
-            .replace("ticks = 600", "ticks = 12"),
-    );
-    here.run(&format!(
-        "{train} --out other.json --set learning.goals.run_away.scenario=s/elsewhere.toml"
-    ))
-    .ok();
-    let other: Value = serde_json::from_str(&here.read("other.json")).unwrap();
-    assert_ne!(other["goals"]["run_away"], repository["goals"]["run_away"]);
-    assert_eq!(
-        other["goals"]["preserve_energy"],
-        repository["goals"]["preserve_energy"]
-    );
-}
-
-#[test]
-fn the_learned_mind_beats_the_trees_which_beat_chance() {
-    let here = Folder::with(&[(
-        "t.toml",
-        "world = 'battle'\nscenario = 'skirmish'\ncontenders = ['learned', 'random']\nopponents = ['thesis']\nbattles = 24",
-    )]);
-    let lines = here.json("experiment t.toml");
-    assert!(
-        lines[0]["interval"][0].as_f64().unwrap() > 0.6
-            && lines[1]["interval"][1].as_f64().unwrap() < 0.2,
-        "{lines:?}"
-    );
-    assert_holds(
-        &here.read("t-results/meetings.csv"),
-        "own,random,thesis,0,0,24,",
-    );
-    assert_holds(
-        &here.run("check t-results/results.json t.toml").ok(),
-        "t.toml: ok (tournament)",
-    );
-    // Its first battle is the one that `run` fights on that seed.
-    let (one, run) = (
-        here.json("experiment t.toml --repeats 1 --seed 5"),
-        here.json("run skirmish -q --seed 5"),
-    );
-    assert_eq!(
-        one[0]["events"],
-        matching(&run, &json!({ "kind": "result" }))[0]["events"]
-    );
-    assert_holds(
-        &here.run("experiment t.toml --shard 1/2").refused(),
-        "no shards",
-    );
-}
-
-#[test]
-fn each_goals_strategies_are_best_at_what_it_asks() {
-    let lines = Folder::new().json("experiment goals --repeats 16");
-    let best = |key: &str, sign: f64| {
-        let rows = lines.iter().filter(|line| {
-            line["contender"].as_str().unwrap().starts_with("learned") && !line[key].is_null()
-        });
-        rows.max_by(|a, b| (sign * number(a, key)).total_cmp(&(sign * number(b, key))))
-            .unwrap()["contender"]
-            .clone()
-    };
-    assert_eq!(best("damage_dealt_a_minute", 1.0), "learned, angry");
-    assert_eq!(
-        best("damage_taken_a_minute_of_fighting", -1.0),
-        "learned, afraid"
-    );
-    assert_eq!(best("energy_spent_a_minute", -1.0), "learned, normal");
-    assert_eq!(best("seconds_to_escape", -1.0), "learned, broken");
 }
 
 #[test]

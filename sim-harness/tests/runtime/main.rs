@@ -1,7 +1,9 @@
 //! Populations and simulations, used as a game would use them.
 
 mod cost;
+mod custom;
 mod hosting;
+mod learning;
 mod nesting;
 mod population;
 mod properties;

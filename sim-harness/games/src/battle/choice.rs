@@ -24,7 +24,7 @@ macro_rules! choices {
     ($($(#[$doc:meta])* $name:ident at $level:ident { $($option:ident $word:literal,)* })*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        pub enum $name { $($option,)* }
+        pub enum $name { $(#[doc = concat!("`", $word, "`")] $option,)* }
 
         impl Choice for $name {
             const LEVEL: Level = Level::$level;
@@ -60,6 +60,7 @@ choices! {
         Dummy "dummy_attack",
     }
 
+    /// The ways to meet a blow.
     Defence at Defence {
         None "no_defence",
         SoftBlock "soft_block",
@@ -85,6 +86,7 @@ impl Level {
     }
 }
 
+#[doc(hidden)]
 impl Defence {
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize]
@@ -95,6 +97,7 @@ impl Defence {
     }
 }
 
+#[doc(hidden)]
 impl Intent {
     /// What one does, and what several do.
     pub fn words(self) -> [&'static str; 2] {

@@ -12,7 +12,7 @@ use super::definition::BattleDefinition;
 use super::dice::{self, Dice};
 use super::ids::FactionId;
 use super::learning::{Learning, TrainingGoal};
-use super::mind::{Mind, Question, Why};
+use super::mind::{Learned, Mind, Question, Random, Why};
 use super::play::battle::Battle;
 use super::play::context::Side;
 use super::state::MindState;
@@ -26,7 +26,9 @@ pub struct BattleEnvironment<'a> {
     pub definition: &'a BattleDefinition,
     pub learning: &'a Learning,
     pub training_goal: &'a TrainingGoal,
-    pub against: &'a (dyn Mind + Sync),
+    /// Each battle is against one of these. Its earlier `selves` count as one more, and without any the enemy is random.
+    pub against: &'a [&'a (dyn Mind + Sync)],
+    pub selves: &'a [Learned],
     pub level: Level,
     /// The goal's strategies so far, which decide at the other two levels.
     pub strategies: &'a [Strategy; 3],
@@ -34,6 +36,7 @@ pub struct BattleEnvironment<'a> {
 
 struct LearningMind<'a, A> {
     environment: BattleEnvironment<'a>,
+    enemy: &'a dyn Mind,
     rewards: RefCell<Rewards<'a, A>>,
 }
 
@@ -43,10 +46,27 @@ struct Rewards<'a, A> {
     accounts: Vec<Option<(Seat, Tally)>>,
 }
 
-impl BattleEnvironment<'_> {
+impl<'a> BattleEnvironment<'a> {
     /// Not generic, so that learning is built in this package, with optimisation.
     pub fn run(mut self, trial: Trial<'_>) -> Result<(), Error> {
         trial.run(&mut self)
+    }
+
+    fn enemy(self, rng: &mut impl Rng) -> &'a dyn Mind {
+        // A lone enemy takes no draw, so that checkpoints of release 1 go on as they would have.
+        let mut below = |count| {
+            if count > 1 {
+                dice::below(count, rng)
+            } else {
+                0
+            }
+        };
+        let entries = self.against.len() + usize::from(!self.selves.is_empty());
+        match self.against.get(below(entries)) {
+            Some(&mind) => mind,
+            None if self.selves.is_empty() => &Random,
+            None => &self.selves[below(self.selves.len())],
+        }
     }
 }
 
@@ -58,6 +78,7 @@ impl Environment for BattleEnvironment<'_> {
     fn play(&mut self, agent: &mut impl Agent, rng: &mut impl Rng) {
         let mind = LearningMind {
             environment: *self,
+            enemy: self.enemy(rng),
             rewards: RefCell::new(Rewards {
                 agent,
                 accounts: vec![None; self.definition.size()],
@@ -70,7 +91,7 @@ impl Environment for BattleEnvironment<'_> {
                 imposed: Some(&self.training_goal.imposed),
             },
             false => Side {
-                mind: self.against,
+                mind: mind.enemy,
                 imposed: None,
             },
         };
@@ -97,7 +118,7 @@ impl<A: Agent> Mind for LearningMind<'_, A> {
     ) -> Option<Action> {
         let (environment, &Question { view, level, .. }) = (self.environment, question);
         if !view.me.is_held {
-            return environment.against.choose(question, mind_state, dice, why);
+            return self.enemy.choose(question, mind_state, dice, why);
         }
         let allowed = question.among(environment.training_goal.permitted[level as usize]);
         let state = environment.learning.features.state(level, view);

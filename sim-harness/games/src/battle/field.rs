@@ -13,7 +13,7 @@ use super::rules::bonus;
 use super::spec::{BattleSpec, ObjectKind, ObjectSpec};
 
 /// A battle keeps a few words for each cell.
-pub const LONGEST_SIDE: u32 = 1_024;
+pub(crate) const LONGEST_SIDE: u32 = 1_024;
 
 #[derive(Debug)]
 pub struct Field {

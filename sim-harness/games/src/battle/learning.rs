@@ -16,6 +16,9 @@ use super::tally::Measure;
 use super::troop::serving;
 use super::view::{Gauge, View};
 
+/// Among the minds to train against, its earlier selves, unless a mind has that name.
+pub const SELF: &str = "self";
+
 #[derive(Debug)]
 pub struct Learning {
     /// The goal of each.
@@ -25,8 +28,8 @@ pub struct Learning {
     pub goals: Vec<TrainingGoal>,
     pub(crate) features: Arc<Features>,
     pub learner: LearnerSpec,
-    /// The mind that is trained against.
-    pub against: Name,
+    /// The minds that are trained against, and perhaps [`SELF`]. Never empty.
+    pub against: Vec<Name>,
     /// For each strategy in each round.
     pub episodes: u64,
     pub(crate) rounds: u32,
@@ -77,7 +80,15 @@ impl Learning {
                 TrainingGoal::compile(name, training_goal, spec, &path, problems)
             })
             .collect();
-        let against = scope.mind(spec.against.as_ref(), &path.key("against"), problems);
+        let mut against = spec.against.as_slice().to_vec();
+        for (name, path) in spec.against.located(&path.key("against")) {
+            if name != SELF {
+                scope.mind(Some(name), &path, problems);
+            }
+        }
+        if against.is_empty() {
+            against.push(scope.mind_names[scope.mind(None, &path, problems)].clone());
+        }
         let episodes = problems.within(
             &path.key("episodes"),
             spec.episodes.unwrap_or(2_000),
@@ -111,7 +122,7 @@ impl Learning {
             goals: goals.into_iter().collect::<Option<_>>()?,
             features: Arc::new(features),
             learner: spec.learner.clone(),
-            against: scope.mind_names[against].clone(),
+            against,
             episodes,
             rounds,
         })

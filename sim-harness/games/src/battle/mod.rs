@@ -5,6 +5,7 @@
 
 mod choice;
 mod condition;
+mod custom;
 mod definition;
 mod dice;
 mod environment;
@@ -16,6 +17,7 @@ mod hex;
 mod ids;
 mod learning;
 mod lint;
+pub mod load;
 mod mind;
 mod observed;
 mod order;
@@ -36,11 +38,12 @@ mod victory;
 mod view;
 
 pub use choice::{CombatAction, Defence, Intent, Level};
+pub use custom::{CustomMind, Fighter, Score};
 pub use definition::{BattleDefinition, LoadedFiles};
 pub use event::{BattleEvent, Blow, Hit};
-pub use field::{Field, LONGEST_SIDE};
+pub use field::Field;
 pub use ids::{FactionId, FighterId, FlagId};
-pub use learning::{Learning, TrainingGoal};
+pub use learning::{Learning, SELF, TrainingGoal};
 pub use mind::{Learned, Mind, Why};
 pub use order::{Order, Spot};
 pub use play::battle::Battle;
@@ -51,4 +54,4 @@ pub use state::{BattleResult, Fate, Reason, Task};
 pub use tally::{Measure, Tally};
 pub use time::Steps;
 pub use tournament::{Meeting, Results, Tournament, TournamentSpec};
-pub use training::{GoalTraining, TrainingPlan};
+pub use training::{BattleTraining, GoalTraining, TrainingPlan};

@@ -331,8 +331,8 @@ pub struct LearningSpec {
     pub(crate) features: Levels<Table<Vec<f64>>>,
     /// The default is annealed SARSA.
     pub(crate) learner: LearnerSpec,
-    /// The mind to train against. The default is the first declared.
-    pub(crate) against: Option<Name>,
+    /// The minds to train against, one to a battle. `self` is what it had learned after each earlier round. The default is the first declared.
+    pub(crate) against: OneOrMany<Name>,
     /// Battles for each strategy in each round. The default is 2,000.
     pub(crate) episodes: Option<u64>,
     /// How often all three levels are learned in turn. The default is 2.

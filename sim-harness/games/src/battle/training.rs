@@ -1,13 +1,13 @@
-//! The training for one of a battle's goals: its three strategies, one at a time, in several rounds.
+//! The training of a battle's goals: the three strategies of each, one at a time, in several rounds.
 
-use learn_werewolf::{LearnerSpec, Problems, Strategy, Trainer};
+use learn_werewolf::{LearnerSpec, Problems, Repository, Strategy, Trainer};
 use serde::{Deserialize, Serialize};
 
 use super::choice::Level;
 use super::definition::BattleDefinition;
 use super::environment::BattleEnvironment;
 use super::learning::{Learning, TrainingGoal};
-use super::mind::Mind;
+use super::mind::{Learned, Mind};
 use crate::chance::stream;
 
 /// Blows come first, since they decide where it is worth standing.
@@ -17,7 +17,7 @@ const ORDER: [Level; 3] = [Level::Combat, Level::Defence, Level::Movement];
 #[derive(Clone, Copy, Debug)]
 pub struct TrainingPlan<'a> {
     pub definition: &'a BattleDefinition,
-    pub against: &'a (dyn Mind + Sync),
+    pub against: &'a [&'a (dyn Mind + Sync)],
     pub learning: &'a Learning,
     pub training_goal: &'a TrainingGoal,
     pub learner: &'a LearnerSpec,
@@ -25,7 +25,12 @@ pub struct TrainingPlan<'a> {
     pub seed: u64,
 }
 
-/// How far it has come.
+/// That of each goal, and after those a copy of them all from the end of each earlier round, if it meets its earlier selves.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct BattleTraining(pub Vec<GoalTraining>);
+
+/// How far one goal has come.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct GoalTraining {
     /// By level. One that is not trained yet acts at random.
@@ -55,6 +60,7 @@ impl TrainingPlan<'_> {
     pub fn advance<E: From<Problems>>(
         &self,
         training: &mut GoalTraining,
+        selves: &[Learned],
         teach: impl FnOnce(&mut Trainer, BattleEnvironment<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         let Some(trainer) = &mut training.trainer else {
@@ -77,6 +83,7 @@ impl TrainingPlan<'_> {
                 learning,
                 training_goal,
                 against,
+                selves,
                 level,
                 strategies: &training.strategies,
             },
@@ -108,6 +115,48 @@ impl TrainingPlan<'_> {
             })
             .transpose()
     }
+}
+
+impl BattleTraining {
+    /// The latest strategies of the goals in `plans`.
+    pub fn repository(&self, plans: &[TrainingPlan<'_>]) -> Repository {
+        repository(plans, &self.0)
+    }
+
+    /// Keeps what has been learned if a round has just ended, and returns all that it has kept. The goals keep in step.
+    pub fn earlier_selves(
+        &mut self,
+        plans: &[TrainingPlan<'_>],
+    ) -> Result<Vec<Learned>, affect_core::Problems> {
+        let (Some(first), Some(plan)) = (self.0.first(), plans.first()) else {
+            return Ok(Vec::new());
+        };
+        if self.0.len() / plans.len() <= first.stages as usize / ORDER.len() {
+            let copies = self.0[..plans.len()].iter().map(|training| GoalTraining {
+                strategies: training.strategies.clone(),
+                stages: 0,
+                played: 0,
+                trainer: None,
+            });
+            self.0.extend(Vec::from_iter(copies));
+        }
+        let kept = self.0.chunks(plans.len()).skip(1);
+        kept.map(|goals| Learned::bind(&repository(plans, goals), plan.learning))
+            .collect()
+    }
+}
+
+fn repository(plans: &[TrainingPlan<'_>], trainings: &[GoalTraining]) -> Repository {
+    let mut repository = Repository::new();
+    for (plan, training) in plans.iter().zip(trainings) {
+        for (mood, goal) in plan.learning.moods.iter() {
+            repository.assign(mood.as_str(), goal.as_str());
+        }
+        for strategy in &training.strategies {
+            repository.insert(plan.training_goal.name.as_str(), strategy.clone());
+        }
+    }
+    repository
 }
 
 impl GoalTraining {

@@ -1,6 +1,8 @@
 //! The battle as one fighter finds it, and the numbers that trees, features and conditions read from it.
 
-use affect_core::{KeyPath, Name, Problems};
+use std::sync::LazyLock;
+
+use affect_core::{KeyPath, Name, Problems, Tag};
 use affect_runtime::ById;
 use pathfind::Cell;
 
@@ -86,11 +88,16 @@ impl Gauge {
     }
 
     pub(crate) fn named(name: &Name, path: &KeyPath, problems: &mut Problems) -> Option<Self> {
-        let found = Self::names().into_iter().position(|known| *name == *known);
+        let found = Self::find(name.tag());
         if found.is_none() {
             problems.unknown(path, "reading", name.as_str(), Self::names());
         }
-        found.map(Self)
+        found
+    }
+
+    pub(crate) fn find(name: Tag) -> Option<Self> {
+        static TAGS: LazyLock<[Tag; GAUGES.len()]> = LazyLock::new(|| Gauge::names().map(Tag::new));
+        TAGS.iter().position(|&known| known == name).map(Self)
     }
 
     pub(crate) fn name(self) -> &'static str {

@@ -18,11 +18,13 @@ mod recording;
 mod report;
 mod run;
 mod schemas;
+mod seeds;
 mod stock;
 mod sweep;
 mod trace_source;
 mod train;
 mod tree;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -67,6 +69,8 @@ enum Command {
     Check(check::Check),
     /// Play a scenario over many seeds and values, and count moods and behaviors
     Sweep(sweep::Sweep),
+    /// Search for values that make a scenario meet your wishes
+    Tune(tune::Tune),
     /// Try a profile on a file of events
     Appraise(appraise::Appraise),
     /// Try a behavior tree on scripted leaves
@@ -77,7 +81,7 @@ enum Command {
     Path(path::FindPath),
     /// Let two fighters meet, and tell it blow by blow
     Duel(duel::Duel),
-    /// Learn strategies for a battle, or one for the duel
+    /// Learn strategies for a scenario's characters, a battle or the duel
     Train(train::Train),
     /// Compare learners in the duel, or minds in battle
     Experiment(experiment::Experiment),
@@ -107,6 +111,7 @@ pub(crate) fn execute(Arguments { command, json }: Arguments) -> ExitCode {
         Command::New(command) => command.run(&mut output),
         Command::Check(command) => command.run(&mut output),
         Command::Sweep(command) => command.run(&mut output),
+        Command::Tune(command) => command.run(&mut output),
         Command::Appraise(command) => command.run(&mut output),
         Command::Tree(command) => command.run(&mut output),
         Command::Net(command) => command.run(&mut output),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use affect_core::Name;
-use affect_load::{Diagnostic, Resolver, Setting, unreadable};
+use affect_load::{Diagnostic, Node, Resolver, Setting, unreadable};
 use affect_scenario::Changes;
 use include_dir::Dir;
 
@@ -121,4 +121,16 @@ pub(crate) fn locate(written: &Path) -> Result<PathBuf, Failure> {
 /// That of the built-in scenario called `name`.
 pub(crate) fn main_file(name: &str) -> Result<PathBuf, Failure> {
     Ok(Path::new(PREFIX).join(find(name)?.path()).join(MAIN_FILE))
+}
+
+/// The scenario that a file names: a built-in one, a folder or a file.
+pub(crate) fn scenario_named(node: &Node, written: &str) -> Result<PathBuf, Diagnostic> {
+    let path = node.origin.beside(written);
+    let is_path = written.contains(['.', '/', '\\']) || path.exists();
+    let found = if is_path {
+        locate(&path)
+    } else {
+        main_file(written)
+    };
+    found.map_err(|failure| node.origin.fault(failure.lines().concat()))
 }

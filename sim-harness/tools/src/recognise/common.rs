@@ -1,6 +1,6 @@
 //! The kinds of file that belong to no world, and how each is checked.
 
-use affect_character::{BRAIN_FORMS, Brain, BrainSpec, NetworkSettings};
+use affect_character::{BRAIN_FORMS, Brain, BrainScope, BrainSpec, NetworkSettings};
 use affect_core::{KeyPath, Problems, Vocabulary};
 use affect_load::{Content, Diagnostic, Diagnostics, Limit, MapSettings, lint_brain, moving_ai};
 use appraisal::{Profile, ProfileSpec};
@@ -105,13 +105,13 @@ fn brain(file: Candidate<'_>) -> Findings {
     let (root, vocabulary) = (KeyPath::root(), Vocabulary::default());
     let compile = |spec: BrainSpec| {
         let (mut problems, mut warnings) = (Problems::new(), Problems::new());
-        if let Brain::Dilemma(dilemma) = spec.compile(
-            NetworkSettings::default(),
-            &vocabulary,
-            &Default::default(),
-            &root,
-            &mut problems,
-        ) {
+        let scope = BrainScope {
+            settings: NetworkSettings::default(),
+            vocabulary: &vocabulary,
+            nodes: &Default::default(),
+            brains: &Default::default(),
+        };
+        if let Brain::Dilemma(dilemma) = spec.compile(scope, &root, &mut problems) {
             warnings = dilemma.warnings();
         }
         lint_brain(&spec, None, &vocabulary, &root, &mut warnings);

@@ -190,6 +190,8 @@ fn kind_of_document(document: &Node) -> FileKind {
             .find_map(|world| world.recognise(document, guess)),
         guess,
     ) {
+        // A battle's plan of learning has `features` too.
+        _ if has_all(&["features", "actions"]) => common::brain_called("learned brain"),
         (Some(own), _) => own,
         _ if has_all(&["design", "results"]) || has_all(&["meetings"]) => common::RESULTS,
         _ if has_all(&["title", "definitions"]) => common::SCHEMA,

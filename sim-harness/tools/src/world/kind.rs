@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use affect_core::ActorId;
+use affect_core::{ActorId, Name};
 use affect_load::{Diagnostic, Diagnostics, Node};
 use affect_report::length::Length;
 use affect_runtime::Workload;
@@ -57,14 +57,10 @@ pub(crate) trait WorldKind: Sync {
     /// The main file of the `scenario` is given unless the world has none.
     fn train(
         &self,
-        _scenario: Option<&Path>,
-        _options: &TrainOptions,
-        _output: &mut Output,
-    ) -> Result<Exit, Failure> {
-        Err(Failure::new(
-            "nothing learns in this kind of scenario; `new DIR --from skirmish` gives a battle to train",
-        ))
-    }
+        scenario: Option<&Path>,
+        options: &TrainOptions,
+        output: &mut Output,
+    ) -> Result<Exit, Failure>;
 
     /// The paths of its built-in experiments.
     fn experiments(&self) -> Vec<PathBuf> {
@@ -95,6 +91,11 @@ pub(crate) trait Scenario: Sync {
 
     /// For a sweep: a tally of no runs, with a row for all that can happen.
     fn blank_tally(&self) -> Tally;
+
+    /// Whether a [run can tell](Run::is_doing) how long one of the tally's behaviors lasts.
+    fn can_time(&self, _behavior: &str) -> bool {
+        true
+    }
 }
 
 #[derive(Default)]
@@ -139,6 +140,9 @@ pub(crate) trait Run {
             _ => None,
         }
     }
+
+    /// Whether `who` is at that `behavior` now.
+    fn is_doing(&self, who: ActorId, behavior: &Name) -> bool;
 
     /// What stopped it: its position among those of a [blank tally](Scenario::blank_tally), and its name.
     fn ending(&self) -> Option<(usize, String)>;

@@ -9,9 +9,11 @@ use affect_load::{Content, Diagnostics, Node, Resolver};
 use learn_werewolf::{Algorithm, LearnerSpec, Preset, Recombination, Space, Trainer};
 
 use super::mention::{Loaded, Mention};
+use super::training::TrainOptions;
 use crate::io::built_in::Everywhere;
 use crate::io::failure::Failure;
-use crate::io::{files, output};
+use crate::io::files;
+use crate::io::output::{self, Output};
 
 /// Another resolver, and in every folder a file for each preset that has no namesake there.
 #[derive(Clone, Copy, Debug)]
@@ -104,6 +106,30 @@ pub(crate) fn learner<'k>(
     let (path, bytes) = mention.file("learner", known.chain(presets().map(|name| name as &str)))?;
     let (learner, warnings) = learner_in(&path, &bytes, space, episodes)?;
     output::warn(&warnings);
+    Ok(learner)
+}
+
+/// The learner that `--learner` names for a battle or a scenario, or else its `own`. A preset's learning rate anneals.
+pub(crate) fn for_scenario(
+    options: &TrainOptions,
+    own: &LearnerSpec,
+    space: &Space,
+    episodes: u64,
+    output: &mut Output,
+) -> Result<Loaded<LearnerSpec>, Failure> {
+    let Some(written) = &options.learner else {
+        return Ok(named_learner("own".into(), own.clone()));
+    };
+    let mut learner = learner(Mention::argument(written), [].into_iter(), space, episodes)?;
+    let adapted = Preset::named(written).map(Preset::annealed_spec);
+    if let Some(adapted) = adapted.filter(|adapted| *adapted != learner.value) {
+        output.say(format_args!(
+            "The learning rate of `{0}` anneals here; a file with `extends = \"{0}\"` keeps the thesis's constant one.",
+            learner.name
+        ))?;
+        // Its `content` stays, so that checkpoints of release 1 still open.
+        learner.value = adapted;
+    }
     Ok(learner)
 }
 

@@ -20,8 +20,8 @@ pub(crate) struct Tally {
 #[derive(Clone, Debug)]
 pub(crate) struct KindTally {
     pub(crate) name: String,
-    /// How many there are in a run.
-    pub(crate) members: u64,
+    /// How many there were in all runs together, the spawned included.
+    pub(crate) lives: u64,
     /// The ticks that any of them was present at the end of, by its mood then.
     pub(crate) moods: Vec<Count>,
     /// How often any of them began each.
@@ -126,10 +126,7 @@ impl Tally {
                 (Measure::Mood, &kind.moods, self.tick.as_secs_f64()),
                 (Measure::Behavior, &kind.behaviors, 1.0),
             ] {
-                let (total, lives) = (
-                    counts.iter().map(|each| each.count).sum(),
-                    self.runs * kind.members,
-                );
+                let (total, lives) = (counts.iter().map(|each| each.count).sum(), kind.lives);
                 figures.extend(counts.iter().map(|each| Figure {
                     who: Some(&kind.name),
                     total,
@@ -163,17 +160,16 @@ impl Tally {
     }
 
     fn counts(&mut self) -> impl Iterator<Item = &mut u64> {
-        let kinds = self
-            .kinds
-            .iter_mut()
-            .flat_map(|kind| kind.moods.iter_mut().chain(&mut kind.behaviors));
+        let kinds = self.kinds.iter_mut().flat_map(|kind| {
+            let counts = kind.moods.iter_mut().chain(&mut kind.behaviors);
+            counts.map(|each| &mut each.count).chain([&mut kind.lives])
+        });
         let expectations = self
             .expectations
             .iter_mut()
             .flat_map(|each| [&mut each.met.count, &mut each.skipped]);
         kinds
-            .chain(&mut self.endings)
-            .map(|each| &mut each.count)
+            .chain(self.endings.iter_mut().map(|each| &mut each.count))
             .chain(expectations)
             .chain([&mut self.runs])
     }

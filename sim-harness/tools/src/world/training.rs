@@ -23,27 +23,30 @@ use crate::io::threads::pool;
 
 #[derive(Debug, Args)]
 pub(crate) struct TrainOptions {
-    /// A battle, whose every strategy is learned; without one, a strategy for the duel is
+    /// A scenario with a learned brain, or a battle; without one, a strategy for the duel is learned
     pub(crate) scenario: Option<PathBuf>,
-    /// A fighter as for `duel`, or `self`; with several, each duel is against one of them. For a battle, one of its minds [default: smart, or the battle's]
-    #[arg(long, value_name = "FIGHTER", num_args = 1..)]
+    /// Train only this character's brain [default: every learned brain, one after another]
+    #[arg(long, value_name = "NAME", requires = "scenario")]
+    pub(crate) who: Option<String>,
+    /// Whom to meet, one to an episode: fighters as for `duel`, a battle's minds, or `self`. For another scenario, KEY=VALUE as for --set [default: smart, or the scenario's]
+    #[arg(long, value_name = "RIVAL", num_args = 1..)]
     pub(crate) against: Vec<String>,
-    /// A built-in learner, or a file of settings [default: annealed-sarsa, or the battle's]
+    /// A built-in learner, or a file of settings [default: annealed-sarsa, or the scenario's]
     #[arg(long)]
     pub(crate) learner: Option<String>,
-    /// How many duels to learn from, or battles for each strategy in each round [default: 50000, or the battle's]
+    /// How many episodes each strategy learns from, in a battle in each round [default: 50000, or the scenario's]
     #[arg(long, value_name = "N", value_parser = at_least_one::<u64>)]
     pub(crate) episodes: Option<u64>,
     /// Other combatants, time limit or rewards for the duel [default: the thesis's]
     #[arg(long, value_name = "FILE", conflicts_with = "scenario")]
     pub(crate) rules: Option<PathBuf>,
-    /// Change one value of the battle, as for `run`
+    /// Change one value of the scenario, as for `run`
     #[arg(long = "set", value_name = "KEY=VALUE", requires = "scenario")]
     pub(crate) settings: Vec<Setting>,
     /// The source of all chance
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(crate) seed: u64,
-    /// Where to write what is learned [default: strategy.json, or the file that the battle names]
+    /// Where to write what is learned [default: strategy.json, or the file that the scenario names]
     #[arg(long, value_name = "FILE")]
     pub(crate) out: Option<PathBuf>,
     /// Where progress is kept until the end; the same command goes on from it [default: OUT.checkpoint]

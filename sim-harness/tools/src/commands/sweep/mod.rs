@@ -12,8 +12,9 @@ use clap::Args;
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
-use self::axes::{Axis, Combination, Seeds};
+use self::axes::{Axis, Combination};
 use self::tables::Sheet;
+use super::seeds::Seeds;
 use crate::io::built_in::{self, locate};
 use crate::io::failure::{Exit, Failure};
 use crate::io::files;

@@ -1,10 +1,12 @@
 //! The kinds of file that a battle has.
 
+use affect_games::battle::load::{
+    BattleScenario, Strategies, repository, splice_profile, splice_trees,
+};
 use affect_games::battle::{LearningSpec, MindSpec, TroopSpec};
 use affect_load::{Content, Node, Splicer};
 use serde::de::DeserializeOwned;
 
-use super::scenario::{BattleScenario, Strategies, repository, splice_profile, splice_trees};
 use super::tournament;
 use crate::io::built_in::{self, Everywhere};
 use crate::world::file_kind::{Candidate, FileKind, Findings, sound};

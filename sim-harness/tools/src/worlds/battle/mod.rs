@@ -4,7 +4,6 @@ mod epilogue;
 mod files;
 mod lines;
 mod run;
-mod scenario;
 mod standings;
 mod story;
 mod tournament;
@@ -13,10 +12,10 @@ mod train;
 
 use std::path::{Path, PathBuf};
 
+use affect_games::battle::load::{self, BattleScenario, Strategies};
 use affect_load::{Diagnostics, Node};
 use affect_scenario::ScenarioFile;
 
-use self::scenario::{BattleScenario, Strategies};
 use crate::io::built_in;
 use crate::io::failure::{Exit, Failure};
 use crate::io::output::Output;
@@ -30,11 +29,11 @@ pub(crate) struct Battles;
 
 impl WorldKind for Battles {
     fn name(&self) -> Option<&'static str> {
-        Some(scenario::WORLD)
+        Some(load::WORLD)
     }
 
     fn own_keys(&self) -> &'static [&'static str] {
-        scenario::OWN_KEYS
+        load::OWN_KEYS
     }
 
     fn files(&self) -> &'static [FileKind] {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use affect_core::ActorId;
+use affect_core::{ActorId, Name};
+use affect_games::battle::load::BattleScenario;
 use affect_games::battle::{Battle, BattleEvent, Level};
 use affect_load::Diagnostic;
 use affect_report::length::Length;
@@ -12,7 +13,6 @@ use affect_scenario::{ScenarioInfo, Verdict};
 use affect_trace::{Log, Record, World};
 
 use super::epilogue::epilogue;
-use super::scenario::BattleScenario;
 use super::story::Story;
 use super::{lines, trace};
 use crate::io::failure::Failure;
@@ -51,16 +51,19 @@ impl Scenario for BattleScenario {
         }))
     }
 
+    fn can_time(&self, behavior: &str) -> bool {
+        Level::Movement.options().contains(&behavior)
+    }
+
     /// A kind is a faction's fighters of one troop, and a behavior any decision.
     fn blank_tally(&self) -> Tally {
         let (battle, mut kinds) = (Battle::new(&self.definition, 0), Vec::<KindTally>::new());
         for who in battle.state.board.fighters.ids() {
             let name = battle.kind_name(who);
-            match kinds.last_mut().filter(|kind| kind.name == name) {
-                Some(kind) => kind.members += 1,
-                None => kinds.push(KindTally {
+            if kinds.last().is_none_or(|kind| kind.name != name) {
+                kinds.push(KindTally {
                     name,
-                    members: 1,
+                    lives: 0,
                     moods: battle
                         .troop(who)
                         .moods()
@@ -72,7 +75,7 @@ impl Scenario for BattleScenario {
                         .flat_map(|level| level.options())
                         .map(Count::none)
                         .collect(),
-                }),
+                });
             }
         }
         let wins = self
@@ -146,6 +149,11 @@ impl Run for BattleRun<'_> {
             } => Some((who.into(), level.options()[action.index()])),
             _ => None,
         }
+    }
+
+    fn is_doing(&self, who: ActorId, behavior: &Name) -> bool {
+        let intent = |who| self.battle.state.board.fighters[who].intent;
+        (self.battle.fighter(who)).is_some_and(|who| behavior == intent(who).name())
     }
 
     fn ending(&self) -> Option<(usize, String)> {

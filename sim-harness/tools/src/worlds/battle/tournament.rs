@@ -4,14 +4,14 @@ use std::path::Path;
 
 use affect_core::Name;
 use affect_games::MOST_OF_A_KIND;
+use affect_games::battle::load::{BattleScenario, Strategies, claim};
 use affect_games::battle::{BattleDefinition, Results, Tournament, TournamentSpec};
 use affect_load::{Content, Diagnostics, Node, Splicer};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::scenario::{BattleScenario, Strategies, beside, claim, scenario_named};
 use super::standings;
-use crate::io::built_in::{self, Everywhere};
+use crate::io::built_in::{self, Everywhere, scenario_named};
 use crate::io::failure::{Exit, Failure};
 use crate::io::files;
 use crate::io::output::Output;
@@ -65,7 +65,7 @@ fn maps(
         return None;
     }
     let load = |written: &String| {
-        let map = (Name::new(OWN_MAP) != **written).then(|| beside(node, written));
+        let map = (Name::new(OWN_MAP) != **written).then(|| node.origin.beside(written));
         if let Some(Err(fault)) = map.as_deref().map(built_in::read) {
             diagnostics.add(
                 node.origin

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use affect_core::Name;
+use affect_games::battle::load::{BattleScenario, Strategies};
 use affect_games::battle::{
-    BattleDefinition, GoalTraining, Learned, Learning, Level, Mind, Results, Side, TrainingGoal,
-    TrainingPlan,
+    BattleDefinition, BattleTraining, GoalTraining, Learned, Learning, Level, Mind, Results, SELF,
+    Side, TrainingGoal, TrainingPlan,
 };
 use affect_games::stream;
 use affect_trace::prose::{listed, rounded};
@@ -14,14 +15,12 @@ use rand::Rng;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::scenario::{BattleScenario, Strategies, scenario_named};
 use super::tournament::fought;
-use crate::io::built_in::{self, PREFIX};
+use crate::io::built_in::{self, PREFIX, scenario_named};
 use crate::io::failure::{Exit, Failure};
 use crate::io::output::{self, Output};
 use crate::io::threads::pool;
 use crate::world::learners;
-use crate::world::mention::Mention;
 use crate::world::training::{TrainOptions, Training, play_round};
 
 /// How many battles the finished strategies are scored on.
@@ -35,19 +34,9 @@ pub(crate) fn train(
     let (main, against) = battlefield(path, options)?;
     output::warn(&main.info.warnings);
     let learning = learning_of(&main)?;
-    let learner = match &options.learner {
-        Some(written) => {
-            let episodes = options.episodes.unwrap_or(learning.episodes);
-            learners::learner(
-                Mention::argument(written),
-                [].into_iter(),
-                learning.space(Level::Combat),
-                episodes,
-            )?
-            .value
-        }
-        None => learning.learner.clone(),
-    };
+    let episodes = options.episodes.unwrap_or(learning.episodes);
+    let space = learning.space(Level::Combat);
+    let learner = learners::for_scenario(options, &learning.learner, space, episodes, output)?;
     let goals = || {
         (learning.goals.iter()).filter(|training_goal| {
             learning
@@ -59,23 +48,25 @@ pub(crate) fn train(
     let grounds = goals()
         .map(|training_goal| ground(training_goal, &main, &against))
         .collect::<Result<Vec<_>, _>>()?;
-    let mut plans = Vec::new();
-    for (training_goal, ground) in goals().zip(&grounds) {
-        let definition = &ground.as_ref().unwrap_or(&main).definition;
-        let (against, episodes) = (
-            mind(definition, &against)?,
-            options.episodes.unwrap_or(learning.episodes),
-        );
-        plans.push(TrainingPlan {
+    let definitions = grounds
+        .iter()
+        .map(|ground| &ground.as_ref().unwrap_or(&main).definition);
+    let is_self = |name: &&Name| *name == SELF && main.definition.mind_names.find(name).is_none();
+    let rivals = against.iter().filter(|name| !is_self(name));
+    let pools = (definitions.clone())
+        .map(|definition| rivals.clone().map(|name| mind(definition, name)).collect())
+        .collect::<Result<Vec<Vec<_>>, _>>()?;
+    let plans: Vec<_> = (goals().zip(definitions).zip(&pools))
+        .map(|((training_goal, definition), against)| TrainingPlan {
             definition,
             against,
             learning,
             training_goal,
-            learner: &learner,
+            learner: &learner.value,
             episodes,
             seed: options.seed,
-        });
-    }
+        })
+        .collect();
 
     let out = options.out.clone().unwrap_or_else(|| usual_out(&main));
     let scenarios = [&main]
@@ -84,97 +75,114 @@ pub(crate) fn train(
         .map(BattleScenario::content);
     let contents: Vec<String> = scenarios
         .chain([format!(
-            "{:?} {} {learner:?} {against}",
-            options.episodes, options.seed
+            "{:?} {} {} {}",
+            options.episodes,
+            options.seed,
+            learner.content,
+            Vec::from_iter(against.iter().map(Name::as_str)).join(" ")
         )])
         .collect();
     let checkpoint =
         options.checkpoint::<Repository>(&out, "a repository of strategies", &contents)?;
     let begin = || {
-        plans
-            .iter()
-            .map(TrainingPlan::begin)
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(Failure::from)
+        let each = plans.iter().map(TrainingPlan::begin);
+        Ok(BattleTraining(each.collect::<Result<_, _>>()?))
     };
     let length = plans
         .iter()
         .map(TrainingPlan::length)
         .fold(0, u64::saturating_add);
-    let trainings = options.train(
-        &checkpoint,
-        length,
-        begin,
-        output,
-        |trainings: &mut Vec<GoalTraining>| {
-            let all = plans.par_iter().zip(trainings).with_max_len(1);
-            all.try_for_each(|(definition, training)| {
-                definition.advance(training, |trainer, environment| {
-                    play_round(trainer, |trial| environment.run(trial))
-                })
+    let meets_itself = against.iter().any(|name| is_self(&name));
+    let training = options.train(&checkpoint, length, begin, output, |training| {
+        let selves = meets_itself.then(|| training.earlier_selves(&plans));
+        let selves = selves
+            .transpose()
+            .map_err(Failure::new)?
+            .unwrap_or_default();
+        let all = plans.par_iter().zip(&mut training.0).with_max_len(1);
+        all.try_for_each(|(plan, training)| {
+            plan.advance(training, &selves, |trainer, environment| {
+                play_round(trainer, |trial| environment.run(trial))
             })
-        },
-    )?;
+        })
+    })?;
 
-    let mut repository = Repository::new();
-    learning
-        .moods
-        .iter()
-        .for_each(|(mood, goal)| repository.assign(mood.as_str(), goal.as_str()));
-    for (training_goal, training) in goals().zip(&trainings) {
-        training
-            .strategies
-            .iter()
-            .for_each(|strategy| repository.insert(training_goal.name.as_str(), strategy.clone()));
-    }
+    let repository = training.repository(&plans);
     checkpoint.conclude(&out, &repository)?;
 
     goals()
-        .zip(&trainings)
+        .zip(&training.0)
         .try_for_each(|(training_goal, training)| {
             tell(training_goal, training, learning, output)
         })?;
-    score(options, &repository, &main, &against, output)?;
+    let learned = Learned::bind(&repository, learning).map_err(Failure::new)?;
+    let unmet = hand_made(&main).filter(|name| !against.contains(name));
+    for rival in rivals.cloned().chain(unmet) {
+        score(
+            options,
+            &learned,
+            &main,
+            &rival,
+            against.contains(&rival),
+            output,
+        )?;
+    }
     output.say(format_args!(
         "Wrote {} strategies to `{}`.",
         repository.strategies().count(),
         out.display()
     ))?;
-    output.emit(|| json!({ "kind": "end", "episodes": trainings.episodes(), "file": out.to_string_lossy() }))?;
+    output.emit(
+        || json!({ "kind": "end", "episodes": training.episodes(), "file": out.to_string_lossy() }),
+    )?;
     Ok(Exit::Success)
 }
 
-/// The scenario, and the name of the mind to train against. Only that mind's strategies need exist.
-fn battlefield(path: &Path, options: &TrainOptions) -> Result<(BattleScenario, Name), Failure> {
-    let load = |mind| {
+/// The scenario, and the names of the minds to train against. Only their strategies need exist.
+fn battlefield(
+    path: &Path,
+    options: &TrainOptions,
+) -> Result<(BattleScenario, Vec<Name>), Failure> {
+    if options.who.is_some() {
+        return Err(Failure::new(
+            "in a battle a whole faction learns; leave `--who` out",
+        ));
+    }
+    let load = |minds| {
         BattleScenario::load(
             path,
             built_in::changes(&options.settings, None),
-            Strategies::Of(mind),
+            Strategies::Of(minds),
         )
     };
     let against = match &options.against[..] {
-        [] => learning_of(&load(None)?)?.against.clone(),
-        [only] => Name::new(only),
-        _ => return Err(Failure::new("a battle is trained `--against` one mind")),
+        [] => learning_of(&load(&[])?)?.against.clone(),
+        written => written.iter().map(|name| Name::new(name)).collect(),
     };
-    Ok((load(Some(&against))?, against))
+    Ok((load(&against)?, against))
+}
+
+/// The minds that are made of trees.
+fn hand_made(scenario: &BattleScenario) -> impl Iterator<Item = Name> {
+    let minds = scenario.info.document.get("minds");
+    let minds = minds.into_iter().flat_map(|minds| minds.entries());
+    minds.filter_map(|(name, mind)| mind.get("trees").map(|_| Name::new(name)))
 }
 
 fn score(
     options: &TrainOptions,
-    repository: &Repository,
+    learned: &Learned,
     main: &BattleScenario,
     against: &Name,
+    was_met: bool,
     output: &mut Output,
 ) -> Result<(), Failure> {
-    let learned = Learned::bind(repository, learning_of(main)?).map_err(Failure::new)?;
     let (opponent, first) = (
         mind(&main.definition, against)?,
         stream(options.seed, "score").next_u64(),
     );
     let fight = |number: u32| {
-        let sides = [&learned as &dyn Mind, opponent].map(|mind| Side {
+        let sides = [learned as &dyn Mind, opponent].map(|mind| Side {
             mind,
             imposed: None,
         });
@@ -188,21 +196,27 @@ fn score(
     let results @ Results {
         won, drawn, lost, ..
     } = pool(options.threads)?.install(|| fought(BATTLES, fight));
-    output.say(format_args!("With moods choosing among them, they won {won} of {BATTLES} new battles against {against}, drew {drawn} and lost {lost}."))?;
-    output.emit(|| json!({ "kind": "score", "against": against, "won": won, "drawn": drawn, "lost": lost, "win_ratio": rounded(results.win_ratio()) }))
+    let novelty = if was_met {
+        ""
+    } else {
+        " (not met in training)"
+    };
+    output.say(format_args!("They won {won} of {BATTLES} new battles against {against}{novelty}, drew {drawn} and lost {lost}."))?;
+    output.emit(|| json!({ "kind": "score", "against": against, "met": was_met, "won": won, "drawn": drawn, "lost": lost, "win_ratio": rounded(results.win_ratio()) }))
 }
 
-impl Training for Vec<GoalTraining> {
+impl Training for BattleTraining {
     fn episodes(&self) -> u64 {
-        self.iter().map(GoalTraining::episodes).sum()
+        self.0.iter().map(GoalTraining::episodes).sum()
     }
 
     fn is_finished(&self) -> bool {
-        self.iter().all(GoalTraining::is_finished)
+        self.0.iter().all(GoalTraining::is_finished)
     }
 
     fn news(&self) -> String {
-        format!("{} goals", self.len())
+        let unfinished = self.0.iter().filter(|goal| !goal.is_finished());
+        format!("{} goals", unfinished.count())
     }
 }
 
@@ -220,7 +234,7 @@ fn learning_of(scenario: &BattleScenario) -> Result<&Learning, Failure> {
 fn ground(
     training_goal: &TrainingGoal,
     main: &BattleScenario,
-    against: &Name,
+    against: &[Name],
 ) -> Result<Option<BattleScenario>, Failure> {
     let Some(written) = &training_goal.scenario else {
         return Ok(None);
@@ -232,7 +246,7 @@ fn ground(
     Ok(Some(BattleScenario::load(
         &scenario_named(node, written)?,
         built_in::changes(&[], None),
-        Strategies::Of(Some(against)),
+        Strategies::Of(against),
     )?))
 }
 

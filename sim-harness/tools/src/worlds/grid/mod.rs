@@ -3,6 +3,7 @@
 mod epilogue;
 mod run;
 pub(crate) mod surroundings;
+mod train;
 
 use std::path::Path;
 
@@ -10,8 +11,11 @@ use affect_load::{Diagnostics, tidy};
 use affect_scenario::{Scenario as GridScenario, ScenarioFile};
 
 use crate::io::built_in;
+use crate::io::failure::{Exit, Failure};
+use crate::io::output::Output;
 use crate::world::file_kind::{Candidate, FileKind, Findings};
 use crate::world::kind::{Scenario, WorldKind};
+use crate::world::training::TrainOptions;
 
 pub(crate) use run::{close, goes_on};
 
@@ -58,6 +62,16 @@ impl WorldKind for Grid {
 
     fn load(&self, file: ScenarioFile<'_>) -> Result<Box<dyn Scenario>, Diagnostics> {
         Ok(Box::new(GridScenario::load(file)?))
+    }
+
+    fn train(
+        &self,
+        scenario: Option<&Path>,
+        options: &TrainOptions,
+        output: &mut Output,
+    ) -> Result<Exit, Failure> {
+        let path = scenario.ok_or_else(|| Failure::new("name a scenario to train"))?;
+        train::train(path, options, output)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use affect_core::ActorId;
+use affect_core::{ActorId, Name};
 use affect_load::Diagnostic;
 use affect_report::length::Length;
 use affect_runtime::{CHUNK, Error, Misfit, Workload};
@@ -67,7 +67,7 @@ impl Scenario for GridScenario {
             .filter(|(_, kind)| kind.archetype.is_some());
         let kinds = characters.map(|(_, kind)| KindTally {
             name: kind.name.to_string(),
-            members: kind.ids().len() as u64,
+            lives: 0,
             moods: kind
                 .moods()
                 .iter()
@@ -119,6 +119,11 @@ impl Run for GridRun {
         } else {
             narrator.flush(&self.world, output)
         }
+    }
+
+    fn is_doing(&self, who: ActorId, behavior: &Name) -> bool {
+        let member = self.world.member(who);
+        member.is_ok_and(|member| member.doing().any(|action| action == behavior))
     }
 
     fn ending(&self) -> Option<(usize, String)> {

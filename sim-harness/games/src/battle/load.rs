@@ -3,37 +3,42 @@
 use std::path::{Path, PathBuf};
 
 use affect_core::{Name, Table};
-use affect_games::battle::{BattleDefinition, BattleSpec, Field, LONGEST_SIDE, Level, LoadedFiles};
 use affect_load::{
-    Content, Diagnostic, Diagnostics, Limit, Node, Resolver, Setting, Source, Splicer, fetch, tidy,
+    Content, Diagnostic, Diagnostics, Limit, Node, Resolver, Setting, Source, Splicer, fetch,
 };
 use affect_scenario::{Changes, ScenarioFile, ScenarioInfo, Site, other_level};
 use learn_werewolf::Repository;
 use pathfind::Topology;
 
-use crate::io::built_in::{self, locate};
+use super::choice::Level;
+use super::definition::{BattleDefinition, LoadedFiles};
+use super::field::{Field, LONGEST_SIDE};
+use super::spec::BattleSpec;
 
+/// A battle that has been loaded and checked, to be [fought](Self::fight) any number of times.
 #[derive(Debug)]
-pub(crate) struct BattleScenario {
-    pub(crate) info: ScenarioInfo,
-    pub(crate) definition: BattleDefinition,
+pub struct BattleScenario {
+    #[doc(hidden)]
+    pub info: ScenarioInfo,
+    #[doc(hidden)]
+    pub definition: BattleDefinition,
     repositories: Table<Repository>,
 }
 
 /// Which minds' repositories to read. Training must not depend on those that it is about to replace.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Strategies<'a> {
+pub enum Strategies<'a> {
     All,
-    Of(Option<&'a Name>),
+    Of(&'a [Name]),
 }
 
-pub(crate) const WORLD: &str = "battle";
-pub(crate) const OWN_KEYS: &[&str] = &["factions", "contenders"];
+pub const WORLD: &str = "battle";
+pub const OWN_KEYS: &[&str] = &["factions", "contenders"];
 /// The tables whose keys are names.
 const DECLARATIONS: &[&str] = &["troops", "factions", "minds", "events"];
 
 /// Takes the key `world` out of a main file, and refuses any other world than this.
-pub(crate) fn claim(document: &mut Node) -> Result<(), Diagnostic> {
+pub fn claim(document: &mut Node) -> Result<(), Diagnostic> {
     let world = document.take("world");
     let own_key = OWN_KEYS
         .iter()
@@ -57,8 +62,22 @@ pub(crate) fn claim(document: &mut Node) -> Result<(), Diagnostic> {
     }
 }
 
+/// Loads a battle from the `bytes` of the TOML or JSON file at `path`, with all the files that it names.
+#[inline]
+pub fn battle(
+    path: &Path,
+    bytes: &[u8],
+    resolver: &dyn Resolver,
+) -> Result<BattleScenario, Diagnostics> {
+    let file = ScenarioFile::parse(path, bytes, Changes::none(resolver))?;
+    BattleScenario::of(file, Strategies::All)
+}
+
+// Inline, so that serde's code for the spec is built in the tools, without optimisation.
+#[doc(hidden)]
 impl BattleScenario {
-    pub(crate) fn load(
+    #[inline]
+    pub fn load(
         path: &Path,
         changes: Changes<'_>,
         strategies: Strategies<'_>,
@@ -66,7 +85,8 @@ impl BattleScenario {
         Self::of(ScenarioFile::read(path, changes)?, strategies)
     }
 
-    pub(crate) fn of(
+    #[inline]
+    pub fn of(
         ScenarioFile {
             mut document,
             mut splicer,
@@ -81,6 +101,7 @@ impl BattleScenario {
         diagnostics.finish(scenario)
     }
 
+    #[inline]
     fn compile(
         mut document: Node,
         changes: Changes<'_>,
@@ -123,7 +144,7 @@ impl BattleScenario {
 
     /// All that it was made from, less comments and layout, for telling whether it has changed.
     /// Checkpoints hold a hash of this text, so it keeps the form that it had in release 1.
-    pub(crate) fn content(&self) -> String {
+    pub fn content(&self) -> String {
         let Field { grid, places, .. } = &self.definition.field;
         let ground: Vec<_> = grid.cells().map(|cell| grid.ground(cell)).collect();
         format!(
@@ -135,21 +156,15 @@ impl BattleScenario {
     }
 
     /// The file that the first learned mind names.
-    pub(crate) fn strategies_path(&self) -> Option<PathBuf> {
+    pub fn strategies_path(&self) -> Option<PathBuf> {
         let named = self
             .info
             .document
             .get("minds")?
             .children()
             .find_map(|mind| mind.get("strategies"))?;
-        Some(beside(named, named.as_text()?))
+        Some(named.origin.beside(named.as_text()?))
     }
-}
-
-/// The path `written`, as the file that `node` is in means it.
-pub(crate) fn beside(node: &Node, written: &str) -> PathBuf {
-    let folder = node.origin.file.parent().unwrap_or(Path::new(""));
-    tidy(&folder.join(written.replace('\\', "/")))
 }
 
 /// Splices in the named files, from the outside in. Each setting is applied as soon as its key can be reached.
@@ -176,11 +191,11 @@ fn assemble(document: &mut Node, settings: &[Setting], splicer: &mut Splicer<'_>
     apply(document, splicer, true);
 }
 
-pub(crate) fn splice_profile(troop: &mut Node, splicer: &mut Splicer<'_>) {
+pub fn splice_profile(troop: &mut Node, splicer: &mut Splicer<'_>) {
     splicer.splice(troop, "profile", Content::Profile);
 }
 
-pub(crate) fn splice_trees(mind: &mut Node, splicer: &mut Splicer<'_>) {
+pub fn splice_trees(mind: &mut Node, splicer: &mut Splicer<'_>) {
     for mood in within(mind, "trees") {
         Level::ALL
             .iter()
@@ -252,6 +267,7 @@ fn site(
     Some(site)
 }
 
+#[inline]
 fn repositories(
     document: &Node,
     wanted: Strategies<'_>,
@@ -261,7 +277,7 @@ fn repositories(
     let minds = document.get("minds").map_or(&[][..], Node::entries).iter();
     let minds = minds.filter(|(name, _)| match wanted {
         Strategies::All => true,
-        Strategies::Of(mind) => mind.is_some_and(|mind| *mind == **name),
+        Strategies::Of(minds) => minds.iter().any(|mind| *mind == **name),
     });
     let load = |(name, mind): &(String, Node)| {
         let named = mind.get("strategies")?;
@@ -278,18 +294,7 @@ fn repositories(
     minds.filter_map(load).collect()
 }
 
-pub(crate) fn repository(path: &Path, bytes: &[u8]) -> Result<Repository, Diagnostic> {
+#[inline]
+pub fn repository(path: &Path, bytes: &[u8]) -> Result<Repository, Diagnostic> {
     Source::decode(path, bytes, Limit::Map)?.json()
-}
-
-/// The scenario that a file names: a built-in one, a folder or a file.
-pub(crate) fn scenario_named(node: &Node, written: &str) -> Result<PathBuf, Diagnostic> {
-    let path = beside(node, written);
-    let is_path = written.contains(['.', '/', '\\']) || path.exists();
-    let found = if is_path {
-        locate(&path)
-    } else {
-        built_in::main_file(written)
-    };
-    found.map_err(|failure| node.origin.fault(failure.lines().concat()))
 }
