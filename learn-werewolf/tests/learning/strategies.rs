@@ -88,9 +88,9 @@ fn damaged_and_newer_files_are_refused() {
     let row =
         |state: u32, odds: &[u16]| json!({ "state": state, "odds": odds, "ranks": [0, 1, 2] });
     let mut newer = file(json!([]));
-    newer["format"] = json!(2);
+    newer["format"] = json!(3);
     for (file, complaint) in [
-        (newer, "format 2 is newer"),
+        (newer, "format 3 is newer"),
         (file(json!([row(3, &[1, 0, 0])])), "state 3 is not in"),
         (
             file(json!([row(1, &[1, 0, 0]), row(1, &[1, 0, 0])])),

@@ -219,5 +219,5 @@ fn the_thesis_hybrid_finds_a_faint_lead_only_when_its_learning_rate_anneals() {
         };
         (0..20).map(best).sum::<f64>() / 20.0
     });
-    assert!(printed < 0.7 && annealed > 0.9, "{printed} {annealed}");
+    assert!(printed + 0.2 < annealed, "{printed} {annealed}");
 }

@@ -100,7 +100,7 @@ fn editing_a_personality_a_tree_or_the_map_changes_the_story() {
         let here = Folder::new();
         here.run("new my-scene --from ambush").ok();
         let story = || {
-            here.run("run my-scene")
+            here.run("run my-scene --set expect=[]")
                 .ok()
                 .rsplit_once("seed 1")
                 .unwrap()

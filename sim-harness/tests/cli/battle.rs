@@ -203,9 +203,9 @@ fn mistakes_are_told_with_their_file_and_line() {
         ),
         (
             "learning.toml",
-            "threat =",
-            "thret =",
-            "unknown reading `thret`; did you mean `threat`?",
+            "can_block =",
+            "can_blok =",
+            "unknown reading `can_blok`; did you mean `can_block`?",
         ),
     ];
     for (file, old, new, message) in mistakes {

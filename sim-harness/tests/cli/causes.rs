@@ -32,7 +32,7 @@ fn a_word_is_found_in_moods_the_story_and_deaths_and_the_worlds_own_words_come_f
         ),
         // His combat tree chooses "run" at the first tick.
         (
-            "skirmish --who red_soldier_1 --why run",
+            "skirmish --who red_soldier_2 --why run",
             "is broken, and runs for safety",
         ),
         ("skirmish --who red_captain --why kill", "kills Red Captain"),

@@ -37,7 +37,7 @@ fn trained_wolves_eat_more_than_a_sensible_tree_which_eats_more_than_chance() {
 #[test]
 fn bold_wolves_go_for_the_boar_and_frightened_ones_keep_away() {
     let here = Folder::new();
-    let [bold, afraid] = ["99", "0.001"].map(|threshold| {
+    let [bold, afraid] = ["10", "0.01"].map(|threshold| {
         let mood =
             format!("--set characters.wolf.profile.mood={{threshold={threshold},decays=false}}");
         let fright =

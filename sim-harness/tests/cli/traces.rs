@@ -351,11 +351,9 @@ fn a_fighters_flight_is_explained_from_events_to_each_level_of_his_mind() {
     let (folder, trace) = traced("run skirmish");
     let told = folder.json("run skirmish");
     let broken = json!({ "kind": "mood", "mood": "broken" });
-    let (turn, first) = (matching(&trace, &broken)[0], matching(&told, &broken)[0]);
-    assert_eq!(
-        (&turn["who"], &turn["tick"]),
-        (&first["who"], &first["tick"])
-    );
+    let turn = matching(&trace, &broken)[0];
+    let same = json!({ "mood": "broken", "who": turn["who"], "tick": turn["tick"] });
+    assert_eq!(matching(&told, &same).len(), 1);
     let who = turn["who"].as_str().unwrap();
     let answer = folder
         .run_with(&["explain", "skirmish", "--who", who, "--why", "safety"])

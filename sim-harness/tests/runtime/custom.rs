@@ -73,7 +73,7 @@ fn it_is_run_saved_and_explained_like_any_other() {
     for step in 0..6 {
         twin.restore(postcard::from_bytes(&postcard::to_stdvec(&game.save()).unwrap()).unwrap())
             .unwrap();
-        let second = 1.5 * f64::from(step);
+        let second = f64::from(step);
         assert_eq!(until(&mut game, second), until(&mut twin, second));
         assert_eq!(game.digest(), twin.digest());
         steps.push(doing(&game, SMITH).concat());

@@ -93,7 +93,8 @@ fn each_mood_acts_by_its_own_goal_and_a_feeling_can_be_the_reward() {
 #[test]
 fn values_are_discounted_by_the_second_and_an_action_that_cannot_start_gets_none() {
     let text = format!(
-        "{MINE}learner = {{ algorithm = 'q_learning', discount = 0.8, learning_rate = 0.3 }}"
+        "{}learner = {{ algorithm = 'q_learning', discount = 0.8, learning_rate = 0.3 }}",
+        MINE.replace("duration = 1", "duration = 1.5")
     );
     let strategies = trained(&text);
     let (_, calm) = strategies
@@ -186,9 +187,9 @@ fn in_play_it_unlearns_what_has_stopped_paying_and_a_save_keeps_that() {
     let learning = format!("{barren}in_play = {{ learning_rate = 0.5, epsilon = 0.1 }}");
     let gold_late = |game: &mut Simulation| {
         until(game, 600.0);
-        game.set_stat(MINER, "gold", 0.0).unwrap();
-        until(game, 750.0);
-        game.stat(MINER, "gold").unwrap()
+        let before = game.stat(MINER, "gold").unwrap();
+        until(game, 700.0);
+        game.stat(MINER, "gold").unwrap() - before
     };
     assert_eq!(
         gold_late(&mut Simulation::new(
@@ -247,11 +248,11 @@ fn blended_strategies_share_the_choices_by_nearness_of_mood() {
         );
     let scene = with_strategies(&format!("{text}blend = 0.25"), &trained(&text));
     let mut game = Simulation::new(&scene, 1);
-    until(&mut game, 4_500.0);
+    until(&mut game, 3_000.0);
     let blasts = game.stat(MINER, "gold").unwrap() / 3.0;
     assert!((blasts / 3_000.0 - 1.0 / 1.487).abs() < 0.03, "{blasts}");
     game.trace_all(Trace::new());
-    until(&mut game, 4_503.0);
+    until(&mut game, 3_003.0);
     let why = game.why(MINER).unwrap().to_string();
     assert!(
         why.contains("it blended strategies: 67% \"calm\" and 33% \"wary\"."),

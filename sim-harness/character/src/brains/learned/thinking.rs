@@ -218,6 +218,18 @@ impl LearnedBrain {
     ) -> Status {
         let (mut allowed, mut refused) = (self.goals[goal].permitted, Vec::new());
         let name = |action: Action| &self.names.actions[action.index()].0;
+        // Drawn once, or a goal whose favourite cannot start would lose its share.
+        let drawn = match &chooser {
+            Chooser::Strategies(shares) if shares.len() > 1 => {
+                let mut left = context.rng.random::<f64>();
+                let drawn = shares.iter().find(|(_, share)| {
+                    left -= share;
+                    left < 0.0
+                });
+                drawn.map_or(goal, |&(goal, _)| goal)
+            }
+            _ => goal,
+        };
         while allowed != Actions::NONE {
             let open = self
                 .space
@@ -228,14 +240,8 @@ impl LearnedBrain {
                 Chooser::Learner(learner, _) => {
                     learner.choose(&mut Seat::new(), state, allowed, context.rng)
                 }
-                Chooser::Strategies(shares) => {
-                    let mut left = context.rng.random::<f64>();
-                    let drawn = shares.iter().find(|(_, share)| {
-                        left -= share;
-                        left < 0.0
-                    });
-                    let goal = drawn.map_or(goal, |&(goal, _)| goal);
-                    self.strategies[goal].choose(state, self.open_to(goal, allowed), context.rng)
+                Chooser::Strategies(_) => {
+                    self.strategies[drawn].choose(state, self.open_to(drawn, allowed), context.rng)
                 }
             };
             let was_running = running.position(&self.names) == Some(action.index());
