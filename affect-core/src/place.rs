@@ -112,6 +112,13 @@ impl Place {
         (self.area == other.area).then(|| (dx * dx + dy * dy + dz * dz).sqrt())
     }
 
+    /// The distance along the ground to `other`, or `None` if that is in another area or on another floor: 2 or more above or below.
+    #[inline]
+    pub fn distance_on_floor(self, other: Self) -> Option<f32> {
+        let (dx, dy) = (self.x - other.x, self.y - other.y);
+        (self.area == other.area && (self.z - other.z).abs() < 2.0).then(|| (dx * dx + dy * dy).sqrt())
+    }
+
     /// Where a straight walk of `length` towards `goal` ends. It stops at the goal, and goes nowhere if that is in another area.
     #[must_use]
     pub fn towards(self, goal: Self, length: f32) -> Self {

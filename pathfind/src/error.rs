@@ -1,11 +1,11 @@
 //! What the crate refuses.
 
-use affect_core::OutOfRange;
+use affect_core::{AreaId, OutOfRange};
 use thiserror::Error;
 
-use crate::Cell;
+use crate::{Cell, Node};
 
-/// A request that makes no sense on its grid. An unreachable goal is not one.
+/// A request that makes no sense on its grid or graph. An unreachable goal is not one.
 #[derive(Clone, Debug, PartialEq, Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -56,4 +56,33 @@ pub enum Error {
     /// A search was resumed with none under way on a grid like this one.
     #[error("there is no search to resume: none was started, or the map has changed since")]
     NothingToResume,
+    /// A node is not in the graph.
+    #[error("there is no node {}; the graph has {count}, counted from 0", node.0)]
+    #[non_exhaustive]
+    NoSuchNode {
+        /// The node.
+        node: Node,
+        /// How many there are.
+        count: u32,
+    },
+    /// An edge's length is negative or NaN.
+    #[error("the edge from node {} to node {} has the length {length}; it must be 0 or more", from.0, to.0)]
+    #[non_exhaustive]
+    Length {
+        /// Where it starts.
+        from: Node,
+        /// Where it ends.
+        to: Node,
+        /// Its length.
+        length: f32,
+    },
+    /// No grid is of this area.
+    #[error("there is no grid of area {}", .0.0)]
+    NoSuchArea(AreaId),
+    /// Two grids are of this area.
+    #[error("two grids are of area {}; give each its own with `with_area`", .0.0)]
+    AreaTwice(AreaId),
+    /// Some grids are too large to be one graph.
+    #[error("the grids have more than 4,294,967,295 cells together")]
+    TooManyCells,
 }

@@ -1,4 +1,4 @@
-//! Grid routes that fear, hide and remember.
+//! Routes that fear, hide and remember, on grids and on any other level.
 //!
 //! A [`Search`] finds the cheapest [`Route`] over a [`Grid`] under any [`Costs`]. A [`Routing`]
 //! makes those costs from what a character has felt and seen, and from what it feels now.
@@ -33,14 +33,22 @@
 //! |---|---|
 //! | Budgets, several goals, faster and rougher searches | [`Query`], [`Landmarks`] |
 //! | Walking at any angle | [`Waypoints`] |
+//! | Large units, and doors | [`Clearance`], [`Change`] |
+//! | Waypoints, rooms, floors and portals | [`Graph`], [`GraphSearch`], [`Linked`], [`Areas`] |
+//! | Continuous places | [`PlaceBlend`] |
+//! | Slipping past guards | [`Watcher`], [`Blend::wait`] |
 //! | Crowds that approach or flee | [`DistanceMap`] |
 //! | Sight | [`Grid::sees`], [`Isovist`] |
 //! | Layers | [`RoutingSpec`], [`Impressions`], [`Sightings`], [`Layer`], [`Blend`] |
 
 mod cell;
+mod change;
+mod clearance;
 mod costs;
 mod error;
+mod graph;
 mod grid;
+mod place_costs;
 mod layers;
 mod route;
 mod search;
@@ -50,12 +58,16 @@ mod waypoints;
 
 pub use affect_core;
 pub use cell::Cell;
+pub use change::Change;
+pub use clearance::Clearance;
 pub use costs::{CostMap, Costs, Patch, Terrain};
 pub use error::Error;
+pub use graph::{Areas, Graph, GraphRoute, GraphSearch, Linked, Node};
+pub use place_costs::PlaceCosts;
 pub use grid::{Grid, Ground};
 pub use layers::{
     Blend, Dropped, EmotionMapsSpec, Explanation, Gait, GaitSpec, Impressions, Layer, Routing,
-    RoutingSpec, Sightings, SightingsSpec, Spot, VisitedSpec, WeightSpec,
+    RoutingSpec, Sightings, SightingsSpec, Spot, VisitedSpec, WeightSpec, FeltPlace, PlaceBlend, Wait, Watcher, WatchersSpec,
 };
 pub use route::{Outcome, Route};
 pub use search::{DistanceMap, Expansions, Guided, Landmarks, Query, Search};

@@ -98,5 +98,8 @@ fn is_slanted(a: Cell, b: Cell) -> bool {
 
 /// The length of a step that changes both column and row.
 fn slant(topology: Topology) -> f64 {
-    topology.distance(Cell::new(0, 1), Cell::new(1, 2))
+    match topology.is_hex() {
+        true => 1.0,
+        false => topology.distance(Cell::new(0, 0), Cell::new(1, 1)),
+    }
 }

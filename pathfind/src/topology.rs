@@ -18,11 +18,18 @@ pub enum Topology {
     #[default]
     Eight,
     /// Pointy-topped hexagons, with odd rows shifted half a cell to the right. Every step has length 1.
+    #[serde(alias = "hex_odd_rows")]
     Hex,
+    /// Pointy-topped hexagons, with even rows shifted half a cell to the right.
+    HexEvenRows,
+    /// Flat-topped hexagons, with odd columns shifted half a cell down.
+    HexOddColumns,
+    /// Flat-topped hexagons, with even columns shifted half a cell down.
+    HexEvenColumns,
 }
 
 /// The eight steps, in the order of the bits of a move mask. Step `7 - i` undoes step `i`.
-/// A hexagon's six neighbours are among them; which six depends on its row.
+/// A hexagon's six neighbours are among them; which six depends on whether its line is shifted.
 pub(crate) const STEPS: [(i32, i32); 8] = [
     (-1, -1),
     (0, -1),
@@ -46,14 +53,13 @@ pub(crate) const STRAIGHT_STEPS: u8 = 0b0101_1010;
 /// The six directions of a hexagon in axial coordinates, in turning order.
 pub(crate) const HEX_AXES: [(i32, i32); 6] = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)];
 
-#[inline]
-fn hex_steps(a: Cell, b: Cell) -> i64 {
-    let dy = i64::from(a.y) - i64::from(b.y);
-    let dq = i64::from(a.x) - i64::from(b.x) - i64::from(a.y >> 1) + i64::from(b.y >> 1);
-    dq.abs().max(dy.abs()).max((dq + dy).abs())
-}
-
 impl Topology {
+    /// Whether the cells are hexagons, in any layout.
+    #[inline]
+    pub fn is_hex(self) -> bool {
+        !matches!(self, Self::Four | Self::Eight)
+    }
+
     /// The length of the shortest walk between two cells with nothing in the way:
     /// the Manhattan, octile or hexagonal distance.
     #[inline]
@@ -68,36 +74,53 @@ impl Topology {
                 let (long, short) = (dx.abs().max(dy.abs()), dx.abs().min(dy.abs()));
                 (long - short) as f64 + short as f64 * SQRT_2
             }
-            Self::Hex => hex_steps(a, b) as f64,
+            _ => self.hex_steps(a, b) as f64,
         }
     }
 
     /// The distance that ranges and radii are measured in: Euclidean between squares, steps between hexagons.
     #[inline]
     pub fn range(self, a: Cell, b: Cell) -> f32 {
-        if self == Self::Hex {
-            return hex_steps(a, b) as f32;
+        if self.is_hex() {
+            return self.hex_steps(a, b) as f32;
         }
         let (dx, dy) = (a.x as f32 - b.x as f32, a.y as f32 - b.y as f32);
         (dx * dx + dy * dy).sqrt()
     }
 
-    /// Where to draw the centre of a cell, with neighbouring centres in a row 1 apart.
+    /// Where to draw the centre of a cell, with neighbouring centres 1 apart.
     #[inline]
     pub fn centre(self, cell: Cell) -> (f32, f32) {
-        const HEX_ROW: f32 = 0.866_025_4;
+        const HEX_LINE: f32 = 0.866_025_4;
+        let (x, y) = (cell.x as f32, cell.y as f32);
+        let shift = 0.5 * f32::from(self.is_shifted(cell));
         match self {
-            Self::Four | Self::Eight => (cell.x as f32, cell.y as f32),
-            Self::Hex => (
-                cell.x as f32 + 0.5 * (cell.y & 1) as f32,
-                cell.y as f32 * HEX_ROW,
-            ),
+            Self::Four | Self::Eight => (x, y),
+            Self::Hex | Self::HexEvenRows => (x + shift, y * HEX_LINE),
+            Self::HexOddColumns | Self::HexEvenColumns => (x * HEX_LINE, y + shift),
         }
     }
 
-    /// The steps allowed from a cell in `row`, given which of the eight cells round it are open.
+    /// Whether it is columns that are shifted, and not rows or nothing.
     #[inline]
-    pub(crate) fn moves(self, open: u8, row: i32) -> u8 {
+    pub(crate) fn shifts_columns(self) -> bool {
+        matches!(self, Self::HexOddColumns | Self::HexEvenColumns)
+    }
+
+    #[inline]
+    pub(crate) fn is_shifted(self, cell: Cell) -> bool {
+        match self {
+            Self::Four | Self::Eight => false,
+            Self::Hex => cell.y & 1 == 1,
+            Self::HexEvenRows => cell.y & 1 == 0,
+            Self::HexOddColumns => cell.x & 1 == 1,
+            Self::HexEvenColumns => cell.x & 1 == 0,
+        }
+    }
+
+    /// The steps allowed from `cell`, given which of the eight cells round it are open.
+    #[inline]
+    pub(crate) fn moves(self, open: u8, cell: Cell) -> u8 {
         match self {
             Self::Four => open & STRAIGHT_STEPS,
             Self::Eight => {
@@ -107,8 +130,15 @@ impl Topology {
                     north & west | (north & east) << 2 | (south & west) << 5 | (south & east) << 7;
                 open & (STRAIGHT_STEPS | corners)
             }
-            Self::Hex if row & 1 == 0 => open & (STRAIGHT_STEPS | 0b0010_0001),
-            Self::Hex => open & (STRAIGHT_STEPS | 0b1000_0100),
+            _ => {
+                let corners = match (self.shifts_columns(), self.is_shifted(cell)) {
+                    (false, false) => 0b0010_0001,
+                    (false, true) => 0b1000_0100,
+                    (true, false) => 0b0000_0101,
+                    (true, true) => 0b1010_0000,
+                };
+                open & (STRAIGHT_STEPS | corners)
+            }
         }
     }
 
@@ -117,25 +147,45 @@ impl Topology {
     #[inline]
     pub(crate) fn diagonal(self) -> f64 {
         match self {
-            Self::Hex => 1.0,
             Self::Four | Self::Eight => f64::from(std::f32::consts::SQRT_2),
+            _ => 1.0,
         }
     }
 
     /// Coordinates in which a straight line has a constant step.
     #[inline]
     pub(crate) fn axial(self, cell: Cell) -> (i32, i32) {
-        (cell.x - self.shear(cell.y), cell.y)
+        let (dx, dy) = self.shear(cell.into());
+        (cell.x - dx, cell.y - dy)
     }
 
     #[inline]
     pub(crate) fn cell(self, (q, r): (i32, i32)) -> Cell {
-        Cell::new(q + self.shear(r), r)
+        let (dx, dy) = self.shear((q, r));
+        Cell::new(q + dx, r + dy)
+    }
+
+    /// How far a cell lies from its axial coordinates. It depends only on the coordinate that the two share.
+    #[inline]
+    fn shear(self, (x, y): (i32, i32)) -> (i32, i32) {
+        match self {
+            Self::Four | Self::Eight => (0, 0),
+            Self::Hex => (y >> 1, 0),
+            Self::HexEvenRows => (y - (y >> 1), 0),
+            Self::HexOddColumns => (0, x >> 1),
+            Self::HexEvenColumns => (0, x - (x >> 1)),
+        }
     }
 
     #[inline]
-    fn shear(self, row: i32) -> i32 {
-        if self == Self::Hex { row >> 1 } else { 0 }
+    fn hex_steps(self, a: Cell, b: Cell) -> i64 {
+        let axial = |cell: Cell| {
+            let (dx, dy) = self.shear(cell.into());
+            (i64::from(cell.x) - i64::from(dx), i64::from(cell.y) - i64::from(dy))
+        };
+        let (a, b) = (axial(a), axial(b));
+        let (dq, dr) = (a.0 - b.0, a.1 - b.1);
+        dq.abs().max(dr.abs()).max((dq + dr).abs())
     }
 }
 

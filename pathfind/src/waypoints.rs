@@ -90,7 +90,7 @@ impl Waypoints {
 /// The cost of the line between two centres, unless it touches a solid cell.
 fn line_cost(grid: &Grid, price: impl Fn(Cell) -> f64, from: Cell, to: Cell) -> Option<f64> {
     let topology = grid.topology();
-    let sides: &[(i32, i32)] = if topology == Topology::Hex {
+    let sides: &[(i32, i32)] = if topology.is_hex() {
         &HEX_AXES
     } else {
         &[(1, 0), (0, 1), (-1, 0), (0, -1)]
@@ -141,7 +141,7 @@ fn between(topology: Topology, from: Cell, to: Cell) -> (i32, i32) {
 /// Twice the dot product of two axial vectors, which is a whole number among hexagons too.
 fn double_dot(topology: Topology, a: (i32, i32), b: (i32, i32)) -> i32 {
     2 * (a.0 * b.0 + a.1 * b.1)
-        + if topology == Topology::Hex {
+        + if topology.is_hex() {
             a.0 * b.1 + a.1 * b.0
         } else {
             0

@@ -207,7 +207,7 @@ impl Profile {
             memory
                 .event
                 .place
-                .and_then(|there| there.distance(place))
+                .and_then(|there| there.distance_on_floor(place))
                 .is_some_and(|distance| distance <= self.remembering.radius)
         };
         let near = mind

@@ -15,12 +15,15 @@ pub(crate) struct Fingerprints {
     pub(crate) sight: u32,
 }
 
+/// Changed with them, so that saved views which were cast by other rules are cast again.
+const RULES_OF_SIGHT: u32 = 1;
+
 impl Fingerprints {
     pub(super) fn new(width: u32, height: u32, topology: Topology) -> Self {
         let shape = mix(u64::from(width) << 32 | u64::from(height) << 8 | topology as u64);
         Self {
             movement: Fingerprint(shape),
-            sight: (shape >> 32) as u32,
+            sight: (shape >> 32) as u32 ^ RULES_OF_SIGHT,
         }
     }
 

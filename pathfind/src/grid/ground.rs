@@ -17,9 +17,9 @@ pub(crate) const MULTIPLIERS: RangeInclusive<f32> = 1e-6..=1e9;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ground {
-    pub(super) multiplier: f32,
-    pub(super) solid: bool,
-    pub(super) opaque: bool,
+    pub(crate) multiplier: f32,
+    pub(crate) solid: bool,
+    pub(crate) opaque: bool,
 }
 
 impl Ground {

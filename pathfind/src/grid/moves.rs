@@ -1,7 +1,7 @@
 //! The steps that can be taken from each cell.
 
 use super::bits::Obstacles;
-use crate::topology::{STEPS, each_bit};
+use crate::topology::{STEPS, each_bit, step_towards};
 use crate::{Cell, Topology};
 
 /// A mask of [`STEPS`] per cell, empty for a solid one.
@@ -29,6 +29,13 @@ impl Moves {
         self.masks[self.index(cell)]
     }
 
+    /// Whether one step leads from `from`, which is on the grid, to `to`.
+    #[inline]
+    pub(crate) fn allows(&self, from: Cell, to: Cell) -> bool {
+        let (dx, dy) = (to.x.wrapping_sub(from.x), to.y.wrapping_sub(from.y));
+        dx.unsigned_abs().max(dy.unsigned_abs()) == 1 && self.mask(from) >> step_towards(dx, dy) & 1 == 1
+    }
+
     #[inline]
     pub(crate) fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + Clone + use<> {
         steps_from(cell, self.mask(cell))
@@ -43,7 +50,7 @@ impl Moves {
         self.masks[index] = if beside & 2 == 0 {
             0
         } else {
-            topology.moves(open, cell.y)
+            topology.moves(open, cell)
         };
     }
 }

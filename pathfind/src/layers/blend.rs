@@ -10,7 +10,10 @@ use super::impressions::Impressions;
 use super::routing::{Routing, Weight};
 use super::shared::Layer;
 use super::sightings::Sightings;
-use super::spot::Spot;
+use super::felt::{FeltPlace, felt_places};
+use super::spot::{Memories, Spot};
+use super::timing::{Forecast, Wait};
+use super::watcher::Sight;
 use super::terms::{Source, Term};
 use super::tiles::Block;
 use crate::{Cell, Costs, Grid, Patch};
@@ -21,33 +24,13 @@ use crate::{Cell, Costs, Grid, Patch};
 #[derive(Clone)]
 pub struct Blend<'a> {
     routing: &'a Routing,
-    pub(super) grid: &'a Grid,
+    pub(crate) grid: &'a Grid,
     feelings: &'a dyn EmotionView,
     now: GameTime,
     pub(super) terms: SmallVec<[Term<'a>; 8]>,
     /// Bounds on the multiplier, before the floor.
     range: [f32; 2],
     memories: Memories<'a>,
-}
-
-#[derive(Clone)]
-#[allow(
-    clippy::large_enum_variant,
-    reason = "making a blend must not allocate"
-)]
-enum Memories<'a> {
-    Lent(&'a [Spot]),
-    Given(SmallVec<[Spot; 32]>),
-}
-
-impl Memories<'_> {
-    #[inline]
-    fn spots(&self) -> &[Spot] {
-        match self {
-            Self::Lent(spots) => spots,
-            Self::Given(spots) => spots,
-        }
-    }
 }
 
 /// How to take a step of a covert route.
@@ -125,9 +108,12 @@ impl<'a> Blend<'a> {
         }
     }
 
-    /// Adds the layers `probability` and `exposure`, if anything was ever recorded in the grid's area.
+    /// Adds the layers `watchers`, `probability` and `exposure`, if anything was ever noted for them.
     #[must_use]
     pub fn with_sightings(mut self, sightings: &'a Sightings) -> Self {
+        if let Some((settings, tracks)) = self.routing.watchers.as_ref().zip(sightings.tracks()) {
+            self.add("watchers", &settings.weight, Source::Watchers(Forecast::new(tracks, settings, self.now)));
+        }
         let Some(knowledge) = sightings.of(self.grid.area()) else {
             return self;
         };
@@ -174,10 +160,10 @@ impl<'a> Blend<'a> {
             .unwrap_or(0.0)
     }
 
-    /// How visible `cell` is, from 0 to 1: by `exposure` if the routing has that, and else by general visibility.
+    /// How visible `cell` is, from 0 to 1: by `watchers`, and by `exposure` or without that by general visibility.
     pub fn visibility(&self, cell: Cell) -> f32 {
         let counts = |source: &&Source<'_>| match source {
-            Source::Exposure { .. } => true,
+            Source::Exposure { .. } | Source::Watchers(_) => true,
             Source::Shared(layer) => layer.is_visibility && self.routing.exposure.is_none(),
             _ => false,
         };
@@ -195,6 +181,30 @@ impl<'a> Blend<'a> {
             speed: 1.0 + (gait.hurry - 1.0) * visibility,
             crouch: visibility > gait.crouch_above,
         }
+    }
+
+    /// Whether to stand before walking through `cells` at `speed` cells a second, since a watcher would see less of it later.
+    /// The first cell is its own. Ask again at each step.
+    pub fn wait(&self, cells: impl IntoIterator<Item = Cell>, speed: f32) -> Option<Wait> {
+        let forecast = self.terms.iter().find_map(|term| match term.source {
+            Source::Watchers(forecast) => Some(forecast),
+            _ => None,
+        })?;
+        forecast.wait(cells.into_iter().map(|cell| cell.place(self.grid.area())), speed, Sight::Grid(self.grid))
+    }
+
+    /// The places in the grid's area that it dreads or loves now, the strongest first.
+    pub fn felt_places(&self) -> Vec<FeltPlace> {
+        let (area, mut discs) = (self.grid.area(), Vec::new());
+        let felt = self.terms.iter().filter(|term| matches!(term.source, Source::Feelings(..) | Source::Memories));
+        for term in felt.clone() {
+            match (&term.source, &self.routing.emotion_maps) {
+                (Source::Feelings(stains, _), Some(maps)) => discs.extend(stains.summits(area).map(|cell| (cell.place(area), maps.staining.brush.radius()))),
+                _ => discs.extend(self.memories.spots().iter().filter(|spot| spot.area() == area).map(Spot::disc)),
+            }
+        }
+        let added = |place| felt.clone().map(|term| self.value(&term.source, Cell::at(place)) * term.weight).sum();
+        felt_places(discs.into_iter(), added, self.routing.floor)
     }
 
     fn add(&mut self, name: &'a str, weight: &Weight, source: Source<'a>) {

@@ -12,8 +12,11 @@ use crate::{Cell, Grid, Topology};
 #[derive(Clone)]
 pub(super) struct Brush {
     reach: i32,
-    /// For squares, and for hexagons in even and in odd rows. Zeros all round let any tile be cut from one.
-    stamps: [Vec<f32>; 3],
+    /// Off a grid, where a radius of 0 would reach nothing.
+    radius: f32,
+    falloff: Curve,
+    /// For squares, and for hexagons in plain and in shifted rows and columns. Zeros all round let any tile be cut from one.
+    stamps: [Vec<f32>; 5],
 }
 
 const MARGIN: i32 = SIDE as i32 - 1;
@@ -27,9 +30,9 @@ impl Brush {
         .unwrap_or_default();
         let reach = radius as i32;
         let offsets = -reach - MARGIN..=reach + MARGIN;
-        let stamps = [(Topology::Eight, 0), (Topology::Hex, 0), (Topology::Hex, 1)].map(
-            |(topology, row)| {
-                let centre = Cell::new(0, row);
+        let stamps = [(Topology::Eight, 0), (Topology::Hex, 0), (Topology::Hex, 1), (Topology::HexOddColumns, 0), (Topology::HexOddColumns, 1)].map(
+            |(topology, line)| {
+                let centre = Cell::new(line, line);
                 let cells = offsets
                     .clone()
                     .flat_map(|dy| offsets.clone().map(move |dx| centre.offset(dx, dy)));
@@ -45,7 +48,16 @@ impl Brush {
                     .collect()
             },
         );
-        Self { reach, stamps }
+        Self { reach, radius: radius.max(0.5), falloff, stamps }
+    }
+
+    pub(super) fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// The strength at a distance from the centre, off a grid.
+    pub(super) fn at(&self, distance: f32) -> f32 {
+        self.falloff.at(Intensity::clamped(nearness(distance, self.radius))).get()
     }
 
     /// The tiles that a dab at `centre`, which is on the grid, may touch.
@@ -70,11 +82,8 @@ impl Brush {
     /// The strengths of a dab at `centre` within one of its [`tiles`](Self::tiles).
     #[inline]
     pub(super) fn dab(&self, topology: Topology, centre: Cell, tile: TileId) -> Block<f32> {
-        let stamp = &self.stamps[if topology == Topology::Hex {
-            1 + (centre.y & 1) as usize
-        } else {
-            0
-        }];
+        let kind = [topology.is_hex(), topology.is_shifted(centre)].map(usize::from);
+        let stamp = &self.stamps[kind[0] + kind[1] + 2 * usize::from(topology.shifts_columns())];
         let middle = self.reach + MARGIN;
         let (corner, width) = (tile.corner(), 2 * middle as usize + 1);
         let first = (corner.y - centre.y + middle) as usize * width

@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use affect_core::{AreaId, Emotion, EmotionView, Format};
+use affect_core::{AreaId, Emotion, EmotionView, Format, Grown, Place};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::routing::{MOST_MAPS, Routing};
+use super::marks::{MARK_BYTES, Marks};
+use super::routing::{EmotionMaps, MOST_MAPS, Routing};
 use super::spot::Spot;
 use super::stain::{Channel, TILE_BYTES};
-use super::stains::{Stains, StoredStains};
+use super::stains::{Staining, Stains, StoredStains};
 use crate::{Cell, Grid};
 
 /// One character's emotion maps, visited area and remembered places, in every area.
@@ -21,6 +22,15 @@ pub struct Impressions {
     pub(super) feelings: Stains,
     pub(super) visits: Stains,
     pub(super) memories: Vec<Spot>,
+    pub(super) gridless: Option<Box<Gridless>>,
+}
+
+/// The same maps for places off a grid.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Gridless {
+    pub(super) feelings: Marks,
+    pub(super) visits: Marks,
 }
 
 /// What [`Impressions::adapt`] had no place for.
@@ -31,7 +41,7 @@ pub struct Dropped {
     pub emotion_maps: Vec<Emotion>,
     /// Whether there was a visited area, and the routing has none.
     pub visited: bool,
-    /// How many tiles a smaller budget evicted.
+    /// How many tiles, or marks off a grid, a smaller budget evicted.
     pub tiles: usize,
 }
 
@@ -58,25 +68,11 @@ impl Impressions {
     ) {
         if let Some(maps) = &routing.emotion_maps {
             let span = self.feelings.advance(&maps.staining, now.into());
-            if self.emotions.len() + MOST_MAPS > MOST_CHANNELS {
-                self.keep_only(&maps.maps);
-            }
-            let mut doses = [(0, 0.0); MOST_MAPS];
-            let mut count = 0;
-            for &(emotion, _) in &maps.maps {
-                let level = feelings.level(emotion);
-                if level >= maps.faintest {
-                    doses[count] = (self.open_channel(emotion), maps.filter.at(level).get());
-                    count += 1;
-                }
-            }
-            if count > 0 && grid.contains(cell) {
+            let mut doses = self.levels(maps, feelings);
+            if !doses.is_empty() && grid.contains(cell) {
                 let dose = self.feelings.dose(&maps.staining, span, now.into());
-                doses[..count]
-                    .iter_mut()
-                    .for_each(|(_, level)| *level *= dose);
-                self.feelings
-                    .paint(&maps.staining, grid, cell, &doses[..count]);
+                doses.iter_mut().for_each(|(_, level)| *level *= dose);
+                self.feelings.paint(&maps.staining, grid, cell, &doses);
             }
         }
         if let Some(visited) = &routing.visited {
@@ -87,6 +83,41 @@ impl Impressions {
                     .paint(&visited.staining, grid, cell, &[(0, dose)]);
             }
         }
+    }
+
+    /// The same on a level without a grid, for a [`PlaceBlend`](crate::PlaceBlend) to read. Paint stays on its own floor.
+    pub fn update_at(&mut self, routing: &Routing, place: Place, feelings: &dyn EmotionView, now: Duration) {
+        let paint = |marks: &mut Marks, staining: &Staining, levels: &[(Channel, f32)]| {
+            let (half_life, now) = (staining.half_life, now.into());
+            let span = marks.advance(half_life, now).filter(|&span| span <= staining.longest_gap);
+            for &(channel, level) in levels {
+                let dose = half_life.accumulated(span.unwrap_or_default()) as f32 / marks.fade.remaining(half_life, now);
+                marks.paint(&staining.brush, staining.most_marks, place, channel, level * dose);
+            }
+        };
+        if let Some(maps) = &routing.emotion_maps {
+            let levels = self.levels(maps, feelings);
+            paint(&mut self.gridless.get_or_insert_default().feelings, &maps.staining, &levels);
+        }
+        if let Some(visited) = &routing.visited {
+            paint(&mut self.gridless.get_or_insert_default().visits, &visited.staining, &[(0, 1.0)]);
+        }
+    }
+
+    /// The filtered level of each emotion that is worth painting.
+    #[inline]
+    fn levels(&mut self, maps: &EmotionMaps, feelings: &dyn EmotionView) -> SmallVec<[(Channel, f32); MOST_MAPS]> {
+        if self.emotions.len() + MOST_MAPS > MOST_CHANNELS {
+            self.keep_only(&maps.maps);
+        }
+        let mut levels = SmallVec::new();
+        for &(emotion, _) in &maps.maps {
+            let level = feelings.level(emotion);
+            if level >= maps.faintest {
+                levels.push((self.open_channel(emotion), maps.filter.at(level).get()));
+            }
+        }
+        levels
     }
 
     /// Replaces the remembered places. Their sum in a cell is kept within −1 to 1.
@@ -110,6 +141,13 @@ impl Impressions {
             Some(visited) => dropped.tiles += self.visits.trim(visited.staining.most_tiles),
             None => dropped.visited = std::mem::take(&mut self.visits).tiles() > 0,
         }
+        if let Some(Gridless { feelings, visits }) = self.gridless.as_deref_mut() {
+            dropped.tiles += feelings.trim(maps.map_or(0, |maps| maps.staining.most_marks));
+            match &routing.visited {
+                Some(visited) => dropped.tiles += visits.trim(visited.staining.most_marks),
+                None => dropped.visited |= !std::mem::take(visits).all().is_empty(),
+            }
+        }
         dropped
     }
 
@@ -118,11 +156,16 @@ impl Impressions {
         self.feelings.forget_area(area);
         self.visits.forget_area(area);
         self.memories.retain(|memory| memory.area() != area);
+        if let Some(gridless) = &mut self.gridless {
+            gridless.feelings.forget_area(area);
+            gridless.visits.forget_area(area);
+        }
     }
 
     /// How much of their budgets the emotion maps and the visited area now use together.
     pub fn bytes(&self) -> usize {
-        (self.feelings.tiles() + self.visits.tiles()) * TILE_BYTES
+        let marks = self.gridless.iter().map(|maps| maps.feelings.all().len() + maps.visits.all().len());
+        (self.feelings.tiles() + self.visits.tiles()) * TILE_BYTES + marks.sum::<usize>() * MARK_BYTES
     }
 
     pub(super) fn channel(&self, emotion: Emotion) -> Option<Channel> {
@@ -145,11 +188,14 @@ impl Impressions {
         let (kept, dropped): (Vec<Emotion>, _) = old
             .iter()
             .partition(|&&emotion| maps.iter().any(|map| map.0 == emotion));
-        self.feelings.renumber(|channel| {
-            kept.iter()
-                .position(|&emotion| emotion == old[usize::from(channel)])
-                .map(|at| at as Channel)
-        });
+        let new = |channel: Channel| {
+            let at = kept.iter().position(|&emotion| emotion == old[usize::from(channel)]);
+            at.map(|at| at as Channel)
+        };
+        self.feelings.renumber(new);
+        if let Some(gridless) = &mut self.gridless {
+            gridless.feelings.renumber(new);
+        }
         self.emotions = kept.into();
         dropped
     }
@@ -165,17 +211,22 @@ impl Dropped {
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Stored {
-    format: Format<1>,
+    /// 2 once it has `gridless`.
+    #[serde(deserialize_with = "Format::<2>::number")]
+    format: u32,
     emotions: Vec<Emotion>,
     feelings: StoredStains,
     visits: StoredStains,
     memories: Vec<Spot>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    gridless: Option<Box<Gridless>>,
 }
 
 impl Impressions {
     fn stored(&self) -> Stored {
         Stored {
-            format: Format,
+            format: 1 + u32::from(self.gridless.is_some()),
+            gridless: self.gridless.clone(),
             emotions: self.emotions.to_vec(),
             feelings: self.feelings.stored(),
             visits: self.visits.stored(),
@@ -189,10 +240,12 @@ impl Impressions {
             feelings,
             visits,
             memories,
+            gridless,
             ..
         }: Stored,
     ) -> Option<Self> {
         if emotions.len() > MOST_CHANNELS
+            || gridless.as_ref().is_some_and(|maps| !maps.feelings.is_sound(emotions.len()) || !maps.visits.is_sound(1))
             || (1..emotions.len()).any(|at| emotions[..at].contains(&emotions[at]))
         {
             return None;
@@ -202,6 +255,7 @@ impl Impressions {
             visits: Stains::restore(visits, 1)?,
             emotions: emotions.into(),
             memories,
+            gridless,
         })
     }
 }
@@ -220,7 +274,7 @@ impl Serialize for Impressions {
 
 impl<'de> Deserialize<'de> for Impressions {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::restore(Stored::deserialize(deserializer)?)
+        Self::restore(Stored::deserialize(Grown::new(deserializer, &[5]))?)
             .ok_or_else(|| D::Error::custom("the saved emotion maps or visited area are damaged"))
     }
 }

@@ -8,7 +8,9 @@ use affect_core::{
 
 use super::brush::Brush;
 use super::fade::HalfLife;
-use super::spec::{EmotionMapsSpec, GaitSpec, RoutingSpec, SightingsSpec, VisitedSpec, WeightSpec};
+use super::spec::{EmotionMapsSpec, GaitSpec, RoutingSpec, SightingsSpec, VisitedSpec, WatchersSpec, WeightSpec};
+use super::marks::MARK_BYTES;
+use super::timing::LONGEST_WAIT;
 use super::stain::TILE_BYTES;
 use super::stains::Staining;
 use crate::search::EXCESSES;
@@ -24,6 +26,7 @@ pub struct Routing {
     pub(super) memories: Option<Weight>,
     pub(super) probability: Option<Weight>,
     pub(super) exposure: Option<Weight>,
+    pub(super) watchers: Option<Watchers>,
     pub(super) scouting: Scouting,
     pub(super) gait: GaitSpec,
     pub(super) shared: Vec<(Name, Weight)>,
@@ -60,6 +63,14 @@ pub(super) struct Scouting {
     pub(super) range: f32,
     pub(super) falloff: f32,
     pub(super) half_life: HalfLife,
+    pub(super) most_marks: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Watchers {
+    pub(super) weight: Weight,
+    /// In seconds.
+    pub(super) patience: f32,
 }
 
 pub(super) const MOST_MAPS: usize = 16;
@@ -101,7 +112,12 @@ impl Routing {
 
     /// Whether any layer reads [`Sightings`](crate::Sightings). If none does, they need not be recorded.
     pub fn heeds_sightings(&self) -> bool {
-        self.probability.is_some() || self.exposure.is_some()
+        self.probability.is_some() || self.exposure.is_some() || self.heeds_watchers()
+    }
+
+    /// Whether it reads the [watchers](crate::Sightings::track) among those.
+    pub fn heeds_watchers(&self) -> bool {
+        self.watchers.is_some()
     }
 
     /// Whether it reads [memories](crate::Impressions::set_memories). If not, they need not be given.
@@ -113,6 +129,13 @@ impl Routing {
 impl Default for Routing {
     fn default() -> Self {
         Compiler::default().routing(&RoutingSpec::default())
+    }
+}
+
+impl EmotionMaps {
+    /// −w (1 − a + a × the present level): the sign is turned, as a cost is the opposite of appeal.
+    pub(super) fn aversion(&self, (emotion, weight): (Emotion, f32), feelings: &dyn EmotionView) -> f32 {
+        -weight * (1.0 - self.congruence + self.congruence * feelings.level(emotion).get())
     }
 }
 
@@ -170,6 +193,7 @@ impl Compiler {
                 .exposure
                 .as_ref()
                 .map(|spec| self.plain(spec, &at("exposure"))),
+            watchers: spec.watchers.as_ref().map(|spec| self.watchers(spec, &at("watchers"))),
             scouting: self.scouting(&spec.sightings, &at("sightings")),
             gait: GaitSpec {
                 hurry: self.problems.within(
@@ -268,6 +292,7 @@ impl Compiler {
     }
 
     fn staining(&mut self, spec: StainingSpec, path: &KeyPath) -> Staining {
+        let bytes = self.bytes(spec.bytes, path);
         Staining {
             brush: self.brush(spec.radius, path),
             imprint: self
@@ -279,11 +304,8 @@ impl Compiler {
                 .problems
                 .check(&path.key("longest_gap"), seconds(spec.longest_gap))
                 .unwrap_or_default(),
-            most_tiles: self
-                .problems
-                .within(&path.key("bytes"), spec.bytes, 1 << 10..=64 << 20)
-                as usize
-                / TILE_BYTES,
+            most_tiles: bytes / TILE_BYTES,
+            most_marks: bytes / MARK_BYTES,
         }
     }
 
@@ -300,7 +322,19 @@ impl Compiler {
                 .problems
                 .within(&path.key("falloff"), spec.falloff, 0.0..=1.0),
             half_life: self.half_life(spec.half_life, path),
+            most_marks: self.bytes(spec.bytes, path) / MARK_BYTES,
         }
+    }
+
+    fn watchers(&mut self, spec: &WatchersSpec, path: &KeyPath) -> Watchers {
+        Watchers {
+            weight: self.weight(spec.weight, &spec.follows, path),
+            patience: self.problems.within(&path.key("patience"), spec.patience, 0.0..=LONGEST_WAIT),
+        }
+    }
+
+    fn bytes(&mut self, bytes: u32, path: &KeyPath) -> usize {
+        self.problems.within(&path.key("bytes"), bytes, 1 << 10..=64 << 20) as usize
     }
 
     fn brush(&mut self, radius: f32, path: &KeyPath) -> Brush {

@@ -2,10 +2,14 @@
 
 use std::time::Duration;
 
-use affect_core::{AreaId, Format, GameTime};
-use serde::{Deserialize, Serialize};
+use affect_core::{AreaId, Format, GameTime, Grown, Place};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::fade::Fade;
+use super::marks::Marks;
+use super::tracks::Tracks;
+use super::watcher::Watcher;
 use super::routing::{Routing, Scouting};
 use super::tiles::{Block, TileId, Tiles};
 use crate::costs::SIDE;
@@ -13,14 +17,24 @@ use crate::{Cell, Grid, Isovist};
 
 /// A probability map of enemies and the knowledge-based visibility map that follows from it, in every area.
 /// One character can keep it, or a whole team.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(try_from = "Stored")]
+#[derive(Clone, Debug, Serialize)]
 pub struct Sightings {
-    format: Format<1>,
+    /// 2 once it has `gridless`.
+    format: u32,
     /// Sorted.
     areas: Vec<Knowledge>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gridless: Option<Box<Gridless>>,
     #[serde(skip)]
     view: Isovist,
+}
+
+/// What is known by places, and not by cells.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Gridless {
+    marks: Marks,
+    tracks: Tracks,
 }
 
 /// The maps of one area. They count in whole numbers, so that taking a view away again leaves
@@ -105,6 +119,36 @@ impl Sightings {
         }
     }
 
+    /// The same on a level without a grid, for a [`PlaceBlend`](crate::PlaceBlend) to read.
+    pub fn record_at(&mut self, routing: &Routing, enemies: impl IntoIterator<Item = Place>, now: Duration) {
+        let (scouting, marks) = (&routing.scouting, &mut self.gridless_mut().marks);
+        marks.advance(scouting.half_life, now.into());
+        let dose = 1.0 / marks.fade.remaining(scouting.half_life, now.into());
+        for enemy in enemies {
+            marks.paint(&scouting.brush, scouting.most_marks, enemy, 0, dose);
+        }
+    }
+
+    /// Notes an enemy who is in plain view, for the layer `watchers`. Call it at least twice a second while he is.
+    ///
+    /// It follows the 16 who were seen last, and keeps two minutes of what each was seen to do, to learn his round.
+    pub fn track(&mut self, watcher: Watcher, now: Duration) {
+        self.gridless_mut().tracks.note(watcher, now.into());
+    }
+
+    fn gridless_mut(&mut self) -> &mut Gridless {
+        self.format = 2;
+        self.gridless.get_or_insert_default()
+    }
+
+    pub(super) fn marks(&self) -> Option<&Marks> {
+        self.gridless.as_ref().map(|known| &known.marks)
+    }
+
+    pub(super) fn tracks(&self) -> Option<&Tracks> {
+        self.gridless.as_ref().map(|known| &known.tracks)
+    }
+
     /// How many cells of an area are above the threshold, so that the view from them counts.
     #[doc(hidden)]
     pub fn viewpoints(&self, area: AreaId) -> usize {
@@ -121,6 +165,10 @@ impl Sightings {
     /// Drops all that is known of an area.
     pub fn forget_area(&mut self, area: AreaId) {
         self.areas.retain(|knowledge| knowledge.area != area);
+        if let Some(gridless) = &mut self.gridless {
+            gridless.marks.forget_area(area);
+            gridless.tracks.forget_area(area);
+        }
     }
 
     pub(super) fn of(&self, area: AreaId) -> Option<&Knowledge> {
@@ -133,9 +181,15 @@ impl Sightings {
     }
 }
 
+impl Default for Sightings {
+    fn default() -> Self {
+        Self { format: 1, areas: Vec::new(), gridless: None, view: Isovist::new() }
+    }
+}
+
 impl PartialEq for Sightings {
     fn eq(&self, other: &Self) -> bool {
-        self.areas == other.areas
+        self.areas == other.areas && self.gridless == other.gridless
     }
 }
 
@@ -256,22 +310,21 @@ impl Knowledge {
 #[derive(Deserialize)]
 #[serde(rename = "Sightings", deny_unknown_fields)]
 struct Stored {
-    format: Format<1>,
+    #[serde(rename = "format")]
+    _format: Format<2>,
     areas: Vec<Knowledge>,
+    #[serde(default)]
+    gridless: Option<Box<Gridless>>,
 }
 
-impl TryFrom<Stored> for Sightings {
-    type Error = &'static str;
-
-    fn try_from(Stored { format, areas }: Stored) -> Result<Self, Self::Error> {
-        let is_sound =
-            areas.is_sorted_by(|a, b| a.area < b.area) && areas.iter().all(Knowledge::is_sound);
+impl<'de> Deserialize<'de> for Sightings {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Stored { areas, gridless, .. } = Stored::deserialize(Grown::new(deserializer, &[2]))?;
+        let is_sound = areas.is_sorted_by(|a, b| a.area < b.area)
+            && areas.iter().all(Knowledge::is_sound)
+            && gridless.iter().all(|known| known.marks.is_sound(1) && known.tracks.is_sound());
         is_sound
-            .then(|| Self {
-                format,
-                areas,
-                view: Isovist::new(),
-            })
-            .ok_or("the saved sightings are damaged")
+            .then(|| Self { format: 1 + u32::from(gridless.is_some()), areas, gridless, view: Isovist::new() })
+            .ok_or_else(|| D::Error::custom("the saved sightings are damaged"))
     }
 }

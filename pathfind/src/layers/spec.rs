@@ -30,7 +30,9 @@ pub struct RoutingSpec {
     pub probability: Option<WeightSpec>,
     /// What can be seen from where enemies tend to be: the knowledge-based visibility map.
     pub exposure: Option<WeightSpec>,
-    /// How sightings become those two maps.
+    /// What enemies can see who are in plain view, or whose rounds are known.
+    pub watchers: Option<WatchersSpec>,
+    /// How sightings become the maps `probability` and `exposure`.
     pub sightings: SightingsSpec,
     /// How to move when exposed.
     pub gait: GaitSpec,
@@ -74,7 +76,7 @@ pub struct EmotionMapsSpec {
     pub half_life: Option<f64>,
     /// The most seconds between two updates that still leave paint; by default 2.
     pub longest_gap: f64,
-    /// The most that the maps' tiles may take together, from 1024 bytes to 64 MiB; by default 256 KiB.
+    /// The most that the maps may take together, from 1024 bytes to 64 MiB; by default 256 KiB.
     pub bytes: u32,
 }
 
@@ -97,7 +99,7 @@ pub struct VisitedSpec {
     pub half_life: Option<f64>,
     /// The most seconds between two updates that still count as a visit; by default 2.
     pub longest_gap: f64,
-    /// The most that the map's tiles may take, from 1024 bytes to 64 MiB; by default 64 KiB.
+    /// The most that the map may take, from 1024 bytes to 64 MiB; by default 64 KiB.
     pub bytes: u32,
 }
 
@@ -118,6 +120,23 @@ pub struct SightingsSpec {
     pub falloff: f32,
     /// Seconds in which a sighting fades by half, from 0.1; by default none fades.
     pub half_life: Option<f64>,
+    /// The most that sightings off a grid may take, from 1024 bytes to 64 MiB; by default 16 KiB.
+    pub bytes: u32,
+}
+
+/// How to keep out of the view of [watchers](crate::Watcher).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct WatchersSpec {
+    /// What being in one's view adds to the multiplier, within ±10⁶; by default 50.
+    pub weight: f32,
+    /// What each emotion adds to `weight` at its fullest.
+    pub follows: Table<f32>,
+    /// How many seconds ahead it looks for a better moment to go, from 0 to 120; by default 30.
+    /// One who has stood still for longer is not waited for.
+    pub patience: f32,
 }
 
 /// How [`Gait`](crate::Gait) follows visibility.
@@ -154,6 +173,7 @@ impl Default for RoutingSpec {
             memories: None,
             probability: None,
             exposure: None,
+            watchers: None,
             sightings: SightingsSpec::default(),
             gait: GaitSpec::default(),
             shared: Table::new(),
@@ -203,7 +223,14 @@ impl Default for SightingsSpec {
             range: 16.0,
             falloff: 1.0,
             half_life: None,
+            bytes: 16 << 10,
         }
+    }
+}
+
+impl Default for WatchersSpec {
+    fn default() -> Self {
+        Self { weight: 50.0, follows: Table::new(), patience: 30.0 }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use affect_core::{AreaId, OutOfRange, Place, Valence};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::brush::nearness;
 use super::tiles::{Block, add_cells};
@@ -25,6 +26,16 @@ impl Spot {
             appeal,
             radius,
         })
+    }
+
+    pub(super) fn disc(&self) -> (Place, f32) {
+        (self.place, self.radius)
+    }
+
+    /// What it adds to a layer at a place off a grid.
+    pub(super) fn aversion_at(&self, place: Place) -> f32 {
+        let distance = self.place.distance_on_floor(place);
+        distance.map_or(0.0, |distance| self.aversion() * nearness(distance, self.radius))
     }
 
     pub(super) fn area(&self) -> AreaId {
@@ -77,3 +88,25 @@ impl From<Spot> for (Place, Valence, f32) {
         (spot.place, spot.appeal, spot.radius)
     }
 }
+
+/// The remembered places of a blend.
+#[derive(Clone)]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "making a blend must not allocate"
+)]
+pub(super) enum Memories<'a> {
+    Lent(&'a [Spot]),
+    Given(SmallVec<[Spot; 32]>),
+}
+
+impl Memories<'_> {
+    #[inline]
+    pub(super) fn spots(&self) -> &[Spot] {
+        match self {
+            Self::Lent(spots) => spots,
+            Self::Given(spots) => spots,
+        }
+    }
+}
+

@@ -22,6 +22,7 @@ pub(super) struct Staining {
     pub(super) half_life: HalfLife,
     pub(super) longest_gap: Duration,
     pub(super) most_tiles: usize,
+    pub(super) most_marks: usize,
 }
 
 /// Several maps, in seconds at full strength, over any number of areas.
@@ -124,6 +125,14 @@ impl Stains {
         self.peaks
             .binary_search_by_key(&(area, channel), |peak| peak.0)
             .map_or(0.0, |at| self.peaks[at].1)
+    }
+
+    /// The strongest cell of each tile in an area.
+    pub(super) fn summits(&self, area: AreaId) -> impl Iterator<Item = Cell> {
+        self.entries.iter().filter(move |entry| entry.area == area).filter_map(|entry| {
+            let mut cells = entry.tile.cells().zip(self.blocks[entry.slot].as_flattened());
+            cells.find_map(|(cell, &stored)| (stored == entry.peak).then_some(cell))
+        })
     }
 
     /// The least stored value of a map in any open cell. It stops at the first that was never painted.

@@ -11,6 +11,8 @@ use super::spot::Spot;
 use super::stain::Channel;
 use super::stains::Stains;
 use super::tiles::{Block, TileId, add_cells, add_tile};
+use super::timing::Forecast;
+use super::watcher::{Sight, Watcher};
 use crate::{Cell, Grid};
 
 #[derive(Clone, Debug)]
@@ -38,6 +40,7 @@ pub(super) enum Source<'a> {
         knowledge: &'a Knowledge,
         scale: f32,
     },
+    Watchers(Forecast<'a>),
     Shared(&'a Layer),
 }
 
@@ -49,7 +52,6 @@ pub(super) struct Mixed {
     /// The least and greatest stored value.
     range: [f32; 2],
     scale: f32,
-    /// −w (1 − a + a × the present level): the sign is turned, as a cost is the opposite of appeal.
     aversion: f32,
 }
 
@@ -68,13 +70,12 @@ impl<'a> Source<'a> {
             let peak = Some(stains.peak(grid.area(), channel)).filter(|&peak| peak > 0.0)?;
             let trough = stains.trough(grid, channel);
             let scale = remaining / ((peak - trough) * remaining).max(maps.staining.imprint);
-            let recall = 1.0 - maps.congruence + maps.congruence * feelings.level(emotion).get();
             Some(Mixed {
                 emotion,
                 channel,
                 range: [trough, peak],
                 scale,
-                aversion: -weight * recall,
+                aversion: maps.aversion((emotion, weight), feelings),
             })
         });
         Self::Feelings(stains, mixed.collect())
@@ -90,24 +91,19 @@ impl<'a> Source<'a> {
 
     /// Bounds on the values.
     pub(super) fn range(&self, grid: &Grid, memories: &[Spot]) -> [f32; 2] {
-        let widen =
-            |[low, high]: [f32; 2], extreme: f32| [low + extreme.min(0.0), high + extreme.max(0.0)];
         match self {
-            Self::Feelings(_, mixed) => mixed
-                .iter()
-                .map(|map| map.aversion * map.scale * (map.range[1] - map.range[0]))
-                .fold([0.0; 2], widen),
+            Self::Feelings(_, mixed) => span(mixed.iter().map(|map| map.aversion * map.scale * (map.range[1] - map.range[0]))),
             Self::Visits { stains, scale } => [0.0, (stains.peak(grid.area(), 0) * scale).min(1.0)],
             Self::Memories => {
                 let here = memories.iter().filter(|spot| spot.area() == grid.area());
-                here.map(Spot::aversion)
-                    .fold([0.0; 2], widen)
+                span(here.map(Spot::aversion))
                     .map(|end| end.clamp(-1.0, 1.0))
             }
             Self::Probability { knowledge, scale } => {
                 [0.0, knowledge.peak_likelihood as f32 * scale]
             }
             Self::Exposure { knowledge, scale } => [0.0, knowledge.peak_exposure as f32 * scale],
+            Self::Watchers(forecast) => [0.0, forecast.watchers(Sight::Grid(grid)).next().map_or(0.0, |_| 1.0)],
             Self::Shared(layer) => layer.range,
         }
     }
@@ -185,7 +181,18 @@ impl<'a> Source<'a> {
                     add_tile(sums, corner, block, |stored| stored as f32 * scale * weight);
                 }
             }
+            Self::Watchers(forecast) => {
+                let (sight, place) = (Sight::Grid(grid), |cell: Cell| cell.place(grid.area()));
+                let is_near = |watcher: &Watcher| grid.topology().range(Cell::at(watcher.place), corner) <= watcher.sight + 2.0 * N as f32;
+                let near: SmallVec<[Watcher; 32]> = forecast.watchers(sight).filter(is_near).collect();
+                add_cells(sums, corner, |cell| f32::from(near.iter().any(|watcher| watcher.sees(place(cell), sight))) * weight);
+            }
             Self::Shared(layer) => add_cells(sums, corner, |cell| layer.value(cell) * weight),
         }
     }
+}
+
+/// Bounds on a sum of shares of these `extremes`.
+pub(super) fn span(extremes: impl Iterator<Item = f32>) -> [f32; 2] {
+    extremes.fold([0.0; 2], |[low, high], extreme| [low + extreme.min(0.0), high + extreme.max(0.0)])
 }

@@ -91,22 +91,13 @@ impl<'a> Several<'a> {
             rate,
         }
     }
-    /// Whether a goal lies in the box with these corners.
-    #[inline]
-    pub(super) fn has_goal_within(&self, low: Cell, high: Cell) -> bool {
-        let from = self.goals.partition_point(|goal| goal.x < low.x);
-        self.goals[from..]
-            .iter()
-            .take_while(|goal| goal.x <= high.x)
-            .any(|goal| (low.y..=high.y).contains(&goal.y))
-    }
 }
 
 impl Aim for Several<'_> {
     #[inline]
     fn estimate(&self, cell: Cell) -> f64 {
         let to = |goal: Cell| match self.topology {
-            Topology::Hex => Topology::Hex.distance(cell, goal) * self.rate,
+            hex if hex.is_hex() => hex.distance(cell, goal) * self.rate,
             square => Square::new(goal, square, self.rate).estimate(cell),
         };
         let Some([low, high]) = self.bounds else {
@@ -119,7 +110,7 @@ impl Aim for Several<'_> {
         let edge = Cell::new(cell.x.clamp(low.x, high.x), cell.y.clamp(low.y, high.y));
         match self.topology {
             // The box's edge is jagged, but no step changes column or row by more than one.
-            Topology::Hex => {
+            hex if hex.is_hex() => {
                 f64::from((cell.x - edge.x).abs().max((cell.y - edge.y).abs())) * self.rate
             }
             _ => to(edge),

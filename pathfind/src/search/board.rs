@@ -1,5 +1,6 @@
 //! What a search knows about each cell, set up a patch at a time as the search arrives.
 
+use super::blocks::corner;
 use crate::costs::{Patch, SIDE};
 use crate::topology::STEPS;
 use crate::{Cell, Costs, Grid};
@@ -79,11 +80,12 @@ impl Board {
         if std::mem::replace(&mut self.stamps[at][PATCH], self.generation) == self.generation {
             return;
         }
-        let corner = Cell::new(cell.x & -(SIDE as i32), cell.y & -(SIDE as i32));
+        let corner = corner(cell);
         if self.is_fenced {
             let first = self.index(corner);
             return (0..SIDE).for_each(|dy| {
-                self.spent[first + dy * self.stride..][..SIDE].fill(f64::NEG_INFINITY)
+                self.spent[first + dy * self.stride..][..SIDE].fill(f64::NEG_INFINITY);
+                self.prices[first + dy * self.stride..][..SIDE].fill(f32::INFINITY);
             });
         }
         let patch = Patch::priced(grid, costs, self.least, corner);

@@ -1,239 +1,109 @@
-//! Search over blocks of cells that are larger the farther they are from the start and from obstacles.
-//!
-//! A block is wholly open and joined to another by a real step, so blocks connect exactly as cells do.
+//! The first pass of a multi-resolution search: A* over blocks, from the goals back to the start.
 
-use super::aim::{Aim, Several};
-use super::frontier::Stop;
-use super::nodes::{Node, Nodes};
-use crate::costs::{Patch, SIDE};
-use crate::topology::step_towards;
+use super::aim::Aim;
+use super::blocks::{BlockId, Blocks};
+use super::queue::{NARROW, Queue};
+use crate::costs::{SIDE, confine};
 use crate::{Cell, Costs, Grid};
 
-/// The blocks found so far, each known by its top left cell.
 #[derive(Clone, Default)]
 pub(super) struct Coarse {
-    pub(super) nodes: Nodes<Crossing>,
-    partition: Partition,
-}
-
-/// The step by which a block was entered.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Crossing {
-    from: Cell,
-    to: Cell,
-    block: Block,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Block {
-    corner: Cell,
-    size: i32,
-    /// The mean multiplier.
-    price: f32,
-}
-
-/// The patches that have been cut into blocks.
-#[derive(Clone, Default)]
-struct Partition {
-    start: Cell,
-    fine_radius: i64,
+    pub(super) expansions: u64,
+    blocks: Blocks,
+    /// One for each block.
+    visits: Vec<Visit>,
+    generation: u64,
     least: f32,
-    patches: Vec<CutPatch>,
-    /// Where each patch is in `patches`, if that one agrees.
-    slots: Vec<u32>,
+    /// Its items are the blocks' centres.
+    queue: Queue,
 }
 
-#[derive(Clone)]
-struct CutPatch {
-    /// A block's top left cell holds the block's mean.
-    prices: Patch,
-    sizes: [[u8; SIDE]; SIDE],
+/// What one search knows of a block.
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    generation: u64,
+    /// The multiplier at its centre, times its mean terrain.
+    price: f64,
+    /// From here to a goal. Negated once final.
+    remaining: f64,
+    /// Where that is measured from: the centre, or a goal.
+    anchor: Cell,
+    /// The next block on the way there.
+    onward: Option<BlockId>,
 }
 
 impl Coarse {
-    pub(super) fn reset(
-        &mut self,
-        grid: &Grid,
-        costs: &dyn Costs,
-        least: f32,
-        start: Cell,
-        fine_radius: u32,
-        estimate: f64,
-    ) {
-        let partition = &mut self.partition;
-        (partition.start, partition.fine_radius, partition.least) =
-            (start, fine_radius.into(), least);
-        partition.patches.clear();
-        let count =
-            (grid.width() as usize).div_ceil(SIDE) * (grid.height() as usize).div_ceil(SIDE);
-        partition.slots.resize(count.max(partition.slots.len()), 0);
-        let block = partition.block(grid, costs, start);
-        self.nodes.reset(
-            grid,
-            block.corner,
-            Crossing {
-                from: start,
-                to: start,
-                block,
-            },
-            estimate,
-            4.0 * f64::from(block.price),
-        );
+    /// `to_start` estimates the cost of getting to the start.
+    pub(super) fn reset(&mut self, grid: &Grid, costs: &dyn Costs, least: f32, goals: &[Cell], to_start: &impl Aim) {
+        self.blocks.fit(grid);
+        (self.generation, self.expansions, self.least) = (self.generation + 1, 0, least);
+        for (position, &goal) in goals.iter().enumerate() {
+            let id = self.blocks.holding(grid, goal);
+            let visit = self.visit(costs, id);
+            let price = visit.price;
+            (visit.remaining, visit.anchor) = (0.0, goal);
+            if position == 0 {
+                self.queue.reset(price * SIDE as f64 * NARROW);
+            }
+            self.queue.push(to_start.estimate(goal), self.blocks.all[id as usize].centre.pack());
+        }
     }
 
-    /// Expands blocks until one with a goal comes up or there have been `limit` expansions in all.
-    pub(super) fn advance(
-        &mut self,
-        grid: &Grid,
-        costs: &dyn Costs,
-        aim: &Several<'_>,
-        limit: u64,
-    ) -> Stop {
-        loop {
-            let holds_goal =
-                |node: &Node<Crossing>| aim.has_goal_within(node.cell, node.arrival.block.last());
-            let (parent, node) = match self.nodes.close_next(holds_goal, limit) {
-                Ok(closed) => closed,
-                Err(stop) => return stop,
+    /// Expands blocks until that of `start` comes up, and says whether it has, within `limit` expansions in all.
+    pub(super) fn advance(&mut self, grid: &Grid, costs: &dyn Costs, start: Cell, to_start: &impl Aim, limit: u64) -> bool {
+        let last = self.blocks.holding(grid, start);
+        while self.expansions < limit {
+            let block = |item| self.blocks.known(Cell::unpack(item)).unwrap_or_default();
+            let is_open = |item| self.visits[block(item) as usize].remaining.is_sign_positive();
+            let next = self.queue.pop(is_open, |_| false).map(|(_, item)| block(item));
+            let Some(id) = next.filter(|&id| id != last) else {
+                return true;
             };
-            let here = node.arrival.block;
-            let mut cross = |from: Cell, (dx, dy): (i32, i32)| {
-                if grid.moves.mask(from) >> step_towards(dx, dy) & 1 == 0 {
-                    return 1;
-                }
-                let to = from.offset(dx, dy);
-                let block = self.partition.block(grid, costs, to);
-                let cost = grid.topology().distance(here.centre(), block.centre())
-                    * f64::from(here.price + block.price)
-                    / 2.0;
-                let next = Node {
-                    cell: block.corner,
-                    spent: node.spent + cost,
-                    parent,
-                    arrival: Crossing { from, to, block },
-                };
-                self.nodes
-                    .offer(grid, next, |_| aim.estimate(block.centre()));
-                block.size
-            };
-            let (first, last) = (here.corner, here.last());
-            let (top_right, bottom_left) = (Cell::new(last.x, first.y), Cell::new(first.x, last.y));
-            for (from, (dx, dy)) in [
-                (first, (0, -1)),
-                (first, (-1, 0)),
-                (top_right, (1, 0)),
-                (bottom_left, (0, 1)),
-            ] {
-                let mut along = 0;
-                while along < here.size {
-                    along += cross(from.offset(along * dy * dy, along * dx * dx), (dx, dy));
+            let here = self.visits[id as usize];
+            self.visits[id as usize].remaining = -here.remaining;
+            self.expansions += 1;
+            for link in self.blocks.neighbours(grid, id) {
+                let there = self.visit(costs, self.blocks.links[link as usize]);
+                let centre = there.anchor;
+                let remaining = here.remaining + grid.topology().distance(centre, here.anchor) * (here.price + there.price) / 2.0;
+                if remaining < there.remaining {
+                    (there.remaining, there.onward) = (remaining, Some(id));
+                    self.queue.push(remaining + to_start.estimate(centre), centre.pack());
                 }
             }
-            for (from, step) in [
-                (first, (-1, -1)),
-                (top_right, (1, -1)),
-                (bottom_left, (-1, 1)),
-                (last, (1, 1)),
-            ] {
-                cross(from, step);
-            }
         }
+        false
     }
 
-    /// Replaces `cells` with a plain walk through the blocks from the start to where the search stopped.
-    pub(super) fn trace(&self, grid: &Grid, stop: Stop, cells: &mut Vec<Cell>) {
-        cells.clear();
-        let mut exit = None;
-        for Crossing { from, to, block } in self.nodes.lineage(grid, stop).map(|node| node.arrival)
-        {
-            let is_inside = |cell: &Cell| {
-                (block.corner.x..=block.last().x).contains(&cell.x)
-                    && (block.corner.y..=block.last().y).contains(&cell.y)
-            };
-            let towards_entry = |&cell: &Cell| {
-                let steps = grid
-                    .neighbours(cell)
-                    .filter(|next| cell != to && is_inside(next));
-                steps.min_by_key(|&next| grid.topology().distance(next, to).to_bits())
-            };
-            cells.extend(std::iter::successors(exit.or(Some(to)), towards_entry));
-            exit = Some(from);
+    /// A cell of each patch on the way from `start` to a goal. Where that crosses a corner, a patch beside it counts too.
+    pub(super) fn corridor(&self, start: Cell) -> impl Iterator<Item = Cell> {
+        let chain = std::iter::successors(self.blocks.known(start), |&id| self.visits[id as usize].onward);
+        let mut last = start;
+        chain.flat_map(move |id| {
+            let next = self.blocks.all[id as usize].centre;
+            let last = std::mem::replace(&mut last, next);
+            [next, Cell::new(next.x, last.y)]
+        })
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, costs: &dyn Costs, id: BlockId) -> &mut Visit {
+        if self.visits.get(id as usize).is_none_or(|visit| visit.generation != self.generation) {
+            self.price(costs, id);
         }
-        cells.reverse();
-    }
-}
-
-impl Block {
-    fn centre(self) -> Cell {
-        self.corner.offset(self.size / 2, self.size / 2)
+        &mut self.visits[id as usize]
     }
 
-    fn last(self) -> Cell {
-        self.corner.offset(self.size - 1, self.size - 1)
-    }
-}
-
-impl Partition {
-    /// The block that holds an open cell.
-    #[inline]
-    fn block(&mut self, grid: &Grid, costs: &dyn Costs, cell: Cell) -> Block {
-        let aligned = |size: i32| Cell::new(cell.x & -size, cell.y & -size);
-        let at = cell.y as usize / SIDE * (grid.width() as usize).div_ceil(SIDE)
-            + cell.x as usize / SIDE;
-        if self
-            .patches
-            .get(self.slots[at] as usize)
-            .is_none_or(|patch| patch.prices.corner != aligned(SIDE as i32))
-        {
-            self.slots[at] = self.patches.len() as u32;
-            self.patches
-                .push(self.cut(grid, costs, aligned(SIDE as i32)));
-        }
-        let patch = &self.patches[self.slots[at] as usize];
-        let size = patch.sizes[cell.y as usize % SIDE][cell.x as usize % SIDE].into();
-        let corner = aligned(size);
-        Block {
-            corner,
-            size,
-            price: patch.prices.values[corner.y as usize % SIDE][corner.x as usize % SIDE],
-        }
-    }
-
-    /// Merges cells into blocks of 2, those into blocks of 4, and those into one of 8, wherever that is allowed.
     #[inline(never)]
-    fn cut(&self, grid: &Grid, costs: &dyn Costs, corner: Cell) -> CutPatch {
-        let mut prices = Patch::priced(grid, costs, self.least, corner);
-        let mut sizes = [[0; SIDE]; SIDE];
-        for (dy, row) in (0..).zip(&mut sizes[..prices.rows]) {
-            let open = !grid.solid.rows.ahead(corner.y + dy, corner.x);
-            *row = std::array::from_fn(|dx| (open >> dx & 1) as u8);
-        }
-        for half in [1, 2, 4] {
-            let size = 2 * half;
-            for y in (0..SIDE).step_by(size) {
-                for x in (0..SIDE).step_by(size) {
-                    let quarters = [(x, y), (x + half, y), (x, y + half), (x + half, y + half)];
-                    let gap =
-                        |low: i32, start: i32| (low - start).max(start - (low + size as i32 - 1));
-                    let gap = gap(corner.x + x as i32, self.start.x)
-                        .max(gap(corner.y + y as i32, self.start.y));
-                    if i64::from(gap) > self.fine_radius * half as i64
-                        && quarters
-                            .iter()
-                            .all(|&(x, y)| usize::from(sizes[y][x]) == half)
-                    {
-                        prices.values[y][x] = quarters
-                            .iter()
-                            .map(|&(x, y)| prices.values[y][x])
-                            .sum::<f32>()
-                            / 4.0;
-                        sizes[y..y + size]
-                            .iter_mut()
-                            .for_each(|row| row[x..x + size].fill(size as u8));
-                    }
-                }
-            }
-        }
-        CutPatch { prices, sizes }
+    fn price(&mut self, costs: &dyn Costs, id: BlockId) {
+        let block = &self.blocks.all[id as usize];
+        self.visits.resize(self.visits.len().max(self.blocks.all.len()), Visit::default());
+        self.visits[id as usize] = Visit {
+            generation: self.generation,
+            price: f64::from(confine(costs.multiplier(block.centre), self.least) * block.terrain),
+            remaining: f64::INFINITY,
+            anchor: block.centre,
+            onward: None,
+        };
     }
 }

@@ -24,6 +24,8 @@ pub(super) struct Frontier {
 pub(super) enum Descent {
     /// Before haste, by no more than the least multiplier per unit of length.
     Gentle,
+    /// Hardly at all.
+    Slight,
     /// Perhaps by all that a step costs, or there are goals to compare: cells must be taken in strict order.
     Any,
 }
@@ -65,6 +67,7 @@ impl Frontier {
         let wide = ((price - floor) / 4.0).min(floor / 8.0);
         let (width, loose_price) = match descent {
             Descent::Gentle if wide > 2.0 * narrow => (wide, floor + 2.01 * wide),
+            Descent::Slight => (floor.max(price / 64.0) * 0.9, 0.0),
             _ => (narrow, f32::INFINITY),
         };
         self.queue.reset(width.into());

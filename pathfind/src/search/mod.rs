@@ -1,6 +1,7 @@
 //! Finding routes: checks a query, picks the method, and turns what it finds into a [`Route`].
 
 mod aim;
+mod blocks;
 mod board;
 mod coarse;
 mod distances;
@@ -10,6 +11,7 @@ mod landmarks;
 mod nodes;
 mod query;
 mod queue;
+mod straighten;
 
 use std::fmt;
 
@@ -21,8 +23,10 @@ use frontier::{Descent, Frontier, Stop};
 use jumps::Jumps;
 pub use landmarks::{Guided, Landmarks};
 pub use query::{Expansions, Query};
+pub(crate) use queue::{NARROW, Queue};
+use straighten::straighten;
 
-use crate::costs::{least_of, price};
+use crate::costs::{SIDE, least_of, price};
 use crate::grid::Fingerprint;
 use crate::{Cell, Costs, Error, Grid, Outcome, Route, Topology};
 
@@ -58,12 +62,14 @@ enum Method {
     Steps,
     Jumps,
     Blocks { fine_radius: u32 },
+    /// Steps within a chain of blocks. Nearly all of it is explored in any case, so estimates only say which cell is nearest.
+    Corridor,
 }
 
 pub(crate) const EXCESSES: std::ops::RangeInclusive<f32> = 0.0..=100.0;
 
 /// Of cells that promise the same total, this favours the one nearest the goal.
-const TIE_BREAK: f64 = 1.0 + 1.0 / (1_u64 << 32) as f64;
+pub(crate) const TIE_BREAK: f64 = 1.0 + 1.0 / (1_u64 << 32) as f64;
 
 impl Search {
     /// Empty working memory. It grows to fit the largest grid searched.
@@ -72,6 +78,8 @@ impl Search {
     }
 
     /// Finds the cheapest route that `query` asks for.
+    ///
+    /// Of equally cheap routes over open ground, it takes one within a cell of the straight line.
     ///
     /// A solid or unreachable goal is no error: the route then leads to the
     /// nearest reachable cell. A solid start, or any cell off the grid, is one.
@@ -95,10 +103,12 @@ impl Search {
         let ending = self.choose_goals(grid, &query);
         let is_uniform =
             grid.topology() == Topology::Eight && grid.has_uniform_terrain() && costs.is_uniform();
+        // Over a few blocks the gain is nothing, and the error greatest.
+        let is_far = |&goal: &Cell| grid.topology().distance(start, goal) > 3.0 * SIDE as f64;
         let method = match query.fine_radius {
             _ if is_uniform && self.goals.len() == 1 => Method::Jumps,
-            Some(fine_radius) => Method::Blocks { fine_radius },
-            None => Method::Steps,
+            Some(fine_radius) if self.goals.iter().all(is_far) => Method::Blocks { fine_radius },
+            _ => Method::Steps,
         };
         let haste = (1.0 + f64::from(excess)) * TIE_BREAK;
         self.begin(
@@ -135,9 +145,9 @@ impl Search {
             return Ok(&self.route);
         }
         let stop = match task.method {
-            Method::Steps => self.step(grid, costs, task, budget),
+            Method::Steps | Method::Corridor => self.step(grid, costs, task, budget),
             Method::Jumps => self.jump(grid, costs, task, budget),
-            Method::Blocks { .. } => self.cross_blocks(grid, costs, task, budget),
+            Method::Blocks { fine_radius } => self.cross_blocks(grid, costs, task, fine_radius, budget),
         };
         self.route.outcome = match stop {
             Stop::Goal(_) => task.ending,
@@ -155,9 +165,10 @@ impl Search {
             Method::Jumps => self
                 .jumps
                 .reset(grid, start, self.jump_aim().estimate(start)),
-            Method::Blocks { fine_radius } => {
-                self.coarse
-                    .reset(grid, costs, least, start, fine_radius, estimate())
+            Method::Blocks { .. } => self.coarse.reset(grid, costs, least, &self.goals, &task.aim(grid, &[start])),
+            Method::Corridor => {
+                self.frontier.reset(grid, costs, least, start, Descent::Slight);
+                self.frontier.seed(grid, costs, start, 0.0, estimate());
             }
             Method::Steps => {
                 let (goals, plain) = (&self.goals, task.aim(grid, &self.goals));
@@ -195,7 +206,7 @@ impl Search {
             frontier.expansions.saturating_add(budget.0),
         );
         let stop = match goals[..] {
-            [goal] if topology == Topology::Hex => {
+            [goal] if topology.is_hex() => {
                 frontier.seek(grid, costs, goal, task.aim(grid, goals), task.haste, limit)
             }
             [goal] => frontier.seek(
@@ -208,8 +219,14 @@ impl Search {
             ),
             _ => frontier.advance(grid, costs, &task.aim(grid, goals), task.haste, limit),
         };
-        let board = &frontier.board;
+        let board = &mut frontier.board;
         board.trace(stop.goal().unwrap_or(frontier.closest.0), &mut route.cells);
+        if stop != Stop::Budget {
+            straighten(grid, &mut route.cells, |cell| {
+                board.prepare(cell, grid, costs);
+                board.prices[board.index(cell)]
+            });
+        }
         route.measure(topology, |cell| board.prices[board.index(cell)]);
         route.expansions = frontier.expansions;
         stop
@@ -221,6 +238,7 @@ impl Search {
             .jumps
             .advance(grid, self.goals[0], self.jump_aim(), limit);
         self.jumps.trace(grid, stop, &mut self.route.cells);
+        straighten(grid, &mut self.route.cells, |_| 1.0);
         self.route
             .measure_uniform(grid.topology(), price(grid, costs, task.least, task.start));
         self.route.expansions = self.jumps.corners.expansions;
@@ -233,41 +251,26 @@ impl Search {
     }
 
     /// Finds a chain of blocks, and then goes on cell by cell within the patches that hold it.
-    fn cross_blocks(
-        &mut self,
-        grid: &Grid,
-        costs: &dyn Costs,
-        task: Task,
-        budget: Expansions,
-    ) -> Stop {
-        let limit = self.coarse.nodes.expansions.saturating_add(budget.0);
-        let stop = self
-            .coarse
-            .advance(grid, costs, &task.aim(grid, &self.goals), limit);
-        let expansions = self.coarse.nodes.expansions;
-        if stop.goal().is_none() {
-            self.coarse.trace(grid, stop, &mut self.route.cells);
-            self.route
-                .measure(grid.topology(), |cell| price(grid, costs, task.least, cell));
-            self.route.expansions = expansions;
-            return stop;
+    fn cross_blocks(&mut self, grid: &Grid, costs: &dyn Costs, task: Task, fine_radius: u32, budget: Expansions) -> Stop {
+        let (limit, start) = (self.coarse.expansions.saturating_add(budget.0), [task.start]);
+        if !self.coarse.advance(grid, costs, task.start, &task.aim(grid, &start), limit) {
+            self.route.cells.clear();
+            self.route.cells.push(task.start);
+            self.route.measure_uniform(grid.topology(), 1.0);
+            self.route.expansions = self.coarse.expansions;
+            return Stop::Budget;
         }
-        self.begin(
-            grid,
-            costs,
-            Task {
-                method: Method::Steps,
-                ..task
-            },
-        );
+        let task = Task { method: Method::Corridor, ..task };
+        self.begin(grid, costs, task);
+        let span = |at: i32, size: u32| {
+            let [first, last] = [(at as u32).saturating_sub(fine_radius), (at as u32).saturating_add(fine_radius).min(size - 1)];
+            (first as i32 & -(SIDE as i32)..=last as i32).step_by(SIDE)
+        };
+        let near = span(task.start.y, grid.height()).flat_map(|y| span(task.start.x, grid.width()).map(move |x| Cell::new(x, y)));
         let board = &mut self.frontier.board;
-        self.coarse
-            .nodes
-            .lineage(grid, stop)
-            .for_each(|block| board.prepare(block.cell, grid, costs));
-        board.is_fenced = true;
-        self.frontier.expansions = expansions;
-        self.step(grid, costs, task, Expansions(limit - expansions))
+        self.coarse.corridor(task.start).chain(near).for_each(|cell| board.prepare(cell, grid, costs));
+        (board.is_fenced, self.frontier.expansions) = (true, self.coarse.expansions);
+        self.step(grid, costs, task, Expansions(limit - self.coarse.expansions))
     }
 
     /// Settles where to head, so that no search floods a region to learn that its goal is elsewhere.
@@ -298,7 +301,11 @@ impl Search {
 impl Task {
     /// The estimate per unit of length.
     fn rate(&self, grid: &Grid) -> f64 {
-        f64::from(self.least * grid.least_terrain()) * self.haste
+        let least = f64::from(self.least * grid.least_terrain());
+        match self.method {
+            Method::Corridor => least / 16.0,
+            _ => least * self.haste,
+        }
     }
 
     fn aim<'a>(&self, grid: &Grid, goals: &'a [Cell]) -> Several<'a> {

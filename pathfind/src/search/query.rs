@@ -11,27 +11,27 @@ impl Expansions {
     pub const UNLIMITED: Self = Self(u64::MAX);
 }
 
-/// A start, one goal or several, and how hard to look.
+/// A start, one goal or several, and how hard to look. They are cells of a grid, or [nodes](crate::Node) of a graph.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct Query<'a> {
-    pub(super) start: Cell,
-    goals: Goals<'a>,
-    pub(super) excess: Option<f32>,
-    pub(super) budget: Expansions,
-    pub(super) approaches: bool,
-    pub(super) fine_radius: Option<u32>,
+pub struct Query<'a, T = Cell> {
+    pub(crate) start: T,
+    goals: Goals<'a, T>,
+    pub(crate) excess: Option<f32>,
+    pub(crate) budget: Expansions,
+    pub(crate) approaches: bool,
+    pub(crate) fine_radius: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Goals<'a> {
-    One(Cell),
-    Any(&'a [Cell]),
+enum Goals<'a, T> {
+    One(T),
+    Any(&'a [T]),
 }
 
-impl<'a> Query<'a> {
+impl<'a, T: Copy> Query<'a, T> {
     /// Asks for the cheapest route from `start` to `goal`.
-    pub fn new(start: Cell, goal: Cell) -> Self {
+    pub fn new(start: T, goal: T) -> Self {
         Self {
             start,
             goals: Goals::One(goal),
@@ -43,7 +43,7 @@ impl<'a> Query<'a> {
     }
 
     /// Asks for the cheapest route from `start` to any of `goals`.
-    pub fn nearest(start: Cell, goals: &'a [Cell]) -> Self {
+    pub fn nearest(start: T, goals: &'a [T]) -> Self {
         Self {
             goals: Goals::Any(goals),
             ..Self::new(start, start)
@@ -63,11 +63,10 @@ impl<'a> Query<'a> {
         Self { budget, ..self }
     }
 
-    /// Searches over blocks of up to 8 × 8 cells, and then cell by cell along the best chain of them.
-    /// It reaches whatever an exact search does, by a route that may cost a little more. It pays on wide open ground.
+    /// Searches over blocks of up to 8 × 8 cells, and then cell by cell along the best chain of them. It reaches whatever an
+    /// exact search does, by a route that may cost a little more, and pays on long routes. A graph ignores it.
     ///
-    /// Blocks are single cells within `fine_radius` of the start, double in size each time that
-    /// distance doubles, and shrink to fit round obstacles.
+    /// All cells within `fine_radius` of the start are searched too. Paused among the blocks, a route has only its start.
     pub fn multiresolution(self, fine_radius: u32) -> Self {
         Self {
             fine_radius: Some(fine_radius),
@@ -83,7 +82,7 @@ impl<'a> Query<'a> {
         }
     }
 
-    pub(super) fn goals(&self) -> &[Cell] {
+    pub(crate) fn goals(&self) -> &[T] {
         match &self.goals {
             Goals::One(goal) => std::slice::from_ref(goal),
             Goals::Any(goals) => goals,

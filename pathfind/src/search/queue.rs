@@ -5,13 +5,13 @@ use std::collections::BinaryHeap;
 
 const BUCKETS: usize = 4096;
 /// A bucket width, in typical steps, so narrow that most buckets hold one entry and need no sorting.
-pub(super) const NARROW: f64 = 1.0 / 256.0;
+pub(crate) const NARROW: f64 = 1.0 / 256.0;
 const END: u32 = u32::MAX;
 
 /// A ring of buckets for the keys just ahead, with one heap for the bucket being
 /// emptied and another for keys beyond the ring. Equal keys come out in order of their items.
 #[derive(Clone, Default)]
-pub(super) struct Queue {
+pub(crate) struct Queue {
     near: BinaryHeap<Reverse<Entry>>,
     far: BinaryHeap<Reverse<Entry>>,
     /// The entries of the bucket being emptied that need no order.
@@ -42,7 +42,7 @@ struct Link {
 
 impl Queue {
     /// Empties the queue, and makes its buckets `width` wide.
-    pub(super) fn reset(&mut self, width: f64) {
+    pub(crate) fn reset(&mut self, width: f64) {
         while let Some(slot) = self.ring.next_from(0) {
             self.ring.take(slot);
         }
@@ -54,7 +54,7 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, key: f64, item: u32) {
+    pub(crate) fn push(&mut self, key: f64, item: u32) {
         let bucket = self.bucket(key);
         if (bucket - self.current).wrapping_sub(1) as u64 >= BUCKETS as u64 - 1 {
             let heap = if bucket <= self.current {
@@ -84,7 +84,7 @@ impl Queue {
     /// The least key whose item is still `wanted`. An item once unwanted must stay so.
     /// Items that are `loose` come out after the rest of their bucket, unsorted.
     #[inline(always)]
-    pub(super) fn pop(
+    pub(crate) fn pop(
         &mut self,
         wanted: impl Fn(u32) -> bool,
         loose: impl Fn(u32) -> bool,

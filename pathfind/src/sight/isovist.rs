@@ -1,7 +1,7 @@
 //! Everything in sight of one cell, by symmetric shadowcasting.
 
 use super::line::Wedge;
-use crate::{Cell, Grid, Topology};
+use crate::{Cell, Grid};
 
 /// The cells in sight of one cell. Keep it and cast again: once warm it allocates nothing.
 ///
@@ -32,6 +32,8 @@ struct Beam {
     depth: i32,
     low: Slope,
     high: Slope,
+    /// The first and last column by which it left the row before.
+    came_by: [i32; 2],
 }
 
 /// Columns per row, as a fraction with a positive denominator.
@@ -44,7 +46,7 @@ impl Isovist {
         Self::default()
     }
 
-    /// Finds the cells that `from` [sees](Grid::sees) within a [range](Topology::range), which may be infinite.
+    /// Finds the cells that `from` [sees](Grid::sees) within a [range](crate::Topology::range), which may be infinite.
     /// They include `from`, and opaque cells whose centres are in sight.
     pub fn cast(&mut self, grid: &Grid, from: Cell, range: f32) -> &Self {
         self.runs.clear();
@@ -57,9 +59,9 @@ impl Isovist {
             count: 1,
         });
         let range = range.min(2.0 * Grid::MAX_SIDE as f32);
-        if grid.topology() == Topology::Hex {
+        if grid.topology().is_hex() {
             (0..6)
-                .for_each(|side| self.cast_sextant(grid, Wedge::sextant(from, side), range as i32));
+                .for_each(|side| self.cast_sextant(grid, Wedge::sextant(grid.topology(), from, side), range as i32));
         } else {
             for outward in [(0, -1), (0, 1), (-1, 0), (1, 0)] {
                 self.cast_quadrant(grid, from, outward, range);
@@ -124,7 +126,7 @@ impl Isovist {
         };
         sweep(
             &mut self.beams,
-            Slope(-1, 1),
+            Shape::Squares,
             deepest,
             [-centre, length - 1 - centre],
             find,
@@ -150,7 +152,7 @@ impl Isovist {
         };
         sweep(
             &mut self.beams,
-            Slope(0, 1),
+            Shape::Hexagons,
             deepest,
             [0, i32::MAX],
             find,
@@ -159,14 +161,20 @@ impl Isovist {
     }
 }
 
-/// Follows light outwards through a wedge, between the slopes `low` and 1 and within `columns`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Shape {
+    Squares,
+    Hexagons,
+}
+
+/// Follows light outwards through a wedge, within `columns`.
 ///
 /// `find` gives the first column in a span of a row that is opaque, or that is not, or else the one after the span.
 /// `light` is told of each span of cells whose centres are lit.
 #[inline(always)]
 fn sweep(
     beams: &mut Vec<Beam>,
-    low: Slope,
+    shape: Shape,
     deepest: i32,
     columns: [i32; 2],
     find: impl Fn(i32, i32, i32, bool) -> i32,
@@ -174,16 +182,27 @@ fn sweep(
 ) {
     beams.push(Beam {
         depth: 1,
-        low,
+        low: Slope(-i32::from(shape == Shape::Squares), 1),
         high: Slope(1, 1),
+        came_by: [0; 2],
     });
-    while let Some(Beam { depth, low, high }) = beams.pop() {
+    while let Some(Beam { depth, low, high, came_by }) = beams.pop() {
         if depth > deepest {
             continue;
         }
         let (first_touched, first_lit) = low.first_columns(depth);
         let (last_touched, last_lit) = Slope(-high.0, high.1).first_columns(depth);
         let (last_touched, last_lit) = (-last_touched, -last_lit);
+        // Two squares that touch at a corner let no light between them.
+        let is_opaque = |depth, column| find(depth, column, column, true) == column;
+        let is_sealed = |from: i32, to: i32| shape == Shape::Squares && is_opaque(depth, from) && is_opaque(depth - 1, to);
+        let ([before, after], mut columns) = (came_by, columns);
+        if first_touched < before && is_sealed(before, before - 1) {
+            columns[0] = before;
+        }
+        if last_touched > after && is_sealed(after, after + 1) {
+            columns[1] = after;
+        }
         light(depth, first_lit.max(columns[0]), last_lit.min(columns[1]));
         let (mut from, last) = (first_touched.max(columns[0]), last_touched.min(columns[1]));
         while from <= last {
@@ -205,6 +224,7 @@ fn sweep(
                 } else {
                     edge_before(from)
                 },
+                came_by: [gap, from - 1],
             });
         }
     }
@@ -225,7 +245,7 @@ impl Slope {
     }
 }
 
-/// The greatest whole number whose root is within `range`, rounding as [`Topology::range`] does.
+/// The greatest whole number whose root is within `range`, rounding as [`Topology::range`](crate::Topology::range) does.
 fn greatest_square_within(range: f32) -> i32 {
     let square = (f64::from(range) * f64::from(range)) as i32;
     square + i32::from(((square + 1) as f32).sqrt() <= range)

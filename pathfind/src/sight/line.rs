@@ -7,7 +7,7 @@ impl Grid {
     /// Whether nothing opaque lies between the centres of two cells on the grid, at any distance.
     ///
     /// The answer is the same both ways round, and agrees with [`Isovist`](crate::Isovist). The two
-    /// cells themselves never block. A line may graze obstacles on one side, but not on both.
+    /// cells themselves never block. A line may graze obstacles on one side, but not on both, nor pass between two that touch at a corner.
     pub fn sees(&self, a: Cell, b: Cell) -> bool {
         if !self.contains(a) || !self.contains(b) {
             return false;
@@ -17,22 +17,27 @@ impl Grid {
             let cell = wedge.cell(depth, across);
             self.contains(cell) && !self.opaque.blocks(cell)
         };
+        let has_corners = !self.topology().is_hex();
         // The line is at `column + remainder / (2 * depth) - 1/2` in each row.
         let (mut column, mut remainder) = (0, depth);
-        let (mut low_side, mut high_side) = (true, true);
-        for row in 1..depth {
+        // Where it runs just below and just above that. Each is `None` once it is blocked.
+        let mut sides = [Some(0); 2];
+        for row in 1..=depth {
             remainder += 2 * across;
             if remainder >= 2 * depth {
                 (column, remainder) = (column + 1, remainder - 2 * depth);
             }
-            let clear = is_clear(row, column);
-            high_side &= clear;
-            low_side &= if remainder == 0 {
-                is_clear(row, column - 1)
-            } else {
-                clear
+            let follow = |last: i32, next: i32| {
+                let is_sealed = has_corners && next != last && !is_clear(row, last) && !is_clear(row - 1, next);
+                (!is_sealed && (row == depth || is_clear(row, next))).then_some(next)
             };
-            if !low_side && !high_side {
+            let high = sides[1].and_then(|last| follow(last, column));
+            let low = match remainder != 0 && sides[0] == sides[1] {
+                true => high,
+                false => sides[0].and_then(|last| follow(last, column - i32::from(remainder == 0))),
+            };
+            sides = [low, high];
+            if sides == [None; 2] {
                 return false;
             }
         }
@@ -61,8 +66,7 @@ impl Wedge {
     }
 
     /// A sixth of the view among hexagons. Row `depth` runs from 0 to `depth`.
-    pub(super) fn sextant(origin: Cell, side: usize) -> Self {
-        let topology = Topology::Hex;
+    pub(super) fn sextant(topology: Topology, origin: Cell, side: usize) -> Self {
         Self {
             topology,
             origin: topology.axial(origin),
@@ -75,9 +79,9 @@ impl Wedge {
     fn towards(topology: Topology, from: Cell, to: Cell) -> (Self, i32, i32) {
         let (origin, end) = (topology.axial(from), topology.axial(to));
         let (dx, dy) = (end.0 - origin.0, end.1 - origin.1);
-        if topology == Topology::Hex {
+        if topology.is_hex() {
             let cross = |a: (i32, i32), b: (i32, i32)| a.0 * b.1 - a.1 * b.0;
-            let located = (0..6).map(|side| Self::sextant(from, side));
+            let located = (0..6).map(|side| Self::sextant(topology, from, side));
             return located
                 .map(|wedge| {
                     (
@@ -87,7 +91,7 @@ impl Wedge {
                     )
                 })
                 .find(|&(_, depth, across)| (0..=depth).contains(&across))
-                .unwrap_or((Self::sextant(from, 0), 0, 0));
+                .unwrap_or((Self::sextant(topology, from, 0), 0, 0));
         }
         let (along_x, along_y) = ((dx.signum(), 0), (0, dy.signum()));
         let (outward, sideways) = if dx.abs() >= dy.abs() {

@@ -4,6 +4,8 @@ mod blends;
 mod distances;
 mod feelings;
 mod grids;
+mod large_units;
+mod changes;
 mod maps;
 mod naive;
 mod searches;

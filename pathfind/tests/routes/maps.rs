@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 pub(crate) type Rng = Xoshiro256PlusPlus;
 
-pub(crate) const TOPOLOGIES: [Topology; 3] = [Topology::Four, Topology::Eight, Topology::Hex];
+pub(crate) const TOPOLOGIES: [Topology; 6] = [Topology::Four, Topology::Eight, Topology::Hex, Topology::HexEvenRows, Topology::HexOddColumns, Topology::HexEvenColumns];
 
 pub(crate) fn at(x: i32, y: i32) -> Cell {
     Cell::new(x, y)
@@ -59,7 +59,7 @@ pub(crate) fn random_grids(count: u64, largest_side: u32) -> impl Iterator<Item 
             }
         };
         (
-            Grid::from_fn(width, height, TOPOLOGIES[seed as usize % 3], ground).unwrap(),
+            Grid::from_fn(width, height, TOPOLOGIES[[0, 1, 2 + seed as usize / 3 % 4][seed as usize % 3]], ground).unwrap(),
             rng,
         )
     })

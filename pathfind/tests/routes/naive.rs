@@ -12,12 +12,20 @@ pub(crate) fn step(grid: &Grid, a: Cell, b: Cell) -> Option<f64> {
     if !grid.is_open(a) || !grid.is_open(b) || dx.max(dy) != 1 {
         return None;
     }
+    // Hexagons in neighbouring lines touch if they are half a cell apart along them.
+    let touch = |along: [i32; 2], lines: [i32; 2]| {
+        let halves = |at: usize| 2 * along[at] + lines[at] % 2;
+        ((halves(0) - halves(1)).abs() == 1).then_some(1.0)
+    };
     match grid.topology() {
         _ if dx + dy == 1 => Some(1.0),
         Topology::Eight => {
             (grid.is_open(at(a.x, b.y)) && grid.is_open(at(b.x, a.y))).then_some(2_f64.sqrt())
         }
-        Topology::Hex => (((2 * a.x + a.y % 2) - (2 * b.x + b.y % 2)).abs() == 1).then_some(1.0),
+        Topology::Hex => touch([a.x, b.x], [a.y, b.y]),
+        Topology::HexEvenRows => touch([a.x, b.x], [a.y + 1, b.y + 1]),
+        Topology::HexOddColumns => touch([a.y, b.y], [a.x, b.x]),
+        Topology::HexEvenColumns => touch([a.y, b.y], [a.x + 1, b.x + 1]),
         _ => None,
     }
 }

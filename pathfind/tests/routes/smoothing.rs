@@ -88,7 +88,7 @@ fn lines_stay_in_the_open_and_cost_what_they_claim() {
         let samples = samples(&grid, &waypoints);
         assert!(samples.iter().all(|&(cell, _)| grid.is_open(cell)));
         // Sampling is too rough for wild costs, and cannot tell which hexagon a border belongs to.
-        if is_mild && grid.topology() != pathfind::Topology::Hex {
+        if is_mild && !grid.topology().is_hex() {
             let sampled: f64 = samples
                 .iter()
                 .map(|&(cell, length)| f64::from(costs.multiplier(cell) * length))

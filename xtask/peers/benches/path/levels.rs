@@ -1,6 +1,7 @@
 //! The levels that routes are timed on: Moving AI's where they are at hand, and otherwise generated ones.
 
 use std::cell::OnceCell;
+use std::cmp::Reverse;
 use std::fs;
 
 use pathfind::{Cell, CostMap, Grid, Ground, Topology};
@@ -14,6 +15,8 @@ pub struct Level {
     pub grid: Grid,
     /// Starts and goals, from the shortest routes to the longest.
     pub queries: Vec<(Cell, Cell)>,
+    /// The longest tenth of all that the level has.
+    pub longest: Vec<(Cell, Cell)>,
 }
 
 /// A level that is not loaded until it is needed.
@@ -52,6 +55,22 @@ impl Level {
         };
         CostMap::from_fn(&self.grid, height).expect("multipliers in range")
     }
+
+    /// The grid, with a wall added wherever two touch only at a corner.
+    pub fn with_thick_corners(&self) -> Grid {
+        let mut grid = self.grid.clone();
+        loop {
+            let is_gap = |&cell: &Cell| {
+                let is_open = |dx, dy| grid.is_open(Cell::new(cell.x + dx, cell.y + dy));
+                is_open(0, 0) && [-1, 1].iter().any(|&dx| is_open(dx, 1) && !is_open(dx, 0) && !is_open(0, 1))
+            };
+            let gaps: Vec<_> = grid.cells().filter(is_gap).map(|cell| (cell, Ground::SOLID)).collect();
+            if gaps.is_empty() {
+                return grid;
+            }
+            grid.set_all(&gaps).expect("cells of the grid");
+        }
+    }
 }
 
 impl Case {
@@ -83,6 +102,7 @@ fn load(name: &str) -> Level {
         .collect();
     Level {
         grid,
+        longest: all[all.len() - all.len() / 10..].to_vec(),
         queries: (0..QUERIES)
             .map(|at| all[(2 * at + 1) * all.len() / (2 * QUERIES)])
             .collect(),
@@ -115,11 +135,11 @@ fn generate(side: u32) -> Level {
         )
     };
     let pairs = std::iter::repeat_with(|| (cell(), cell()));
-    let queries = pairs
-        .filter(|&(start, goal)| grid.connected(start, goal))
-        .take(QUERIES)
-        .collect();
-    Level { grid, queries }
+    let mut longest: Vec<_> = pairs.filter(|&(start, goal)| grid.connected(start, goal)).take(10 * QUERIES).collect();
+    let queries = longest[..QUERIES].to_vec();
+    longest.sort_by_key(|&(start, goal)| Reverse(grid.topology().distance(start, goal).to_bits()));
+    longest.truncate(QUERIES);
+    Level { grid, queries, longest }
 }
 
 pub fn walled(width: u32, height: u32, is_wall: impl Fn(Cell) -> bool) -> Grid {

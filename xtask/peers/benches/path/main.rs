@@ -1,5 +1,7 @@
 //! Searches against the `pathfinding` crate, and isovists against `symmetric-shadowcasting`.
 
+mod graph;
+mod walker;
 mod levels;
 mod peer;
 mod tradeoffs;
@@ -8,14 +10,10 @@ use std::cell::LazyCell;
 use std::hint::black_box;
 use std::time::Duration;
 
-use affect_core::{Emotion, Levels, Table, Vocabulary};
-
 use criterion::{BenchmarkId, Criterion, SamplingMode};
 use levels::{Case, Level};
-use pathfind::{
-    Blend, Cell, CostMap, Costs, EmotionMapsSpec, Impressions, Isovist, Landmarks, Query, Routing,
-    RoutingSpec, Search, Terrain,
-};
+use pathfind::{Cell, CostMap, Costs, EmotionMapsSpec, Isovist, Landmarks, Query, Search, Terrain};
+use walker::{MAPS, Walker};
 use peer::{Peer, UNIT};
 
 fn main() {
@@ -30,6 +28,7 @@ fn main() {
     race(&mut criterion, "path/landmarks", &cases, landmarks);
     race(&mut criterion, "path/uniform", &cases, uniform);
     race(&mut criterion, "path/isovist", &cases, isovist);
+    graph::race(&mut criterion);
     tradeoffs::multiresolution(&mut criterion, &cases);
     tradeoffs::viewpoints(&mut criterion);
     criterion.final_summary();
@@ -179,66 +178,11 @@ fn emotion_maps(level: &Level) -> [Runner<'_>; 2] {
     ]
 }
 
-/// Each map's name, emotion and weight, and the level felt while searching.
-const MAPS: [(&str, Emotion, f32, f32); 3] = [
-    ("fear", Emotion::FEAR, -0.7, 0.66),
-    ("joy", Emotion::JOY, 0.4, 0.33),
-    ("distress", Emotion::DISTRESS, -0.3, 0.5),
-];
-
-struct Walker {
-    routing: Routing,
-    mind: Impressions,
-    feelings: Levels,
-    now: Duration,
-}
-
-impl Walker {
-    /// Someone who has walked every fourth query, with feelings that came and went.
-    fn after_walking(level: &Level) -> Self {
-        let (mut spec, mut maps) = (RoutingSpec::default(), EmotionMapsSpec::default());
-        maps.maps = Table::from(MAPS.map(|(name, _, weight, _)| (name, weight)));
-        spec.emotion_maps = Some(maps);
-        let routing = Routing::compile(&spec, &Vocabulary::default()).expect("a sound spec");
-        let (mut mind, mut search, mut now) = (Impressions::new(), Search::new(), Duration::ZERO);
-        for &(start, goal) in level.queries.iter().step_by(4) {
-            for &cell in search
-                .find(&level.grid, &Terrain, Query::new(start, goal))
-                .expect("an open start")
-                .cells()
-            {
-                now += Duration::from_millis(250);
-                let tides = MAPS
-                    .iter()
-                    .zip([3.0, 5.0, 7.0])
-                    .map(|(map, period)| (map.1, libm::sinf(now.as_secs_f32() / period)));
-                let feelings = tides.fold(Levels::default(), |levels, (emotion, level)| {
-                    levels.with(emotion, level)
-                });
-                mind.update(&routing, &level.grid, cell, &feelings, now);
-            }
-        }
-        let feelings = MAPS
-            .iter()
-            .fold(Levels::default(), |levels, map| levels.with(map.1, map.3));
-        Self {
-            routing,
-            mind,
-            feelings,
-            now,
-        }
-    }
-
-    fn blend<'a>(&'a self, level: &'a Level) -> Blend<'a> {
-        self.routing
-            .blend(&level.grid, &self.feelings, self.now)
-            .with_impressions(&self.mind)
-    }
-}
-
 /// Both mark each cell in sight of a query's start, at any range, in a flat array.
 fn isovist(level: &Level) -> [Runner<'_>; 2] {
-    let (grid, width) = (&level.grid, level.grid.width() as usize + 2);
+    // The peer sees between walls that touch at a corner, so both get a level with none.
+    let grid = level.with_thick_corners();
+    let width = grid.width() as usize + 2;
     let index = move |x: isize, y: isize| (y + 1) as usize * width + (x + 1) as usize;
     let bordered = (-1..=grid.height() as i32)
         .flat_map(|y| (-1..=grid.width() as i32).map(move |x| Cell::new(x, y)));
@@ -249,7 +193,7 @@ fn isovist(level: &Level) -> [Runner<'_>; 2] {
         let seen = &mut scratch.seen[..];
         scratch
             .view
-            .cast(grid, from, f32::INFINITY)
+            .cast(&grid, from, f32::INFINITY)
             .cells()
             .for_each(|cell| seen[index(cell.x as isize, cell.y as isize)] = true);
         (0.0, 0)

@@ -6,20 +6,21 @@ use std::time::Duration;
 use affect_core::{Calm, Vocabulary};
 use criterion::{BenchmarkId, Criterion, SamplingMode};
 use pathfind::{
-    Cell, CostMap, Grid, Query, Routing, RoutingSpec, Search, Sightings, Terrain, WeightSpec,
+    Cell, Grid, Query, Routing, RoutingSpec, Search, Sightings, Terrain, WeightSpec,
 };
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::levels::{Case, walled};
+use crate::walker::Walker;
 
-/// Multi-resolution search against exact search, on the smooth cost field.
+/// Multi-resolution search against exact search, on the longest tenth of the queries and under emotion maps.
 pub fn multiresolution(criterion: &mut Criterion, cases: &[Case]) {
     let mut group = criterion.benchmark_group("path/multiresolution");
     group.sampling_mode(SamplingMode::Flat);
     let mut search = Search::new();
     for case in cases {
-        let route_costs = |search: &mut Search, costs: &CostMap, label: &str| -> Vec<f64> {
+        let route_costs = |search: &mut Search, walker: &Walker, label: &str| -> Vec<f64> {
             let cost = |&(start, goal)| {
                 let exact = Query::new(start, goal);
                 let query = if label == "ours" {
@@ -28,17 +29,17 @@ pub fn multiresolution(criterion: &mut Criterion, cases: &[Case]) {
                     exact
                 };
                 let route = search
-                    .find(&case.level().grid, costs, query)
+                    .find(&case.level().grid, &walker.blend(case.level()), query)
                     .expect("an open start");
-                assert!(route.reached());
+                assert!(route.reached()); if (start, goal) == case.level().longest[0] && std::env::var("X").is_ok() { eprintln!("{label} {} len {}", route.expansions(), route.length()); }
                 route.cost()
             };
-            case.level().queries.iter().map(cost).collect()
+            case.level().longest.iter().map(cost).collect()
         };
-        let costs = LazyCell::new(|| {
-            let costs = case.level().smooth_costs();
+        let walker = LazyCell::new(|| {
+            let walker = Walker::after_walking(case.level());
             let [rough, exact] =
-                ["ours", "peer"].map(|label| route_costs(&mut Search::new(), &costs, label));
+                ["ours", "peer"].map(|label| route_costs(&mut Search::new(), &walker, label));
             let excess = rough
                 .iter()
                 .zip(&exact)
@@ -51,12 +52,12 @@ pub fn multiresolution(criterion: &mut Criterion, cases: &[Case]) {
                 "path/multiresolution on {}: excess cost {mean:.2}% on average, {worst:.2}% at worst",
                 case.name
             );
-            costs
+            walker
         });
         for label in ["ours", "peer"] {
             group.bench_function(BenchmarkId::new(label, &case.name), |bencher| {
-                let costs = &*costs;
-                bencher.iter(|| route_costs(&mut search, costs, label));
+                let walker = &*walker;
+                bencher.iter(|| route_costs(&mut search, walker, label));
             });
         }
     }
