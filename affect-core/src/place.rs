@@ -116,7 +116,8 @@ impl Place {
     #[inline]
     pub fn distance_on_floor(self, other: Self) -> Option<f32> {
         let (dx, dy) = (self.x - other.x, self.y - other.y);
-        (self.area == other.area && (self.z - other.z).abs() < 2.0).then(|| (dx * dx + dy * dy).sqrt())
+        (self.area == other.area && (self.z - other.z).abs() < 2.0)
+            .then(|| (dx * dx + dy * dy).sqrt())
     }
 
     /// Where a straight walk of `length` towards `goal` ends. It stops at the goal, and goes nowhere if that is in another area.

@@ -48,7 +48,8 @@ impl<'a> Change<'a> {
         self.opening.is_some_and(|(centre, radius)| {
             // An opened cell also lets a diagonal step pass its corner, which saves under 1.
             let least = distance(start, centre) + distance(centre, goal) - 2.0 * radius - 1.0;
-            end != goal || least.max(distance(start, goal) + 1e-6) * f64::from(grid.least_terrain()) < cost
+            end != goal
+                || least.max(distance(start, goal) + 1e-6) * f64::from(grid.least_terrain()) < cost
         })
     }
 }

@@ -37,9 +37,18 @@ impl Clearance {
     /// middle; at an even size it reaches one cell further right and down. It pays for the terrain of that cell.
     pub fn new(level: &Grid, size: u32) -> Result<Self, Error> {
         let (size, topology) = (OutOfRange::check(size, 1..=64)? as i32, level.topology());
-        let footprint = Footprint { topology, low: -((size - 1) / 2), high: size / 2 };
-        let grid = Grid::from_fn(level.width(), level.height(), topology, |cell| footprint.ground(level, cell))?;
-        Ok(Self { grid: grid.with_area(level.area()), footprint })
+        let footprint = Footprint {
+            topology,
+            low: -((size - 1) / 2),
+            high: size / 2,
+        };
+        let grid = Grid::from_fn(level.width(), level.height(), topology, |cell| {
+            footprint.ground(level, cell)
+        })?;
+        Ok(Self {
+            grid: grid.with_area(level.area()),
+            footprint,
+        })
     }
 
     /// The level for such units. Sight on it is the level's.
@@ -55,16 +64,37 @@ impl Clearance {
     }
 
     /// Takes in that these cells of the `level` have changed. The work depends on them, and not on the level's size.
-    pub fn update(&mut self, level: &Grid, changed: impl IntoIterator<Item = Cell>) -> Result<(), Error> {
-        let Footprint { topology, low, high } = self.footprint;
-        let (covering, mut cells) = (Footprint { topology, low: -high, high: -low }, Vec::new());
+    pub fn update(
+        &mut self,
+        level: &Grid,
+        changed: impl IntoIterator<Item = Cell>,
+    ) -> Result<(), Error> {
+        let Footprint {
+            topology,
+            low,
+            high,
+        } = self.footprint;
+        let (covering, mut cells) = (
+            Footprint {
+                topology,
+                low: -high,
+                high: -low,
+            },
+            Vec::new(),
+        );
         for cell in changed {
             self.grid.check(cell)?;
-            cells.extend(covering.cells(cell).filter(|&cell| self.grid.contains(cell)));
+            cells.extend(
+                covering
+                    .cells(cell)
+                    .filter(|&cell| self.grid.contains(cell)),
+            );
         }
         cells.sort_unstable();
         cells.dedup();
-        let grounds = cells.into_iter().map(|cell| (cell, self.footprint.ground(level, cell)));
+        let grounds = cells
+            .into_iter()
+            .map(|cell| (cell, self.footprint.ground(level, cell)));
         self.grid.set_all(&grounds.collect::<Vec<_>>())
     }
 }
@@ -73,27 +103,43 @@ impl Footprint {
     /// The first and last cell of each row, or of each column if those are what is shifted.
     #[inline]
     fn lines(self, cell: Cell) -> impl Iterator<Item = [Cell; 2]> {
-        let (Self { topology, low, high }, (q, r)) = (self, self.topology.axial(cell));
+        let (
+            Self {
+                topology,
+                low,
+                high,
+            },
+            (q, r),
+        ) = (self, self.topology.axial(cell));
         (low..=high).map(move |line| {
             let slant = if topology.is_hex() { line } else { 0 };
-            [low.max(low - slant), high.min(high - slant)].map(|along| match topology.shifts_columns() {
-                true => topology.cell((q + line, r + along)),
-                false => topology.cell((q + along, r + line)),
+            [low.max(low - slant), high.min(high - slant)].map(|along| {
+                match topology.shifts_columns() {
+                    true => topology.cell((q + line, r + along)),
+                    false => topology.cell((q + along, r + line)),
+                }
             })
         })
     }
 
     fn cells(self, cell: Cell) -> impl Iterator<Item = Cell> {
-        self.lines(cell).flat_map(|[first, last]| (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Cell::new(x, y))))
+        self.lines(cell).flat_map(|[first, last]| {
+            (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Cell::new(x, y)))
+        })
     }
 
     fn ground(self, level: &Grid, cell: Cell) -> Ground {
         let is_open = |[first, last]: [Cell; 2]| {
-            level.contains(first) && level.contains(last) && match first.y == last.y {
-                true => level.solid.rows.find(first.y, first.x, last.x, true) > last.x,
-                false => level.solid.columns.find(first.x, first.y, last.y, true) > last.y,
-            }
+            level.contains(first)
+                && level.contains(last)
+                && match first.y == last.y {
+                    true => level.solid.rows.find(first.y, first.x, last.x, true) > last.x,
+                    false => level.solid.columns.find(first.x, first.y, last.y, true) > last.y,
+                }
         };
-        Ground { solid: !self.lines(cell).all(is_open), ..level.ground(cell) }
+        Ground {
+            solid: !self.lines(cell).all(is_open),
+            ..level.ground(cell)
+        }
     }
 }

@@ -48,8 +48,8 @@ mod costs;
 mod error;
 mod graph;
 mod grid;
-mod place_costs;
 mod layers;
+mod place_costs;
 mod route;
 mod search;
 mod sight;
@@ -63,12 +63,13 @@ pub use clearance::Clearance;
 pub use costs::{CostMap, Costs, Patch, Terrain};
 pub use error::Error;
 pub use graph::{Areas, Graph, GraphRoute, GraphSearch, Linked, Node};
-pub use place_costs::PlaceCosts;
 pub use grid::{Grid, Ground};
 pub use layers::{
-    Blend, Dropped, EmotionMapsSpec, Explanation, Gait, GaitSpec, Impressions, Layer, Routing,
-    RoutingSpec, Sightings, SightingsSpec, Spot, VisitedSpec, WeightSpec, FeltPlace, PlaceBlend, Wait, Watcher, WatchersSpec,
+    Blend, Dropped, EmotionMapsSpec, Explanation, FeltPlace, Gait, GaitSpec, Impressions, Layer,
+    PlaceBlend, Routing, RoutingSpec, Sightings, SightingsSpec, Spot, VisitedSpec, Wait, Watcher,
+    WatchersSpec, WeightSpec,
 };
+pub use place_costs::PlaceCosts;
 pub use route::{Outcome, Route};
 pub use search::{DistanceMap, Expansions, Guided, Landmarks, Query, Search};
 pub use sight::Isovist;
@@ -78,6 +79,10 @@ pub use waypoints::Waypoints;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/routes.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/levels.md")]
+struct Levels;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -44,23 +44,40 @@ pub(crate) fn least_of(costs: &(impl PlaceCosts + ?Sized)) -> f32 {
 
 /// The places at which a walk is sampled between its ends. There are none in a portal, which is shorter than the straight line.
 #[inline]
-pub(crate) fn between(from: Place, to: Place, length: f32, spacing: f32) -> impl ExactSizeIterator<Item = Place> {
-    let straight = from.distance(to).filter(|straight| length >= 0.99 * straight).unwrap_or(0.0);
+pub(crate) fn between(
+    from: Place,
+    to: Place,
+    length: f32,
+    spacing: f32,
+) -> impl ExactSizeIterator<Item = Place> {
+    let straight = from
+        .distance(to)
+        .filter(|straight| length >= 0.99 * straight)
+        .unwrap_or(0.0);
     let parts = ((straight / spacing + 0.999) as u32).clamp(1, 64);
     (1..parts).map(move |part| from.towards(to, straight * part as f32 / parts as f32))
 }
 
 /// Each leg is its ends and its length.
-pub(crate) fn explain(costs: &(impl PlaceCosts + ?Sized), legs: impl Iterator<Item = (Place, Place, f32)>) -> Explanation {
+pub(crate) fn explain(
+    costs: &(impl PlaceCosts + ?Sized),
+    legs: impl Iterator<Item = (Place, Place, f32)>,
+) -> Explanation {
     let (mut parts, least) = (Explanation::default(), least_of(costs));
     for (from, to, length) in legs {
         let inner = between(from, to, length, costs.spacing());
         let part = f64::from(length) / (inner.len() + 1) as f64;
         parts.length += f64::from(length);
-        for (place, weight) in inner.map(|place| (place, part)).chain([(from, part / 2.0), (to, part / 2.0)]) {
+        for (place, weight) in inner
+            .map(|place| (place, part))
+            .chain([(from, part / 2.0), (to, part / 2.0)])
+        {
             let mut unfloored = 1.0;
             costs.shares_at(place, &mut |name, share| {
-                let known = parts.layers.iter().position(|(known, _)| known.as_str() == name);
+                let known = parts
+                    .layers
+                    .iter()
+                    .position(|(known, _)| known.as_str() == name);
                 let at = known.unwrap_or_else(|| {
                     parts.layers.push((Name::new(name), 0.0));
                     parts.layers.len() - 1
@@ -68,7 +85,8 @@ pub(crate) fn explain(costs: &(impl PlaceCosts + ?Sized), legs: impl Iterator<It
                 parts.layers[at].1 += weight * f64::from(share);
                 unfloored += share;
             });
-            parts.floor += weight * f64::from(confine(costs.multiplier_at(place), least) - unfloored);
+            parts.floor +=
+                weight * f64::from(confine(costs.multiplier_at(place), least) - unfloored);
         }
     }
     parts
@@ -114,6 +132,9 @@ impl PlaceCosts for [Blend<'_>] {
 
     fn shares_at(&self, place: Place, visit: &mut dyn FnMut(&str, f32)) {
         let blend = self.iter().find(|blend| blend.grid.area() == place.area());
-        blend.into_iter().flat_map(|blend| blend.shares(Cell::at(place))).for_each(|(name, share)| visit(name, share));
+        blend
+            .into_iter()
+            .flat_map(|blend| blend.shares(Cell::at(place)))
+            .for_each(|(name, share)| visit(name, share));
     }
 }

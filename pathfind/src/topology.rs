@@ -181,7 +181,10 @@ impl Topology {
     fn hex_steps(self, a: Cell, b: Cell) -> i64 {
         let axial = |cell: Cell| {
             let (dx, dy) = self.shear(cell.into());
-            (i64::from(cell.x) - i64::from(dx), i64::from(cell.y) - i64::from(dy))
+            (
+                i64::from(cell.x) - i64::from(dx),
+                i64::from(cell.y) - i64::from(dy),
+            )
         };
         let (a, b) = (axial(a), axial(b));
         let (dq, dr) = (a.0 - b.0, a.1 - b.1);

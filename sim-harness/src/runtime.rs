@@ -33,7 +33,9 @@
 pub use affect_runtime::Rayon;
 pub use affect_runtime::{
     Arguments, Command, CommandId, Cue, Error, Executor, Facing, Kind, Loss, Member, MemberMut,
-    Occurrence, OpenSpace, Output, Population, SavedPopulation, Senses, Space, Truth,
+    Navigator, Occurrence, OpenSpace, Output, Population, SavedPopulation, Senses, Space, Truth,
 };
+#[cfg(feature = "navmesh")]
+pub use affect_runtime::{MeshError, NavMesh};
 #[cfg(feature = "simulation")]
 pub use affect_scenario::{Episode, SavedSimulation, Scenario, Simulation, Training};

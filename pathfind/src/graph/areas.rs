@@ -16,13 +16,21 @@ pub struct Areas {
 impl Areas {
     /// Each grid must be of [another area](Grid::with_area), and together they may have up to 2³² − 1 cells.
     pub fn new(grids: impl IntoIterator<Item = Grid>) -> Result<Self, Error> {
-        let mut areas = Self { grids: Vec::new(), count: 0 };
+        let mut areas = Self {
+            grids: Vec::new(),
+            count: 0,
+        };
         for grid in grids {
             if areas.grid(grid.area()).is_some() {
                 return Err(Error::AreaTwice(grid.area()));
             }
-            let count = areas.count.checked_add(grid.width() * grid.height()).ok_or(Error::TooManyCells)?;
-            areas.grids.push((std::mem::replace(&mut areas.count, count), grid));
+            let count = areas
+                .count
+                .checked_add(grid.width() * grid.height())
+                .ok_or(Error::TooManyCells)?;
+            areas
+                .grids
+                .push((std::mem::replace(&mut areas.count, count), grid));
         }
         Ok(areas)
     }
@@ -53,9 +61,14 @@ impl Areas {
     /// A node beyond the count is off the last grid.
     #[inline]
     fn locate(&self, Node(node): Node) -> Option<(u32, &Grid, Cell)> {
-        let (first, grid) = self.grids[..self.grids.partition_point(|grid| grid.0 <= node)].last()?;
+        let (first, grid) =
+            self.grids[..self.grids.partition_point(|grid| grid.0 <= node)].last()?;
         let (index, width) = (node - first, grid.width());
-        Some((*first, grid, Cell::new((index % width) as i32, (index / width) as i32)))
+        Some((
+            *first,
+            grid,
+            Cell::new((index % width) as i32, (index / width) as i32),
+        ))
     }
 }
 
@@ -67,23 +80,29 @@ impl Graph for Areas {
 
     #[inline]
     fn place(&self, node: Node) -> Place {
-        self.locate(node).map_or_else(Place::default, |(_, grid, cell)| cell.place(grid.area()))
+        self.locate(node)
+            .map_or_else(Place::default, |(_, grid, cell)| cell.place(grid.area()))
     }
 
     #[inline]
     fn edges(&self, node: Node) -> impl Iterator<Item = (Node, f32)> {
-        self.locate(node).into_iter().flat_map(|(first, grid, cell)| {
-            grid.neighbours(cell).map(move |next| {
-                let length = grid.topology().distance(cell, next) as f32 * grid.terrain(cell).midpoint(grid.terrain(next));
-                (Node(first + grid.moves.index(next) as u32), length)
+        self.locate(node)
+            .into_iter()
+            .flat_map(|(first, grid, cell)| {
+                grid.neighbours(cell).map(move |next| {
+                    let length = grid.topology().distance(cell, next) as f32
+                        * grid.terrain(cell).midpoint(grid.terrain(next));
+                    (Node(first + grid.moves.index(next) as u32), length)
+                })
             })
-        })
     }
 
     #[inline]
     fn estimate(&self, from: Node, to: Node) -> f32 {
         match self.locate(from).zip(self.locate(to)) {
-            Some(((a, grid, from), (b, _, to))) if a == b => grid.topology().distance(from, to) as f32 * grid.least_terrain(),
+            Some(((a, grid, from), (b, _, to))) if a == b => {
+                grid.topology().distance(from, to) as f32 * grid.least_terrain()
+            }
             _ => f32::INFINITY,
         }
     }

@@ -27,7 +27,10 @@ const MOST_ESTIMATED: usize = 64;
 impl<G: Graph> Linked<G> {
     /// With no links yet.
     pub fn new(graph: G) -> Self {
-        Self { graph, links: Vec::new() }
+        Self {
+            graph,
+            links: Vec::new(),
+        }
     }
 
     /// The graph beneath.
@@ -48,9 +51,18 @@ impl<G: Graph> Linked<G> {
 
     /// The same for a drop or a portal. It replaces any link from `from` to `to`.
     pub fn link_one_way(&mut self, from: Node, to: Node, length: f32) -> Result<(), Error> {
-        [from, to].into_iter().try_for_each(|node| check(node, self.graph.node_count()))?;
-        let link = Link { from, to, length: OutOfRange::check(length, 0.0..=1e9)? };
-        match self.links.binary_search_by_key(&(from, to), |link| (link.from, link.to)) {
+        [from, to]
+            .into_iter()
+            .try_for_each(|node| check(node, self.graph.node_count()))?;
+        let link = Link {
+            from,
+            to,
+            length: OutOfRange::check(length, 0.0..=1e9)?,
+        };
+        match self
+            .links
+            .binary_search_by_key(&(from, to), |link| (link.from, link.to))
+        {
             Ok(at) => self.links[at] = link,
             Err(at) => self.links.insert(at, link),
         }
@@ -59,7 +71,8 @@ impl<G: Graph> Linked<G> {
 
     /// Removes the links between two nodes, as when a door is locked.
     pub fn unlink(&mut self, a: Node, b: Node) {
-        self.links.retain(|link| ![(a, b), (b, a)].contains(&(link.from, link.to)));
+        self.links
+            .retain(|link| ![(a, b), (b, a)].contains(&(link.from, link.to)));
     }
 }
 
@@ -78,7 +91,9 @@ impl<G: Graph> Graph for Linked<G> {
     fn edges(&self, node: Node) -> impl Iterator<Item = (Node, f32)> {
         let links = &self.links[self.links.partition_point(|link| link.from < node)..];
         let links = links.iter().take_while(move |link| link.from == node);
-        self.graph.edges(node).chain(links.map(|link| (link.to, link.length)))
+        self.graph
+            .edges(node)
+            .chain(links.map(|link| (link.to, link.length)))
     }
 
     /// A route takes no link, or else goes to one and comes from one.

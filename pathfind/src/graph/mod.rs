@@ -11,7 +11,9 @@ pub use search::{GraphRoute, GraphSearch};
 use serde::{Deserialize, Serialize};
 
 /// One of a graph's nodes, which are numbered from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(transparent)]
 pub struct Node(pub u32);
 

@@ -44,6 +44,8 @@ struct Task {
     approaches: bool,
     /// The expanded node with the least estimate, and that estimate.
     closest: (Node, f32),
+    /// The cheapest goal that has come up, and its cost.
+    best: Option<(Node, f64)>,
 }
 
 /// What one search knows of a node.
@@ -67,7 +69,13 @@ struct Edge {
 }
 
 impl Visit {
-    const UNMET: Self = Self { spent: f64::INFINITY, parent: Node(0), length: 0.0, price: 0.0, estimate: 0.0 };
+    const UNMET: Self = Self {
+        spent: f64::INFINITY,
+        parent: Node(0),
+        length: 0.0,
+        price: 0.0,
+        estimate: 0.0,
+    };
 }
 
 /// A walk along a graph's edges from a start towards a goal.
@@ -95,34 +103,70 @@ impl GraphSearch {
     /// Finds the cheapest route that `query` asks for. An edge costs its length times the mean multiplier along it.
     ///
     /// If no goal can be reached, it explores all that can, and the route leads to the node that lies nearest to a goal.
-    pub fn find(&mut self, graph: &impl Graph, costs: &(impl PlaceCosts + ?Sized), query: Query<'_, Node>) -> Result<&GraphRoute, Error> {
+    pub fn find(
+        &mut self,
+        graph: &impl Graph,
+        costs: &(impl PlaceCosts + ?Sized),
+        query: Query<'_, Node>,
+    ) -> Result<&GraphRoute, Error> {
         self.task = None;
         let (start, node_count, least) = (query.start, graph.node_count(), least_of(costs));
-        query.goals().iter().chain([&start]).try_for_each(|&node| check(node, node_count))?;
-        let excess = OutOfRange::check(query.excess.unwrap_or_else(|| costs.allowed_excess()), EXCESSES)?;
+        query
+            .goals()
+            .iter()
+            .chain([&start])
+            .try_for_each(|&node| check(node, node_count))?;
+        let excess = OutOfRange::check(
+            query.excess.unwrap_or_else(|| costs.allowed_excess()),
+            EXCESSES,
+        )?;
         self.goals.clear();
         self.goals.extend(query.goals());
         self.goals.sort_unstable();
-        self.met.drain(..).for_each(|node| self.visits[node.0 as usize].spent = f64::INFINITY);
+        self.met
+            .drain(..)
+            .for_each(|node| self.visits[node.0 as usize].spent = f64::INFINITY);
         if self.visits.len() < node_count as usize {
             self.visits.resize(node_count as usize, Visit::UNMET);
         }
         let first = self.meet(graph, costs, least, start);
         (self.visits[start.0 as usize].spent, self.route.expansions) = (0.0, 0);
-        let step = graph.edges(start).map(|(_, length)| length).find(|length| length.is_normal());
+        let step = graph
+            .edges(start)
+            .map(|(_, length)| length)
+            .find(|length| length.is_normal());
         let bucket = f64::from(step.map_or(1.0, f32::abs) * first.price) * NARROW * 3.0;
         self.queue.reset(bucket);
         let rate = f64::from(least) * (1.0 + f64::from(excess)) * TIE_BREAK;
         self.queue.push(f64::from(first.estimate) * rate, start.0);
-        self.task = Some(Task { node_count, start, least, rate, bucket: 1.01 * bucket, allowed: 0, is_exact: excess == 0.0, approaches: query.approaches, closest: (start, first.estimate) });
+        self.task = Some(Task {
+            node_count,
+            start,
+            least,
+            rate,
+            bucket: 1.01 * bucket,
+            allowed: 0,
+            best: None,
+            is_exact: excess == 0.0,
+            approaches: query.approaches,
+            closest: (start, first.estimate),
+        });
         self.route.outcome = Outcome::Pending;
         self.resume(graph, costs, query.budget)
     }
 
     /// Goes on with a [pending](Outcome::Pending) search, or returns a finished one's route again.
     /// After a change to the graph, search again: only a new number of nodes is noticed.
-    pub fn resume(&mut self, graph: &impl Graph, costs: &(impl PlaceCosts + ?Sized), budget: Expansions) -> Result<&GraphRoute, Error> {
-        let task = self.task.take().filter(|task| task.node_count == graph.node_count());
+    pub fn resume(
+        &mut self,
+        graph: &impl Graph,
+        costs: &(impl PlaceCosts + ?Sized),
+        budget: Expansions,
+    ) -> Result<&GraphRoute, Error> {
+        let task = self
+            .task
+            .take()
+            .filter(|task| task.node_count == graph.node_count());
         let mut task = task.ok_or(Error::NothingToResume)?;
         if self.route.outcome == Outcome::Pending {
             let (outcome, end) = self.advance(graph, costs, &mut task, budget)?;
@@ -133,7 +177,13 @@ impl GraphSearch {
     }
 
     #[inline]
-    fn advance(&mut self, graph: &impl Graph, costs: &(impl PlaceCosts + ?Sized), task: &mut Task, budget: Expansions) -> Result<(Outcome, Node), Error> {
+    fn advance(
+        &mut self,
+        graph: &impl Graph,
+        costs: &(impl PlaceCosts + ?Sized),
+        task: &mut Task,
+        budget: Expansions,
+    ) -> Result<(Outcome, Node), Error> {
         task.allowed = task.allowed.saturating_add(budget.0);
         loop {
             // A large graph is mostly out of the cache, and several nodes can wait for memory as quickly as one.
@@ -144,14 +194,22 @@ impl GraphSearch {
             }
             self.batch.clear();
             while self.batch.len() < size as usize
-                && let Some((key, item)) = self.queue.pop(|item| self.visits[item as usize].spent.is_sign_positive(), |_| task.is_exact)
+                && let Some((key, item)) = self.queue.pop(
+                    |item| self.visits[item as usize].spent.is_sign_positive(),
+                    |_| task.is_exact,
+                )
             {
                 let (node, visit) = (Node(item), &mut self.visits[item as usize]);
                 if self.goals.binary_search(&node).is_ok() {
+                    let (goal, spent) = task
+                        .best
+                        .filter(|best| best.1 <= visit.spent)
+                        .unwrap_or((node, visit.spent));
+                    task.best = Some((goal, spent));
                     // A bucket is not sorted, so all that could beat this way have had their turn only in a later one.
-                    let safe = visit.spent + task.bucket * f64::from(task.is_exact);
+                    let safe = spent + task.bucket * f64::from(task.is_exact);
                     if self.batch.is_empty() && key >= safe {
-                        return Ok((Outcome::Reached, node));
+                        return Ok((Outcome::Reached, goal));
                     }
                     self.queue.push(key.max(safe), item);
                     if self.batch.is_empty() {
@@ -180,28 +238,45 @@ impl GraphSearch {
     #[inline(always)]
     fn gather(&mut self, graph: &impl Graph, task: &Task) -> Result<usize, Error> {
         // Reading ahead, in a loop of its own, lets the waits overlap.
-        self.batch.iter().for_each(|&(node, _)| _ = black_box(graph.edges(node).next()));
+        self.batch
+            .iter()
+            .for_each(|&(node, _)| _ = black_box(graph.edges(node).next()));
         let mut count = 0;
         for (from, &(node, here)) in (0..).zip(&self.batch) {
             for (to, length) in graph.edges(node) {
                 check(to, task.node_count)?;
                 if length.is_nan() || length < 0.0 {
-                    return Err(Error::Length { from: node, to, length });
+                    return Err(Error::Length {
+                        from: node,
+                        to,
+                        length,
+                    });
                 }
                 match self.edges.get_mut(count) {
                     Some(edge) => *edge = Edge { from, to, length },
                     None => self.edges.push(Edge { from, to, length }),
                 }
                 // This cannot be predicted, so it is no branch.
-                count += usize::from(here.spent + f64::from(length) * f64::from(task.least) < self.visits[to.0 as usize].spent.abs());
+                count += usize::from(
+                    here.spent + f64::from(length) * f64::from(task.least)
+                        < self.visits[to.0 as usize].spent.abs(),
+                );
             }
         }
-        self.edges[..count].iter().for_each(|edge| _ = black_box(graph.place(edge.to).x()));
+        self.edges[..count]
+            .iter()
+            .for_each(|edge| _ = black_box(graph.place(edge.to).x()));
         Ok(count)
     }
 
     #[inline(always)]
-    fn relax(&mut self, graph: &impl Graph, costs: &(impl PlaceCosts + ?Sized), task: &Task, Edge { from, to, length }: Edge) {
+    fn relax(
+        &mut self,
+        graph: &impl Graph,
+        costs: &(impl PlaceCosts + ?Sized),
+        task: &Task,
+        Edge { from, to, length }: Edge,
+    ) {
         let ((node, here), mut there) = (self.batch[from as usize], self.visits[to.0 as usize]);
         if there.spent == f64::INFINITY {
             there = self.meet(graph, costs, task.least, to);
@@ -210,25 +285,45 @@ impl GraphSearch {
         if length > costs.spacing() {
             let inner = between(graph.place(node), graph.place(to), length, costs.spacing());
             let parts = inner.len() as f32 + 1.0;
-            price = inner.fold(price, |sum, place| sum + confine(costs.multiplier_at(place), task.least)) / parts;
+            price = inner.fold(price, |sum, place| {
+                sum + confine(costs.multiplier_at(place), task.least)
+            }) / parts;
         }
         let spent = here.spent + f64::from(length) * f64::from(price);
         if spent < there.spent || task.is_exact && spent < -there.spent * (1.0 - 1e-9) {
-            self.visits[to.0 as usize] = Visit { spent, parent: node, length, ..there };
-            self.queue.push(spent + f64::from(there.estimate) * task.rate, to.0);
+            self.visits[to.0 as usize] = Visit {
+                spent,
+                parent: node,
+                length,
+                ..there
+            };
+            self.queue
+                .push(spent + f64::from(there.estimate) * task.rate, to.0);
         }
     }
 
     #[inline(always)]
-    fn meet(&mut self, graph: &impl Graph, costs: &(impl PlaceCosts + ?Sized), least: f32, node: Node) -> Visit {
+    fn meet(
+        &mut self,
+        graph: &impl Graph,
+        costs: &(impl PlaceCosts + ?Sized),
+        least: f32,
+        node: Node,
+    ) -> Visit {
         let estimate = match &self.goals[..] {
             &[goal] => graph.estimate(node, goal).min(FARTHEST),
             goals if goals.len() > MEASURED => 0.0,
-            goals => goals.iter().fold(FARTHEST, |best, &goal| best.min(graph.estimate(node, goal))),
+            goals => goals
+                .iter()
+                .fold(FARTHEST, |best, &goal| best.min(graph.estimate(node, goal))),
         };
         let price = confine(costs.multiplier_at(graph.place(node)), least);
         self.met.push(node);
-        self.visits[node.0 as usize] = Visit { price, estimate: estimate.max(0.0), ..Visit::UNMET };
+        self.visits[node.0 as usize] = Visit {
+            price,
+            estimate: estimate.max(0.0),
+            ..Visit::UNMET
+        };
         self.visits[node.0 as usize]
     }
 
@@ -239,16 +334,25 @@ impl GraphSearch {
             let gaps = goals.filter_map(|&goal| graph.place(node).distance(graph.place(goal)));
             gaps.fold(f32::INFINITY, f32::min)
         };
-        self.met.iter().copied().min_by_key(|&node| gap(node).to_bits())
+        self.met
+            .iter()
+            .copied()
+            .min_by_key(|&node| gap(node).to_bits())
     }
 
     fn trace(&mut self, start: Node, end: Node, outcome: Outcome) {
         let (route, visit) = (&mut self.route, |node: Node| self.visits[node.0 as usize]);
         route.nodes.clear();
-        route.nodes.extend(std::iter::successors(Some(end), |&node| (node != start).then(|| visit(node).parent)));
+        route
+            .nodes
+            .extend(std::iter::successors(Some(end), |&node| {
+                (node != start).then(|| visit(node).parent)
+            }));
         route.nodes.reverse();
         route.lengths.clear();
-        route.lengths.extend(route.nodes.iter().map(|&node| visit(node).length));
+        route
+            .lengths
+            .extend(route.nodes.iter().map(|&node| visit(node).length));
         (route.outcome, route.cost) = (outcome, self.visits[end.0 as usize].spent.abs());
     }
 }
@@ -295,12 +399,17 @@ impl GraphRoute {
     /// Takes apart what it costs on the `graph` where it was found, under its own `costs` or any others.
     pub fn explain(&self, graph: &impl Graph, costs: &(impl PlaceCosts + ?Sized)) -> Explanation {
         let legs = self.nodes.windows(2).zip(self.lengths.iter().skip(1));
-        place_costs::explain(costs, legs.map(|(pair, &length)| (graph.place(pair[0]), graph.place(pair[1]), length)))
+        place_costs::explain(
+            costs,
+            legs.map(|(pair, &length)| (graph.place(pair[0]), graph.place(pair[1]), length)),
+        )
     }
 }
 
 impl fmt::Debug for GraphSearch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("GraphSearch").field("route", &self.route).finish_non_exhaustive()
+        f.debug_struct("GraphSearch")
+            .field("route", &self.route)
+            .finish_non_exhaustive()
     }
 }

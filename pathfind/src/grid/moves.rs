@@ -33,7 +33,8 @@ impl Moves {
     #[inline]
     pub(crate) fn allows(&self, from: Cell, to: Cell) -> bool {
         let (dx, dy) = (to.x.wrapping_sub(from.x), to.y.wrapping_sub(from.y));
-        dx.unsigned_abs().max(dy.unsigned_abs()) == 1 && self.mask(from) >> step_towards(dx, dy) & 1 == 1
+        dx.unsigned_abs().max(dy.unsigned_abs()) == 1
+            && self.mask(from) >> step_towards(dx, dy) & 1 == 1
     }
 
     #[inline]

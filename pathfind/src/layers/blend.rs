@@ -6,16 +6,16 @@ use std::time::Duration;
 use affect_core::{Emotion, EmotionView, GameTime, Table};
 use smallvec::SmallVec;
 
+use super::felt::{FeltPlace, felt_places};
 use super::impressions::Impressions;
 use super::routing::{Routing, Weight};
 use super::shared::Layer;
 use super::sightings::Sightings;
-use super::felt::{FeltPlace, felt_places};
 use super::spot::{Memories, Spot};
-use super::timing::{Forecast, Wait};
-use super::watcher::Sight;
 use super::terms::{Source, Term};
 use super::tiles::Block;
+use super::timing::{Forecast, Wait};
+use super::watcher::Sight;
 use crate::{Cell, Costs, Grid, Patch};
 
 /// A [`Routing`] applied to what a character knows and feels now. Pass it to a search as its [`Costs`].
@@ -112,7 +112,11 @@ impl<'a> Blend<'a> {
     #[must_use]
     pub fn with_sightings(mut self, sightings: &'a Sightings) -> Self {
         if let Some((settings, tracks)) = self.routing.watchers.as_ref().zip(sightings.tracks()) {
-            self.add("watchers", &settings.weight, Source::Watchers(Forecast::new(tracks, settings, self.now)));
+            self.add(
+                "watchers",
+                &settings.weight,
+                Source::Watchers(Forecast::new(tracks, settings, self.now)),
+            );
         }
         let Some(knowledge) = sightings.of(self.grid.area()) else {
             return self;
@@ -190,20 +194,41 @@ impl<'a> Blend<'a> {
             Source::Watchers(forecast) => Some(forecast),
             _ => None,
         })?;
-        forecast.wait(cells.into_iter().map(|cell| cell.place(self.grid.area())), speed, Sight::Grid(self.grid))
+        forecast.wait(
+            cells.into_iter().map(|cell| cell.place(self.grid.area())),
+            speed,
+            Sight::Grid(self.grid),
+        )
     }
 
     /// The places in the grid's area that it dreads or loves now, the strongest first.
     pub fn felt_places(&self) -> Vec<FeltPlace> {
         let (area, mut discs) = (self.grid.area(), Vec::new());
-        let felt = self.terms.iter().filter(|term| matches!(term.source, Source::Feelings(..) | Source::Memories));
+        let felt = self
+            .terms
+            .iter()
+            .filter(|term| matches!(term.source, Source::Feelings(..) | Source::Memories));
         for term in felt.clone() {
             match (&term.source, &self.routing.emotion_maps) {
-                (Source::Feelings(stains, _), Some(maps)) => discs.extend(stains.summits(area).map(|cell| (cell.place(area), maps.staining.brush.radius()))),
-                _ => discs.extend(self.memories.spots().iter().filter(|spot| spot.area() == area).map(Spot::disc)),
+                (Source::Feelings(stains, _), Some(maps)) => discs.extend(
+                    stains
+                        .summits(area)
+                        .map(|cell| (cell.place(area), maps.staining.brush.radius())),
+                ),
+                _ => discs.extend(
+                    self.memories
+                        .spots()
+                        .iter()
+                        .filter(|spot| spot.area() == area)
+                        .map(Spot::disc),
+                ),
             }
         }
-        let added = |place| felt.clone().map(|term| self.value(&term.source, Cell::at(place)) * term.weight).sum();
+        let added = |place| {
+            felt.clone()
+                .map(|term| self.value(&term.source, Cell::at(place)) * term.weight)
+                .sum()
+        };
         felt_places(discs.into_iter(), added, self.routing.floor)
     }
 

@@ -30,25 +30,35 @@ impl Brush {
         .unwrap_or_default();
         let reach = radius as i32;
         let offsets = -reach - MARGIN..=reach + MARGIN;
-        let stamps = [(Topology::Eight, 0), (Topology::Hex, 0), (Topology::Hex, 1), (Topology::HexOddColumns, 0), (Topology::HexOddColumns, 1)].map(
-            |(topology, line)| {
-                let centre = Cell::new(line, line);
-                let cells = offsets
-                    .clone()
-                    .flat_map(|dy| offsets.clone().map(move |dx| centre.offset(dx, dy)));
-                cells
-                    .map(|cell| {
-                        falloff
-                            .at(Intensity::clamped(nearness(
-                                topology.range(centre, cell),
-                                radius,
-                            )))
-                            .get()
-                    })
-                    .collect()
-            },
-        );
-        Self { reach, radius: radius.max(0.5), falloff, stamps }
+        let stamps = [
+            (Topology::Eight, 0),
+            (Topology::Hex, 0),
+            (Topology::Hex, 1),
+            (Topology::HexOddColumns, 0),
+            (Topology::HexOddColumns, 1),
+        ]
+        .map(|(topology, line)| {
+            let centre = Cell::new(line, line);
+            let cells = offsets
+                .clone()
+                .flat_map(|dy| offsets.clone().map(move |dx| centre.offset(dx, dy)));
+            cells
+                .map(|cell| {
+                    falloff
+                        .at(Intensity::clamped(nearness(
+                            topology.range(centre, cell),
+                            radius,
+                        )))
+                        .get()
+                })
+                .collect()
+        });
+        Self {
+            reach,
+            radius: radius.max(0.5),
+            falloff,
+            stamps,
+        }
     }
 
     pub(super) fn radius(&self) -> f32 {
@@ -57,7 +67,9 @@ impl Brush {
 
     /// The strength at a distance from the centre, off a grid.
     pub(super) fn at(&self, distance: f32) -> f32 {
-        self.falloff.at(Intensity::clamped(nearness(distance, self.radius))).get()
+        self.falloff
+            .at(Intensity::clamped(nearness(distance, self.radius)))
+            .get()
     }
 
     /// The tiles that a dab at `centre`, which is on the grid, may touch.

@@ -86,27 +86,54 @@ impl Impressions {
     }
 
     /// The same on a level without a grid, for a [`PlaceBlend`](crate::PlaceBlend) to read. Paint stays on its own floor.
-    pub fn update_at(&mut self, routing: &Routing, place: Place, feelings: &dyn EmotionView, now: Duration) {
+    pub fn update_at(
+        &mut self,
+        routing: &Routing,
+        place: Place,
+        feelings: &dyn EmotionView,
+        now: Duration,
+    ) {
         let paint = |marks: &mut Marks, staining: &Staining, levels: &[(Channel, f32)]| {
             let (half_life, now) = (staining.half_life, now.into());
-            let span = marks.advance(half_life, now).filter(|&span| span <= staining.longest_gap);
+            let span = marks
+                .advance(half_life, now)
+                .filter(|&span| span <= staining.longest_gap);
             for &(channel, level) in levels {
-                let dose = half_life.accumulated(span.unwrap_or_default()) as f32 / marks.fade.remaining(half_life, now);
-                marks.paint(&staining.brush, staining.most_marks, place, channel, level * dose);
+                let dose = half_life.accumulated(span.unwrap_or_default()) as f32
+                    / marks.fade.remaining(half_life, now);
+                marks.paint(
+                    &staining.brush,
+                    staining.most_marks,
+                    place,
+                    channel,
+                    level * dose,
+                );
             }
         };
         if let Some(maps) = &routing.emotion_maps {
             let levels = self.levels(maps, feelings);
-            paint(&mut self.gridless.get_or_insert_default().feelings, &maps.staining, &levels);
+            paint(
+                &mut self.gridless.get_or_insert_default().feelings,
+                &maps.staining,
+                &levels,
+            );
         }
         if let Some(visited) = &routing.visited {
-            paint(&mut self.gridless.get_or_insert_default().visits, &visited.staining, &[(0, 1.0)]);
+            paint(
+                &mut self.gridless.get_or_insert_default().visits,
+                &visited.staining,
+                &[(0, 1.0)],
+            );
         }
     }
 
     /// The filtered level of each emotion that is worth painting.
     #[inline]
-    fn levels(&mut self, maps: &EmotionMaps, feelings: &dyn EmotionView) -> SmallVec<[(Channel, f32); MOST_MAPS]> {
+    fn levels(
+        &mut self,
+        maps: &EmotionMaps,
+        feelings: &dyn EmotionView,
+    ) -> SmallVec<[(Channel, f32); MOST_MAPS]> {
         if self.emotions.len() + MOST_MAPS > MOST_CHANNELS {
             self.keep_only(&maps.maps);
         }
@@ -164,8 +191,12 @@ impl Impressions {
 
     /// How much of their budgets the emotion maps and the visited area now use together.
     pub fn bytes(&self) -> usize {
-        let marks = self.gridless.iter().map(|maps| maps.feelings.all().len() + maps.visits.all().len());
-        (self.feelings.tiles() + self.visits.tiles()) * TILE_BYTES + marks.sum::<usize>() * MARK_BYTES
+        let marks = self
+            .gridless
+            .iter()
+            .map(|maps| maps.feelings.all().len() + maps.visits.all().len());
+        (self.feelings.tiles() + self.visits.tiles()) * TILE_BYTES
+            + marks.sum::<usize>() * MARK_BYTES
     }
 
     pub(super) fn channel(&self, emotion: Emotion) -> Option<Channel> {
@@ -189,7 +220,9 @@ impl Impressions {
             .iter()
             .partition(|&&emotion| maps.iter().any(|map| map.0 == emotion));
         let new = |channel: Channel| {
-            let at = kept.iter().position(|&emotion| emotion == old[usize::from(channel)]);
+            let at = kept
+                .iter()
+                .position(|&emotion| emotion == old[usize::from(channel)]);
             at.map(|at| at as Channel)
         };
         self.feelings.renumber(new);
@@ -245,7 +278,9 @@ impl Impressions {
         }: Stored,
     ) -> Option<Self> {
         if emotions.len() > MOST_CHANNELS
-            || gridless.as_ref().is_some_and(|maps| !maps.feelings.is_sound(emotions.len()) || !maps.visits.is_sound(1))
+            || gridless.as_ref().is_some_and(|maps| {
+                !maps.feelings.is_sound(emotions.len()) || !maps.visits.is_sound(1)
+            })
             || (1..emotions.len()).any(|at| emotions[..at].contains(&emotions[at]))
         {
             return None;

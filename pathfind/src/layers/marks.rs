@@ -60,20 +60,42 @@ impl Marks {
     }
 
     /// Adds `dose` to a mark close by, or makes one. If there are `most` already, that replaces the faintest.
-    pub(super) fn paint(&mut self, brush: &Brush, most: usize, place: Place, channel: Channel, dose: f32) {
+    pub(super) fn paint(
+        &mut self,
+        brush: &Brush,
+        most: usize,
+        place: Place,
+        channel: Channel,
+        dose: f32,
+    ) {
         if dose < FAINTEST {
             return;
         }
-        let spacing = brush.radius() / 3.0;
+        let spacing = brush.radius() / 4.0;
         let close = self.near(place, spacing).filter(|&(at, _)| {
             let mark = &self.marks[at];
             mark.channel == channel && (mark.place.z() - place.z()).abs() <= spacing
         });
         let nearest = close.min_by_key(|(_, distance)| distance.to_bits());
-        let at = nearest.map_or_else(|| self.insert(Mark { place, channel, strength: 0.0 }, most), |(at, _)| at);
+        let at = nearest.map_or_else(
+            || {
+                self.insert(
+                    Mark {
+                        place,
+                        channel,
+                        strength: 0.0,
+                    },
+                    most,
+                )
+            },
+            |(at, _)| at,
+        );
         let mark = &mut self.marks[at];
         mark.strength = (mark.strength + dose).min(STRONGEST);
-        let (map, sum) = ((place.area(), channel), self.sum(brush, self.marks[at].place, channel));
+        let (map, sum) = (
+            (place.area(), channel),
+            self.sum(brush, self.marks[at].place, channel),
+        );
         match self.peaks.binary_search_by_key(&map, |peak| peak.0) {
             Ok(at) => self.peaks[at].1 = self.peaks[at].1.max(sum),
             Err(at) => self.peaks.insert(at, (map, sum)),
@@ -82,12 +104,18 @@ impl Marks {
 
     /// The stored value of one map at `place`.
     pub(super) fn sum(&self, brush: &Brush, place: Place, channel: Channel) -> f32 {
-        let near = self.near(place, brush.radius()).map(|(at, distance)| (&self.marks[at], distance));
-        near.filter(|(mark, _)| mark.channel == channel).map(|(mark, distance)| mark.strength * brush.at(distance)).sum()
+        let near = self
+            .near(place, brush.radius())
+            .map(|(at, distance)| (&self.marks[at], distance));
+        near.filter(|(mark, _)| mark.channel == channel)
+            .map(|(mark, distance)| mark.strength * brush.at(distance))
+            .sum()
     }
 
     pub(super) fn peak(&self, area: AreaId, channel: Channel) -> f32 {
-        let at = self.peaks.binary_search_by_key(&(area, channel), |peak| peak.0);
+        let at = self
+            .peaks
+            .binary_search_by_key(&(area, channel), |peak| peak.0);
         at.map_or(0.0, |at| self.peaks[at].1)
     }
 
@@ -102,14 +130,24 @@ impl Marks {
     /// Where in [`all`](Self::all) the marks of this floor within `radius` are, each with its distance.
     fn near(&self, place: Place, radius: f32) -> impl Iterator<Item = (usize, f32)> {
         let around = self.around(place, radius);
-        around.filter_map(move |at| Some((at, self.marks[at].place.distance_on_floor(place).filter(|&distance| distance <= radius)?)))
+        around.filter_map(move |at| {
+            Some((
+                at,
+                self.marks[at]
+                    .place
+                    .distance_on_floor(place)
+                    .filter(|&distance| distance <= radius)?,
+            ))
+        })
     }
 
     /// The same for a box round `place`, at any height.
     pub(super) fn around(&self, place: Place, radius: f32) -> impl Iterator<Item = usize> {
         (band(place.y() - radius)..=band(place.y() + radius)).flat_map(move |band| {
-            let [west, east] = [-radius, radius].map(|reach| (place.area(), band, place.x() + reach));
-            (self.marks.partition_point(|mark| mark.key() < west)..self.marks.len()).take_while(move |&at| self.marks[at].key() <= east)
+            let [west, east] =
+                [-radius, radius].map(|reach| (place.area(), band, place.x() + reach));
+            (self.marks.partition_point(|mark| mark.key() < west)..self.marks.len())
+                .take_while(move |&at| self.marks[at].key() <= east)
         })
     }
 
@@ -118,9 +156,12 @@ impl Marks {
         let count = self.marks.len();
         if count == self.marks.capacity() {
             // Doubling would overshoot the budget.
-            self.marks.reserve_exact((count / 2).max(8).min(most - count));
+            self.marks
+                .reserve_exact((count / 2).max(8).min(most - count));
         }
-        let at = self.marks.partition_point(|known| known.key() <= mark.key());
+        let at = self
+            .marks
+            .partition_point(|known| known.key() <= mark.key());
         self.marks.insert(at, mark);
         at
     }
@@ -128,7 +169,11 @@ impl Marks {
     /// Drops the faintest marks beyond `most`, and says how many.
     pub(super) fn trim(&mut self, most: usize) -> usize {
         let excess = self.marks.len().saturating_sub(most);
-        let ranks = self.marks.iter().map(|mark| mark.strength.to_bits()).zip(0_usize..);
+        let ranks = self
+            .marks
+            .iter()
+            .map(|mark| mark.strength.to_bits())
+            .zip(0_usize..);
         let last_dropped = match excess {
             0 => return 0,
             1 => ranks.min(),
@@ -155,14 +200,22 @@ impl Marks {
         self.marks.retain_mut(keep);
         self.peaks.retain(|&((area, channel), _)| {
             let marks = &self.marks[self.marks.partition_point(|mark| mark.place.area() < area)..];
-            marks.iter().take_while(|mark| mark.place.area() == area).any(|mark| mark.channel == channel)
+            marks
+                .iter()
+                .take_while(|mark| mark.place.area() == area)
+                .any(|mark| mark.channel == channel)
         });
     }
 
     pub(super) fn is_sound(&self, channels: usize) -> bool {
-        let fits = |channel: Channel, strength: f32| usize::from(channel) < channels && (0.0..=1e30).contains(&strength);
+        let fits = |channel: Channel, strength: f32| {
+            usize::from(channel) < channels && (0.0..=1e30).contains(&strength)
+        };
         self.fade.is_sound()
-            && self.marks.iter().all(|mark| fits(mark.channel, mark.strength))
+            && self
+                .marks
+                .iter()
+                .all(|mark| fits(mark.channel, mark.strength))
             && self.peaks.iter().all(|peak| fits(peak.0.1, peak.1))
             && self.marks.is_sorted_by(|a, b| a.key() <= b.key())
             && self.peaks.is_sorted_by(|a, b| a.0 < b.0)

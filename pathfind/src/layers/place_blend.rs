@@ -72,8 +72,19 @@ struct Views<'a> {
 
 impl Routing {
     /// As [`blend`](Self::blend), for a level without a grid.
-    pub fn place_blend<'a>(&'a self, feelings: &'a dyn EmotionView, now: Duration) -> PlaceBlend<'a> {
-        PlaceBlend { routing: self, feelings, now: now.into(), terms: SmallVec::new(), least: 1.0, memories: Memories::Lent(&[]) }
+    pub fn place_blend<'a>(
+        &'a self,
+        feelings: &'a dyn EmotionView,
+        now: Duration,
+    ) -> PlaceBlend<'a> {
+        PlaceBlend {
+            routing: self,
+            feelings,
+            now: now.into(),
+            terms: SmallVec::new(),
+            least: 1.0,
+            memories: Memories::Lent(&[]),
+        }
     }
 }
 
@@ -87,28 +98,55 @@ impl<'a> PlaceBlend<'a> {
     /// The same, with these `memories` in place of those that `impressions` hold.
     #[must_use]
     #[doc(hidden)]
-    pub fn with_impressions_and(self, impressions: &'a Impressions, memories: impl Iterator<Item = Spot>) -> Self {
-        let heeded = memories.take_while(|_| self.routing.heeds_memories()).collect();
+    pub fn with_impressions_and(
+        self,
+        impressions: &'a Impressions,
+        memories: impl Iterator<Item = Spot>,
+    ) -> Self {
+        let heeded = memories
+            .take_while(|_| self.routing.heeds_memories())
+            .collect();
         self.remembering(impressions, Memories::Given(heeded))
     }
 
     fn remembering(mut self, impressions: &'a Impressions, memories: Memories<'a>) -> Self {
         let (routing, gridless, now) = (self.routing, impressions.gridless.as_deref(), self.now);
-        let painted = |marks: &'a Marks, staining: &'a Staining| Painted { marks, staining, worth: marks.fade.remaining(staining.half_life, now) / staining.imprint };
+        let painted = |marks: &'a Marks, staining: &'a Staining| Painted {
+            marks,
+            staining,
+            worth: marks.fade.remaining(staining.half_life, now) / staining.imprint,
+        };
         if let Some((maps, gridless)) = routing.emotion_maps.as_ref().zip(gridless) {
             let mixed = maps.maps.iter().filter_map(|&map| {
-                let channel = impressions.channel(map.0).filter(|&channel| gridless.feelings.has(channel))?;
+                let channel = impressions
+                    .channel(map.0)
+                    .filter(|&channel| gridless.feelings.has(channel))?;
                 Some((channel, maps.aversion(map, self.feelings)))
             });
             let mixed: SmallVec<_> = mixed.collect();
             let range = span(mixed.iter().map(|&(_, aversion)| aversion));
-            self.add("emotion_maps", &maps.weight, range, Source::Feelings(painted(&gridless.feelings, &maps.staining), mixed));
+            self.add(
+                "emotion_maps",
+                &maps.weight,
+                range,
+                Source::Feelings(painted(&gridless.feelings, &maps.staining), mixed),
+            );
         }
         if let Some((visited, gridless)) = routing.visited.as_ref().zip(gridless) {
-            self.add("visited", &visited.weight, [0.0, 1.0], Source::Visits(painted(&gridless.visits, &visited.staining)));
+            self.add(
+                "visited",
+                &visited.weight,
+                [0.0, 1.0],
+                Source::Visits(painted(&gridless.visits, &visited.staining)),
+            );
         }
         if let Some(weight) = &routing.memories {
-            self.add("memories", weight, span(memories.spots().iter().map(Spot::aversion)), Source::Memories);
+            self.add(
+                "memories",
+                weight,
+                span(memories.spots().iter().map(Spot::aversion)),
+                Source::Memories,
+            );
         }
         Self { memories, ..self }
     }
@@ -116,23 +154,61 @@ impl<'a> PlaceBlend<'a> {
     /// Adds the layers `watchers`, and `probability` and `exposure` as [recorded off a grid](Sightings::record_at).
     /// `sees` says whether nothing blocks the view between two places, which are within range of each other.
     #[must_use]
-    pub fn with_sightings(mut self, sightings: &'a Sightings, sees: &'a dyn Fn(Place, Place) -> bool) -> Self {
+    pub fn with_sightings(
+        mut self,
+        sightings: &'a Sightings,
+        sees: &'a dyn Fn(Place, Place) -> bool,
+    ) -> Self {
         let (routing, sight) = (self.routing, Sight::Own(sees));
         if let Some((settings, tracks)) = routing.watchers.as_ref().zip(sightings.tracks()) {
-            self.add("watchers", &settings.weight, [0.0, 1.0], Source::Watchers(Forecast::new(tracks, settings, self.now), sight));
+            self.add(
+                "watchers",
+                &settings.weight,
+                [0.0, 1.0],
+                Source::Watchers(Forecast::new(tracks, settings, self.now), sight),
+            );
         }
-        let strongest = |marks: &'a Marks| Some((marks, marks.all().iter().max_by_key(|mark| mark.strength.to_bits())?));
-        let Some((marks, &Mark { place, strength, .. })) = sightings.marks().and_then(strongest) else {
+        let strongest = |marks: &'a Marks| {
+            Some((
+                marks,
+                marks
+                    .all()
+                    .iter()
+                    .max_by_key(|mark| mark.strength.to_bits())?,
+            ))
+        };
+        let Some((
+            marks,
+            &Mark {
+                place, strength, ..
+            },
+        )) = sightings.marks().and_then(strongest)
+        else {
             return self;
         };
         let scouting = &routing.scouting;
         let freshness = (strength * marks.fade.remaining(scouting.half_life, self.now)).min(1.0);
         if let Some(weight) = &routing.probability {
-            self.add("probability", weight, [0.0, 1.0], Source::Probability(marks, freshness));
+            self.add(
+                "probability",
+                weight,
+                [0.0, 1.0],
+                Source::Probability(marks, freshness),
+            );
         }
         if let Some(weight) = &routing.exposure {
-            let views = Views { marks, scouting, sight, threshold: strength * scouting.threshold };
-            self.add("exposure", weight, [0.0, 1.0], Source::Exposure(views, freshness / views.sum(place).max(strength)));
+            let views = Views {
+                marks,
+                scouting,
+                sight,
+                threshold: strength * scouting.threshold,
+            };
+            self.add(
+                "exposure",
+                weight,
+                [0.0, 1.0],
+                Source::Exposure(views, freshness / views.sum(place).max(strength)),
+            );
         }
         self
     }
@@ -149,10 +225,23 @@ impl<'a> PlaceBlend<'a> {
     /// The places that it dreads or loves now, the strongest first.
     pub fn felt_places(&self) -> Vec<FeltPlace> {
         let mut discs = Vec::new();
-        let felt = self.terms.iter().filter(|term| matches!(term.source, Source::Feelings(..) | Source::Memories));
+        let felt = self
+            .terms
+            .iter()
+            .filter(|term| matches!(term.source, Source::Feelings(..) | Source::Memories));
         for term in felt.clone() {
             match &term.source {
-                Source::Feelings(Painted { marks, staining, .. }, _) => discs.extend(marks.all().iter().map(|mark| (mark.place, staining.brush.radius()))),
+                Source::Feelings(
+                    Painted {
+                        marks, staining, ..
+                    },
+                    _,
+                ) => discs.extend(
+                    marks
+                        .all()
+                        .iter()
+                        .map(|mark| (mark.place, staining.brush.radius())),
+                ),
                 _ => discs.extend(self.memories.spots().iter().map(Spot::disc)),
             }
         }
@@ -172,23 +261,41 @@ impl<'a> PlaceBlend<'a> {
     fn add(&mut self, name: &'a str, weight: &Weight, [low, high]: [f32; 2], source: Source<'a>) {
         let weight = weight.given(self.feelings);
         self.least += (low.max(-1.0) * weight).min(high.min(1.0) * weight);
-        self.terms.push(Term { name, weight, source });
+        self.terms.push(Term {
+            name,
+            weight,
+            source,
+        });
     }
 
     fn share(&self, term: &Term<'_>, place: Place) -> f32 {
         let value = match &term.source {
             Source::Feelings(painted, mixed) => {
-                let map = |channel| painted.sum(place, channel) / (painted.marks.peak(place.area(), channel) * painted.worth).max(1.0);
-                mixed.iter().map(|&(channel, aversion)| map(channel).min(1.0) * aversion).sum()
+                let map = |channel| {
+                    painted.sum(place, channel)
+                        / (painted.marks.peak(place.area(), channel) * painted.worth).max(1.0)
+                };
+                mixed
+                    .iter()
+                    .map(|&(channel, aversion)| map(channel).min(1.0) * aversion)
+                    .sum()
             }
             Source::Visits(painted) => painted.sum(place, 0),
-            Source::Memories => self.memories.spots().iter().map(|spot| spot.aversion_at(place)).sum(),
+            Source::Memories => self
+                .memories
+                .spots()
+                .iter()
+                .map(|spot| spot.aversion_at(place))
+                .sum(),
             Source::Probability(marks, freshness) => {
                 let sum = marks.sum(&self.routing.scouting.brush, place, 0);
                 freshness * sum / marks.peak(place.area(), 0).max(sum)
             }
             Source::Exposure(views, scale) => views.sum(place) * scale,
-            Source::Watchers(forecast, sight) => forecast.watchers(*sight).any(|watcher| watcher.sees(place, *sight)).into(),
+            Source::Watchers(forecast, sight) => forecast
+                .watchers(*sight)
+                .any(|watcher| watcher.sees(place, *sight))
+                .into(),
             Source::Shared(layer) => layer(place),
         };
         affect_core::Valence::clamped(value).get() * term.weight
@@ -204,9 +311,15 @@ impl Painted<'_> {
 impl Views<'_> {
     fn sum(self, place: Place) -> f32 {
         let Scouting { range, falloff, .. } = *self.scouting;
-        let near = self.marks.around(place, range).map(|at| &self.marks.all()[at]);
+        let near = self
+            .marks
+            .around(place, range)
+            .map(|at| &self.marks.all()[at]);
         let view = |mark: &Mark| {
-            let distance = mark.place.distance(place).filter(|&distance| distance <= range)?;
+            let distance = mark
+                .place
+                .distance(place)
+                .filter(|&distance| distance <= range)?;
             let is_seen = mark.strength > self.threshold && self.sight.is_clear(mark.place, place);
             is_seen.then(|| mark.strength * (1.0 - falloff * distance / (range + 1.0)))
         };
@@ -225,7 +338,11 @@ impl PlaceCosts for PlaceBlend<'_> {
     }
 
     fn spacing(&self) -> f32 {
-        if self.terms.is_empty() { f32::INFINITY } else { 1.0 }
+        if self.terms.is_empty() {
+            f32::INFINITY
+        } else {
+            1.0
+        }
     }
 
     fn allowed_excess(&self) -> f32 {
@@ -233,12 +350,16 @@ impl PlaceCosts for PlaceBlend<'_> {
     }
 
     fn shares_at(&self, place: Place, visit: &mut dyn FnMut(&str, f32)) {
-        self.terms.iter().for_each(|term| visit(term.name, self.share(term, place)));
+        self.terms
+            .iter()
+            .for_each(|term| visit(term.name, self.share(term, place)));
     }
 }
 
 impl fmt::Debug for PlaceBlend<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.terms.iter().map(|term| (term.name, term.weight))).finish()
+        f.debug_map()
+            .entries(self.terms.iter().map(|term| (term.name, term.weight)))
+            .finish()
     }
 }

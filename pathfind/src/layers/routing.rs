@@ -8,11 +8,13 @@ use affect_core::{
 
 use super::brush::Brush;
 use super::fade::HalfLife;
-use super::spec::{EmotionMapsSpec, GaitSpec, RoutingSpec, SightingsSpec, VisitedSpec, WatchersSpec, WeightSpec};
 use super::marks::MARK_BYTES;
-use super::timing::LONGEST_WAIT;
+use super::spec::{
+    EmotionMapsSpec, GaitSpec, RoutingSpec, SightingsSpec, VisitedSpec, WatchersSpec, WeightSpec,
+};
 use super::stain::TILE_BYTES;
 use super::stains::Staining;
+use super::timing::LONGEST_WAIT;
 use crate::search::EXCESSES;
 
 /// A compiled [`RoutingSpec`], which any number of characters can share.
@@ -134,7 +136,11 @@ impl Default for Routing {
 
 impl EmotionMaps {
     /// −w (1 − a + a × the present level): the sign is turned, as a cost is the opposite of appeal.
-    pub(super) fn aversion(&self, (emotion, weight): (Emotion, f32), feelings: &dyn EmotionView) -> f32 {
+    pub(super) fn aversion(
+        &self,
+        (emotion, weight): (Emotion, f32),
+        feelings: &dyn EmotionView,
+    ) -> f32 {
         -weight * (1.0 - self.congruence + self.congruence * feelings.level(emotion).get())
     }
 }
@@ -193,7 +199,10 @@ impl Compiler {
                 .exposure
                 .as_ref()
                 .map(|spec| self.plain(spec, &at("exposure"))),
-            watchers: spec.watchers.as_ref().map(|spec| self.watchers(spec, &at("watchers"))),
+            watchers: spec
+                .watchers
+                .as_ref()
+                .map(|spec| self.watchers(spec, &at("watchers"))),
             scouting: self.scouting(&spec.sightings, &at("sightings")),
             gait: GaitSpec {
                 hurry: self.problems.within(
@@ -292,9 +301,9 @@ impl Compiler {
     }
 
     fn staining(&mut self, spec: StainingSpec, path: &KeyPath) -> Staining {
-        let bytes = self.bytes(spec.bytes, path);
+        let (brush, bytes) = (self.brush(spec.radius, path), self.bytes(spec.bytes, path));
         Staining {
-            brush: self.brush(spec.radius, path),
+            brush,
             imprint: self
                 .problems
                 .within(&path.key("imprint"), spec.imprint, 0.001..=1e9)
@@ -329,12 +338,17 @@ impl Compiler {
     fn watchers(&mut self, spec: &WatchersSpec, path: &KeyPath) -> Watchers {
         Watchers {
             weight: self.weight(spec.weight, &spec.follows, path),
-            patience: self.problems.within(&path.key("patience"), spec.patience, 0.0..=LONGEST_WAIT),
+            patience: self.problems.within(
+                &path.key("patience"),
+                spec.patience,
+                0.0..=LONGEST_WAIT,
+            ),
         }
     }
 
     fn bytes(&mut self, bytes: u32, path: &KeyPath) -> usize {
-        self.problems.within(&path.key("bytes"), bytes, 1 << 10..=64 << 20) as usize
+        self.problems
+            .within(&path.key("bytes"), bytes, 1 << 10..=64 << 20) as usize
     }
 
     fn brush(&mut self, radius: f32, path: &KeyPath) -> Brush {

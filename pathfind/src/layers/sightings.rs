@@ -8,10 +8,10 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::fade::Fade;
 use super::marks::Marks;
-use super::tracks::Tracks;
-use super::watcher::Watcher;
 use super::routing::{Routing, Scouting};
 use super::tiles::{Block, TileId, Tiles};
+use super::tracks::Tracks;
+use super::watcher::Watcher;
 use crate::costs::SIDE;
 use crate::{Cell, Grid, Isovist};
 
@@ -120,7 +120,12 @@ impl Sightings {
     }
 
     /// The same on a level without a grid, for a [`PlaceBlend`](crate::PlaceBlend) to read.
-    pub fn record_at(&mut self, routing: &Routing, enemies: impl IntoIterator<Item = Place>, now: Duration) {
+    pub fn record_at(
+        &mut self,
+        routing: &Routing,
+        enemies: impl IntoIterator<Item = Place>,
+        now: Duration,
+    ) {
         let (scouting, marks) = (&routing.scouting, &mut self.gridless_mut().marks);
         marks.advance(scouting.half_life, now.into());
         let dose = 1.0 / marks.fade.remaining(scouting.half_life, now.into());
@@ -183,7 +188,12 @@ impl Sightings {
 
 impl Default for Sightings {
     fn default() -> Self {
-        Self { format: 1, areas: Vec::new(), gridless: None, view: Isovist::new() }
+        Self {
+            format: 1,
+            areas: Vec::new(),
+            gridless: None,
+            view: Isovist::new(),
+        }
     }
 }
 
@@ -319,12 +329,21 @@ struct Stored {
 
 impl<'de> Deserialize<'de> for Sightings {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored { areas, gridless, .. } = Stored::deserialize(Grown::new(deserializer, &[2]))?;
+        let Stored {
+            areas, gridless, ..
+        } = Stored::deserialize(Grown::new(deserializer, &[2]))?;
         let is_sound = areas.is_sorted_by(|a, b| a.area < b.area)
             && areas.iter().all(Knowledge::is_sound)
-            && gridless.iter().all(|known| known.marks.is_sound(1) && known.tracks.is_sound());
+            && gridless
+                .iter()
+                .all(|known| known.marks.is_sound(1) && known.tracks.is_sound());
         is_sound
-            .then(|| Self { format: 1 + u32::from(gridless.is_some()), areas, gridless, view: Isovist::new() })
+            .then(|| Self {
+                format: 1 + u32::from(gridless.is_some()),
+                areas,
+                gridless,
+                view: Isovist::new(),
+            })
             .ok_or_else(|| D::Error::custom("the saved sightings are damaged"))
     }
 }

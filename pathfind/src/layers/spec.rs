@@ -230,7 +230,11 @@ impl Default for SightingsSpec {
 
 impl Default for WatchersSpec {
     fn default() -> Self {
-        Self { weight: 50.0, follows: Table::new(), patience: 30.0 }
+        Self {
+            weight: 50.0,
+            follows: Table::new(),
+            patience: 30.0,
+        }
     }
 }
 

@@ -35,7 +35,9 @@ impl Spot {
     /// What it adds to a layer at a place off a grid.
     pub(super) fn aversion_at(&self, place: Place) -> f32 {
         let distance = self.place.distance_on_floor(place);
-        distance.map_or(0.0, |distance| self.aversion() * nearness(distance, self.radius))
+        distance.map_or(0.0, |distance| {
+            self.aversion() * nearness(distance, self.radius)
+        })
     }
 
     pub(super) fn area(&self) -> AreaId {
@@ -109,4 +111,3 @@ impl Memories<'_> {
         }
     }
 }
-

@@ -129,10 +129,16 @@ impl Stains {
 
     /// The strongest cell of each tile in an area.
     pub(super) fn summits(&self, area: AreaId) -> impl Iterator<Item = Cell> {
-        self.entries.iter().filter(move |entry| entry.area == area).filter_map(|entry| {
-            let mut cells = entry.tile.cells().zip(self.blocks[entry.slot].as_flattened());
-            cells.find_map(|(cell, &stored)| (stored == entry.peak).then_some(cell))
-        })
+        self.entries
+            .iter()
+            .filter(move |entry| entry.area == area)
+            .filter_map(|entry| {
+                let mut cells = entry
+                    .tile
+                    .cells()
+                    .zip(self.blocks[entry.slot].as_flattened());
+                cells.find_map(|(cell, &stored)| (stored == entry.peak).then_some(cell))
+            })
     }
 
     /// The least stored value of a map in any open cell. It stops at the first that was never painted.

@@ -92,18 +92,27 @@ impl<'a> Source<'a> {
     /// Bounds on the values.
     pub(super) fn range(&self, grid: &Grid, memories: &[Spot]) -> [f32; 2] {
         match self {
-            Self::Feelings(_, mixed) => span(mixed.iter().map(|map| map.aversion * map.scale * (map.range[1] - map.range[0]))),
+            Self::Feelings(_, mixed) => span(
+                mixed
+                    .iter()
+                    .map(|map| map.aversion * map.scale * (map.range[1] - map.range[0])),
+            ),
             Self::Visits { stains, scale } => [0.0, (stains.peak(grid.area(), 0) * scale).min(1.0)],
             Self::Memories => {
                 let here = memories.iter().filter(|spot| spot.area() == grid.area());
-                span(here.map(Spot::aversion))
-                    .map(|end| end.clamp(-1.0, 1.0))
+                span(here.map(Spot::aversion)).map(|end| end.clamp(-1.0, 1.0))
             }
             Self::Probability { knowledge, scale } => {
                 [0.0, knowledge.peak_likelihood as f32 * scale]
             }
             Self::Exposure { knowledge, scale } => [0.0, knowledge.peak_exposure as f32 * scale],
-            Self::Watchers(forecast) => [0.0, forecast.watchers(Sight::Grid(grid)).next().map_or(0.0, |_| 1.0)],
+            Self::Watchers(forecast) => [
+                0.0,
+                forecast
+                    .watchers(Sight::Grid(grid))
+                    .next()
+                    .map_or(0.0, |_| 1.0),
+            ],
             Self::Shared(layer) => layer.range,
         }
     }
@@ -183,9 +192,15 @@ impl<'a> Source<'a> {
             }
             Self::Watchers(forecast) => {
                 let (sight, place) = (Sight::Grid(grid), |cell: Cell| cell.place(grid.area()));
-                let is_near = |watcher: &Watcher| grid.topology().range(Cell::at(watcher.place), corner) <= watcher.sight + 2.0 * N as f32;
-                let near: SmallVec<[Watcher; 32]> = forecast.watchers(sight).filter(is_near).collect();
-                add_cells(sums, corner, |cell| f32::from(near.iter().any(|watcher| watcher.sees(place(cell), sight))) * weight);
+                let is_near = |watcher: &Watcher| {
+                    grid.topology().range(Cell::at(watcher.place), corner)
+                        <= watcher.sight + 2.0 * N as f32
+                };
+                let near: SmallVec<[Watcher; 32]> =
+                    forecast.watchers(sight).filter(is_near).collect();
+                add_cells(sums, corner, |cell| {
+                    f32::from(near.iter().any(|watcher| watcher.sees(place(cell), sight))) * weight
+                });
             }
             Self::Shared(layer) => add_cells(sums, corner, |cell| layer.value(cell) * weight),
         }
@@ -194,5 +209,7 @@ impl<'a> Source<'a> {
 
 /// Bounds on a sum of shares of these `extremes`.
 pub(super) fn span(extremes: impl Iterator<Item = f32>) -> [f32; 2] {
-    extremes.fold([0.0; 2], |[low, high], extreme| [low + extreme.min(0.0), high + extreme.max(0.0)])
+    extremes.fold([0.0; 2], |[low, high], extreme| {
+        [low + extreme.min(0.0), high + extreme.max(0.0)]
+    })
 }

@@ -34,25 +34,51 @@ pub(super) struct Forecast<'a> {
 
 impl<'a> Forecast<'a> {
     pub(super) fn new(tracks: &'a Tracks, settings: &Watchers, now: GameTime) -> Self {
-        Self { tracks, now: seconds(now), patience: settings.patience }
+        Self {
+            tracks,
+            now: seconds(now),
+            patience: settings.patience,
+        }
     }
 
     /// Each watcher as he is now, and as he will be in a moment.
-    pub(super) fn watchers<'s>(self, sight: Sight<'s>) -> impl Iterator<Item = Watcher> + use<'a, 's> {
+    pub(super) fn watchers<'s>(
+        self,
+        sight: Sight<'s>,
+    ) -> impl Iterator<Item = Watcher> + use<'a, 's> {
         self.tracks.0.iter().flat_map(move |track| {
-            [0.0, 2.0].into_iter().filter_map(move |ahead| track.expected(self.now + ahead, self.patience, sight))
+            [0.0, 2.0]
+                .into_iter()
+                .filter_map(move |ahead| track.expected(self.now + ahead, self.patience, sight))
         })
     }
 
     /// Of all times to set out along `way`, finds the first at which it would be seen least, standing and walking.
-    pub(super) fn wait(self, way: impl Iterator<Item = Place>, speed: f32, sight: Sight<'_>) -> Option<Wait> {
+    pub(super) fn wait(
+        self,
+        way: impl Iterator<Item = Place>,
+        speed: f32,
+        sight: Sight<'_>,
+    ) -> Option<Wait> {
         let strides = strides(way, speed * INTERVAL as f32);
-        let expected = |track: usize, interval: usize| self.tracks.0[track].expected(self.now + interval as f64 * INTERVAL, self.patience, sight);
+        let expected = |track: usize, interval: usize| {
+            self.tracks.0[track].expected(
+                self.now + interval as f64 * INTERVAL,
+                self.patience,
+                sight,
+            )
+        };
         let seen_at_once = |track| {
             let walk = strides.iter().enumerate();
-            walk.filter(|&(interval, &place)| expected(track, interval).is_some_and(|watcher| watcher.sees(place, sight))).count()
+            walk.filter(|&(interval, &place)| {
+                expected(track, interval).is_some_and(|watcher| watcher.sees(place, sight))
+            })
+            .count()
         };
-        let (_, culprit) = (0..self.tracks.0.len()).map(|track| (seen_at_once(track), track)).max().filter(|&(seen, _)| seen > 0)?;
+        let (_, culprit) = (0..self.tracks.0.len())
+            .map(|track| (seen_at_once(track), track))
+            .max()
+            .filter(|&(seen, _)| seen > 0)?;
         let longest = (f64::from(self.patience) / INTERVAL) as usize;
         let mut seen = [0_u32; DELAYS];
         for track in 0..self.tracks.0.len() {
@@ -64,13 +90,20 @@ impl<'a> Forecast<'a> {
                 for (delay, seen) in seen[..=longest].iter_mut().enumerate() {
                     *seen += u32::from(match interval.checked_sub(delay) {
                         None => is_seen_standing,
-                        Some(stride) => strides.get(stride).is_some_and(|&place| watcher.sees(place, sight)),
+                        Some(stride) => strides
+                            .get(stride)
+                            .is_some_and(|&place| watcher.sees(place, sight)),
                     });
                 }
             }
         }
-        let best = (0..=longest).min_by_key(|&delay| seen[delay]).filter(|&best| best > 0)?;
-        Some(Wait { watcher: self.tracks.0[culprit].actor, delay: Duration::from_secs_f64(best as f64 * INTERVAL) })
+        let best = (0..=longest)
+            .min_by_key(|&delay| seen[delay])
+            .filter(|&best| best > 0)?;
+        Some(Wait {
+            watcher: self.tracks.0[culprit].actor,
+            delay: Duration::from_secs_f64(best as f64 * INTERVAL),
+        })
     }
 }
 

@@ -52,16 +52,40 @@ pub(super) fn seconds(time: GameTime) -> f64 {
 
 impl Tracks {
     pub(super) fn note(&mut self, watcher: Watcher, now: GameTime) {
-        let Watcher { actor, place, facing, cone, sight } = watcher;
-        let pose = Pose { at: seconds(now), place, facing, velocity: [0.0; 2] };
+        let Watcher {
+            actor,
+            place,
+            facing,
+            cone,
+            sight,
+        } = watcher;
+        let pose = Pose {
+            at: seconds(now),
+            place,
+            facing,
+            velocity: [0.0; 2],
+        };
         if let Some(track) = self.0.iter_mut().find(|track| track.actor == actor) {
             (track.cone, track.sight) = (cone, sight);
             return track.follow(pose);
         }
-        let new = Track { actor, cone, sight, latest: pose, arrived: pose.at, history: [pose].into(), period: None };
+        let new = Track {
+            actor,
+            cone,
+            sight,
+            latest: pose,
+            arrived: pose.at,
+            history: [pose].into(),
+            period: None,
+        };
         if self.0.len() < MOST_TRACKS {
             self.0.push(new);
-        } else if let Some(stalest) = self.0.iter_mut().min_by_key(|track| track.latest.at.to_bits()).filter(|track| track.latest.at + INTERVAL < pose.at) {
+        } else if let Some(stalest) = self
+            .0
+            .iter_mut()
+            .min_by_key(|track| track.latest.at.to_bits())
+            .filter(|track| track.latest.at + INTERVAL < pose.at)
+        {
             *stalest = new;
         }
     }
@@ -71,7 +95,14 @@ impl Tracks {
     }
 
     pub(super) fn is_sound(&self) -> bool {
-        let is_sound = |pose: &Pose| pose.at.is_finite() && pose.facing.iter().chain(&pose.velocity).all(|part| part.is_finite());
+        let is_sound = |pose: &Pose| {
+            pose.at.is_finite()
+                && pose
+                    .facing
+                    .iter()
+                    .chain(&pose.velocity)
+                    .all(|part| part.is_finite())
+        };
         self.0.len() <= MOST_TRACKS
             && self.0.iter().all(|track| {
                 track.history.len() <= MOST_POSES
@@ -87,19 +118,46 @@ impl Track {
             return;
         }
         // Over more than one interval, since steps from cell to cell are jerky.
-        let recent = self.history.iter().rev().take_while(|old| pose.at - old.at <= 3.0 * INTERVAL);
-        if let Some(old) = recent.last().filter(|old| old.place.area() == pose.place.area()) {
-            pose.velocity = [pose.place.x() - old.place.x(), pose.place.y() - old.place.y()].map(|moved| moved / (pose.at - old.at).max(INTERVAL) as f32);
+        let recent = self
+            .history
+            .iter()
+            .rev()
+            .take_while(|old| pose.at - old.at <= 3.0 * INTERVAL);
+        if let Some(old) = recent
+            .last()
+            .filter(|old| old.place.area() == pose.place.area())
+        {
+            pose.velocity = [
+                pose.place.x() - old.place.x(),
+                pose.place.y() - old.place.y(),
+            ]
+            .map(|moved| moved / (pose.at - old.at).max(INTERVAL) as f32);
         }
-        if self.latest.place.distance(pose.place).is_none_or(|moved| moved > 1e-3) {
+        if self
+            .latest
+            .place
+            .distance(pose.place)
+            .is_none_or(|moved| moved > 1e-3)
+        {
             self.arrived = pose.at;
         }
         self.latest = pose;
-        if self.history.back().is_some_and(|last| pose.at - last.at < INTERVAL - 1e-6) {
+        if self
+            .history
+            .back()
+            .is_some_and(|last| pose.at - last.at < INTERVAL - 1e-6)
+        {
             return;
         }
-        let strays = |expected: &Pose| expected.place.distance(pose.place).is_none_or(|gap| gap > 3.0);
-        self.period = self.lap(&pose).or(self.period.filter(|_| !self.repeated(pose.at).is_some_and(strays)));
+        let strays = |expected: &Pose| {
+            expected
+                .place
+                .distance(pose.place)
+                .is_none_or(|gap| gap > 3.0)
+        };
+        self.period = self.lap(&pose).or(self
+            .period
+            .filter(|_| !self.repeated(pose.at, INTERVAL).is_some_and(strays)));
         if self.history.len() == MOST_POSES {
             self.history.pop_front();
         }
@@ -114,41 +172,71 @@ impl Track {
             let (a, b) = (old.velocity, pose.velocity);
             gap(old) < 1.0 && dot(a, b) > 0.8 * (dot(a, a) * dot(b, b)).sqrt()
         };
-        let before = self.history.iter().rev().skip_while(|old| gap(old) < 2.0 && pose.at - old.at < FORESIGHT * 2.0);
+        let before = self
+            .history
+            .iter()
+            .rev()
+            .skip_while(|old| gap(old) < 2.0 && pose.at - old.at < FORESIGHT * 2.0);
         let mut passes = before.filter(is_alike).peekable();
         let last = passes.peek()?.at;
-        let nearest = passes.take_while(|old| last - old.at < SHORTEST_ROUND).min_by_key(|old| gap(old).to_bits())?;
+        let nearest = passes
+            .take_while(|old| last - old.at < SHORTEST_ROUND)
+            .min_by_key(|old| gap(old).to_bits())?;
         Some(pose.at - nearest.at).filter(|&period| period >= SHORTEST_ROUND)
     }
 
-    /// What he did a whole number of rounds before `time`, if that was seen.
-    fn repeated(&self, time: f64) -> Option<&Pose> {
+    /// What he did a whole number of rounds before `time`, or up to `slack` later, if that was seen.
+    fn repeated(&self, time: f64, slack: f64) -> Option<&Pose> {
         let period = self.period?;
         let rounds = libm::ceil((time - self.latest.at) / period).max(1.0);
         (0..3).find_map(|more| {
             let then = time - (rounds + f64::from(more)) * period;
-            let pose = self.history.get(self.history.partition_point(|pose| pose.at < then - INTERVAL / 2.0))?;
-            (pose.at <= then + INTERVAL).then_some(pose)
+            let pose = self.history.get(
+                self.history
+                    .partition_point(|pose| pose.at < then - INTERVAL / 2.0),
+            )?;
+            (pose.at <= then + slack).then_some(pose)
         })
     }
 
     /// Where he is expected at `time`, if anywhere. One who has stood for longer than `patience` is expected to stay.
     pub(super) fn expected(&self, time: f64, patience: f32, sight: Sight<'_>) -> Option<Watcher> {
         let (latest, ahead) = (self.latest, time - self.latest.at);
-        let Pose { place, facing, .. } = match self.repeated(time) {
-            _ if ahead <= 0.0 || latest.at - self.arrived > f64::from(patience).max(FORESIGHT) => latest,
+        let Pose { place, facing, .. } = match self.repeated(time, INTERVAL) {
+            _ if ahead <= 0.0 || latest.at - self.arrived > f64::from(patience).max(FORESIGHT) => {
+                latest
+            }
             Some(&pose) => pose,
-            None if ahead > FORESIGHT => return None,
+            // Shortly before he is due to come into view, he is close to where he does.
+            None if ahead > FORESIGHT => *self.repeated(time, FORESIGHT)?,
             None => {
                 let [x, y] = latest.velocity.map(|speed| speed * ahead as f32);
-                let goal = Place::new(latest.place.area(), latest.place.x() + x, latest.place.y() + y).and_then(|goal| goal.with_z(latest.place.z())).ok()?;
+                let goal = Place::new(
+                    latest.place.area(),
+                    latest.place.x() + x,
+                    latest.place.y() + y,
+                )
+                .and_then(|goal| goal.with_z(latest.place.z()))
+                .ok()?;
                 // He stops short of a wall.
                 let length = latest.place.distance(goal)?;
-                let stops = [1.0, 0.75, 0.5, 0.25].map(|share| latest.place.towards(goal, length * share));
-                let place = stops.into_iter().find(|&stop| sight.is_clear(latest.place, stop));
-                Pose { place: place.unwrap_or(latest.place), ..latest }
+                let stops =
+                    [1.0, 0.75, 0.5, 0.25].map(|share| latest.place.towards(goal, length * share));
+                let place = stops
+                    .into_iter()
+                    .find(|&stop| sight.is_clear(latest.place, stop));
+                Pose {
+                    place: place.unwrap_or(latest.place),
+                    ..latest
+                }
             }
         };
-        Some(Watcher { actor: self.actor, place, facing, cone: self.cone, sight: self.sight })
+        Some(Watcher {
+            actor: self.actor,
+            place,
+            facing,
+            cone: self.cone,
+            sight: self.sight,
+        })
     }
 }

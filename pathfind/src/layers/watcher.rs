@@ -20,21 +20,33 @@ impl Watcher {
     /// One who sees all round, as far as `sight`: from 0 to 100,000.
     pub fn new(actor: ActorId, place: Place, sight: f32) -> Result<Self, OutOfRange> {
         let sight = OutOfRange::check(sight, 0.0..=100_000.0)?;
-        Ok(Self { actor, place, facing: [0.0; 2], cone: -1.0, sight })
+        Ok(Self {
+            actor,
+            place,
+            facing: [0.0; 2],
+            cone: -1.0,
+            sight,
+        })
     }
 
     /// The same, looking along `[x, y]` with a field of view from 0 to 360 `degrees`.
     pub fn with_cone(self, [x, y]: [f32; 2], degrees: f32) -> Result<Self, OutOfRange> {
         let length = OutOfRange::check((x * x + y * y).sqrt(), 1e-6..=1e9)?;
         let cone = libm::cosf(OutOfRange::check(degrees, 0.0..=360.0)?.to_radians() / 2.0);
-        Ok(Self { facing: [x / length, y / length], cone, ..self })
+        Ok(Self {
+            facing: [x / length, y / length],
+            cone,
+            ..self
+        })
     }
 
     pub(super) fn sees(&self, place: Place, sight: Sight<'_>) -> bool {
         let Some((distance, [x, y])) = sight.offset(self.place, place) else {
             return false;
         };
-        let is_ahead = || x * self.facing[0] + y * self.facing[1] >= (self.cone - 1e-5) * (x * x + y * y).sqrt();
+        let is_ahead = || {
+            x * self.facing[0] + y * self.facing[1] >= (self.cone - 1e-5) * (x * x + y * y).sqrt()
+        };
         distance <= self.sight && is_ahead() && sight.is_clear(self.place, place)
     }
 }
@@ -49,7 +61,9 @@ pub(super) enum Sight<'a> {
 impl Sight<'_> {
     pub(super) fn is_clear(self, from: Place, to: Place) -> bool {
         match self {
-            Self::Grid(grid) => from.area() == grid.area() && grid.sees(Cell::at(from), Cell::at(to)),
+            Self::Grid(grid) => {
+                from.area() == grid.area() && grid.sees(Cell::at(from), Cell::at(to))
+            }
             Self::Own(sees) => sees(from, to),
         }
     }

@@ -32,6 +32,8 @@ pub(super) struct Block {
     pub(super) terrain: f32,
     /// Its cell that is nearest the mean of them all.
     pub(super) centre: Cell,
+    /// It is so strewn with obstacles that its centre says little of the way through it.
+    is_cramped: bool,
     links: Option<Range<u32>>,
 }
 
@@ -42,7 +44,10 @@ impl Blocks {
         if self.grid.replace(grid.fingerprints.movement) != Some(grid.fingerprints.movement) {
             self.patches_per_row = (grid.width() as usize).div_ceil(SIDE);
             self.slots.clear();
-            self.slots.resize(self.patches_per_row * (grid.height() as usize).div_ceil(SIDE), UNCUT);
+            self.slots.resize(
+                self.patches_per_row * (grid.height() as usize).div_ceil(SIDE),
+                UNCUT,
+            );
             self.labels.clear();
             self.all.clear();
             self.links.clear();
@@ -69,18 +74,39 @@ impl Blocks {
     #[inline]
     pub(super) fn neighbours(&mut self, grid: &Grid, id: BlockId) -> Range<u32> {
         const EDGES: u64 = 0xff81_8181_8181_81ff;
-        let Block { cells, centre, links, .. } = self.all[id as usize].clone();
+        let Block {
+            cells,
+            centre,
+            links,
+            ..
+        } = self.all[id as usize].clone();
         links.unwrap_or_else(|| {
             let (first, patch) = (self.links.len(), corner(centre));
-            let beyond = cells_in(patch, cells & EDGES).flat_map(|cell| grid.moves.neighbours(cell));
+            let beyond =
+                cells_in(patch, cells & EDGES).flat_map(|cell| grid.moves.neighbours(cell));
             for cell in beyond.filter(|&cell| corner(cell) != patch) {
                 let other = self.holding(grid, cell);
                 if !self.links[first..].contains(&other) {
                     self.links.push(other);
                 }
             }
-            self.all[id as usize].links.insert(first as u32..self.links.len() as u32).clone()
+            self.all[id as usize]
+                .links
+                .insert(first as u32..self.links.len() as u32)
+                .clone()
         })
+    }
+
+    /// The centres of the blocks next to one that is cramped. It must have been asked for its [neighbours](Self::neighbours).
+    pub(super) fn alternatives(&self, id: BlockId) -> impl Iterator<Item = Cell> {
+        let block = &self.all[id as usize];
+        let links = block
+            .links
+            .clone()
+            .filter(|_| block.is_cramped)
+            .into_iter()
+            .flatten();
+        links.map(|link| self.all[self.links[link as usize] as usize].centre)
     }
 
     #[inline(always)]
@@ -98,10 +124,26 @@ impl Blocks {
             let cells = flood(grid, patch, open & open.wrapping_neg());
             open &= !cells;
             let (count, members) = (cells.count_ones() as i32, cells_in(patch, cells));
-            let sum = members.clone().fold(Cell::default(), |sum, cell| sum.offset(cell.x, cell.y));
-            let off_centre = |cell: &Cell| (cell.x * count - sum.x).abs() + (cell.y * count - sum.y).abs();
-            members.clone().for_each(|cell| labels[bit(cell)] = (self.all.len() - first) as u8);
-            self.all.push(Block { cells, terrain: members.clone().map(|cell| grid.terrain(cell)).sum::<f32>() / count as f32, centre: members.min_by_key(off_centre).unwrap_or(patch), links: None });
+            let sum = members
+                .clone()
+                .fold(Cell::default(), |sum, cell| sum.offset(cell.x, cell.y));
+            let off_centre =
+                |cell: &Cell| (cell.x * count - sum.x).abs() + (cell.y * count - sum.y).abs();
+            members
+                .clone()
+                .for_each(|cell| labels[bit(cell)] = (self.all.len() - first) as u8);
+            let steps: u32 = members
+                .clone()
+                .map(|cell| grid.moves.mask(cell).count_ones())
+                .sum();
+            let most_steps = grid.topology().moves(u8::MAX, patch).count_ones() * count as u32;
+            self.all.push(Block {
+                is_cramped: 3 * steps < 2 * most_steps,
+                cells,
+                terrain: members.clone().map(|cell| grid.terrain(cell)).sum::<f32>() / count as f32,
+                centre: members.min_by_key(off_centre).unwrap_or(patch),
+                links: None,
+            });
         }
         let at = self.patch(patch);
         self.slots[at] = self.labels.len() as u32;
@@ -114,7 +156,9 @@ fn flood(grid: &Grid, patch: Cell, seed: u64) -> u64 {
     let (mut reached, mut fresh) = (seed, seed);
     while fresh != 0 {
         let next = cells_in(patch, fresh).flat_map(|cell| grid.moves.neighbours(cell));
-        let next = next.filter(|&cell| corner(cell) == patch).fold(0, |mask, cell| mask | 1 << bit(cell));
+        let next = next
+            .filter(|&cell| corner(cell) == patch)
+            .fold(0, |mask, cell| mask | 1 << bit(cell));
         (reached, fresh) = (reached | next, next & !reached);
     }
     reached

@@ -34,7 +34,14 @@ struct Visit {
 
 impl Coarse {
     /// `to_start` estimates the cost of getting to the start.
-    pub(super) fn reset(&mut self, grid: &Grid, costs: &dyn Costs, least: f32, goals: &[Cell], to_start: &impl Aim) {
+    pub(super) fn reset(
+        &mut self,
+        grid: &Grid,
+        costs: &dyn Costs,
+        least: f32,
+        goals: &[Cell],
+        to_start: &impl Aim,
+    ) {
         self.blocks.fit(grid);
         (self.generation, self.expansions, self.least) = (self.generation + 1, 0, least);
         for (position, &goal) in goals.iter().enumerate() {
@@ -45,17 +52,35 @@ impl Coarse {
             if position == 0 {
                 self.queue.reset(price * SIDE as f64 * NARROW);
             }
-            self.queue.push(to_start.estimate(goal), self.blocks.all[id as usize].centre.pack());
+            self.queue.push(
+                to_start.estimate(goal),
+                self.blocks.all[id as usize].centre.pack(),
+            );
         }
     }
 
     /// Expands blocks until that of `start` comes up, and says whether it has, within `limit` expansions in all.
-    pub(super) fn advance(&mut self, grid: &Grid, costs: &dyn Costs, start: Cell, to_start: &impl Aim, limit: u64) -> bool {
+    pub(super) fn advance(
+        &mut self,
+        grid: &Grid,
+        costs: &dyn Costs,
+        start: Cell,
+        to_start: &impl Aim,
+        limit: u64,
+    ) -> bool {
         let last = self.blocks.holding(grid, start);
+        self.blocks.neighbours(grid, last);
         while self.expansions < limit {
             let block = |item| self.blocks.known(Cell::unpack(item)).unwrap_or_default();
-            let is_open = |item| self.visits[block(item) as usize].remaining.is_sign_positive();
-            let next = self.queue.pop(is_open, |_| false).map(|(_, item)| block(item));
+            let is_open = |item| {
+                self.visits[block(item) as usize]
+                    .remaining
+                    .is_sign_positive()
+            };
+            let next = self
+                .queue
+                .pop(is_open, |_| false)
+                .map(|(_, item)| block(item));
             let Some(id) = next.filter(|&id| id != last) else {
                 return true;
             };
@@ -65,10 +90,13 @@ impl Coarse {
             for link in self.blocks.neighbours(grid, id) {
                 let there = self.visit(costs, self.blocks.links[link as usize]);
                 let centre = there.anchor;
-                let remaining = here.remaining + grid.topology().distance(centre, here.anchor) * (here.price + there.price) / 2.0;
+                let remaining = here.remaining
+                    + grid.topology().distance(centre, here.anchor) * (here.price + there.price)
+                        / 2.0;
                 if remaining < there.remaining {
                     (there.remaining, there.onward) = (remaining, Some(id));
-                    self.queue.push(remaining + to_start.estimate(centre), centre.pack());
+                    self.queue
+                        .push(remaining + to_start.estimate(centre), centre.pack());
                 }
             }
         }
@@ -77,18 +105,26 @@ impl Coarse {
 
     /// A cell of each patch on the way from `start` to a goal. Where that crosses a corner, a patch beside it counts too.
     pub(super) fn corridor(&self, start: Cell) -> impl Iterator<Item = Cell> {
-        let chain = std::iter::successors(self.blocks.known(start), |&id| self.visits[id as usize].onward);
+        let chain = std::iter::successors(self.blocks.known(start), |&id| {
+            self.visits[id as usize].onward
+        });
         let mut last = start;
         chain.flat_map(move |id| {
             let next = self.blocks.all[id as usize].centre;
             let last = std::mem::replace(&mut last, next);
             [next, Cell::new(next.x, last.y)]
+                .into_iter()
+                .chain(self.blocks.alternatives(id))
         })
     }
 
     #[inline(always)]
     fn visit(&mut self, costs: &dyn Costs, id: BlockId) -> &mut Visit {
-        if self.visits.get(id as usize).is_none_or(|visit| visit.generation != self.generation) {
+        if self
+            .visits
+            .get(id as usize)
+            .is_none_or(|visit| visit.generation != self.generation)
+        {
             self.price(costs, id);
         }
         &mut self.visits[id as usize]
@@ -97,7 +133,10 @@ impl Coarse {
     #[inline(never)]
     fn price(&mut self, costs: &dyn Costs, id: BlockId) {
         let block = &self.blocks.all[id as usize];
-        self.visits.resize(self.visits.len().max(self.blocks.all.len()), Visit::default());
+        self.visits.resize(
+            self.visits.len().max(self.blocks.all.len()),
+            Visit::default(),
+        );
         self.visits[id as usize] = Visit {
             generation: self.generation,
             price: f64::from(confine(costs.multiplier(block.centre), self.least) * block.terrain),

@@ -61,7 +61,9 @@ struct Task {
 enum Method {
     Steps,
     Jumps,
-    Blocks { fine_radius: u32 },
+    Blocks {
+        fine_radius: u32,
+    },
     /// Steps within a chain of blocks. Nearly all of it is explored in any case, so estimates only say which cell is nearest.
     Corridor,
 }
@@ -147,7 +149,9 @@ impl Search {
         let stop = match task.method {
             Method::Steps | Method::Corridor => self.step(grid, costs, task, budget),
             Method::Jumps => self.jump(grid, costs, task, budget),
-            Method::Blocks { fine_radius } => self.cross_blocks(grid, costs, task, fine_radius, budget),
+            Method::Blocks { fine_radius } => {
+                self.cross_blocks(grid, costs, task, fine_radius, budget)
+            }
         };
         self.route.outcome = match stop {
             Stop::Goal(_) => task.ending,
@@ -165,9 +169,13 @@ impl Search {
             Method::Jumps => self
                 .jumps
                 .reset(grid, start, self.jump_aim().estimate(start)),
-            Method::Blocks { .. } => self.coarse.reset(grid, costs, least, &self.goals, &task.aim(grid, &[start])),
+            Method::Blocks { .. } => {
+                self.coarse
+                    .reset(grid, costs, least, &self.goals, &task.aim(grid, &[start]))
+            }
             Method::Corridor => {
-                self.frontier.reset(grid, costs, least, start, Descent::Slight);
+                self.frontier
+                    .reset(grid, costs, least, start, Descent::Slight);
                 self.frontier.seed(grid, costs, start, 0.0, estimate());
             }
             Method::Steps => {
@@ -251,26 +259,54 @@ impl Search {
     }
 
     /// Finds a chain of blocks, and then goes on cell by cell within the patches that hold it.
-    fn cross_blocks(&mut self, grid: &Grid, costs: &dyn Costs, task: Task, fine_radius: u32, budget: Expansions) -> Stop {
-        let (limit, start) = (self.coarse.expansions.saturating_add(budget.0), [task.start]);
-        if !self.coarse.advance(grid, costs, task.start, &task.aim(grid, &start), limit) {
+    fn cross_blocks(
+        &mut self,
+        grid: &Grid,
+        costs: &dyn Costs,
+        task: Task,
+        fine_radius: u32,
+        budget: Expansions,
+    ) -> Stop {
+        let (limit, start) = (
+            self.coarse.expansions.saturating_add(budget.0),
+            [task.start],
+        );
+        if !self
+            .coarse
+            .advance(grid, costs, task.start, &task.aim(grid, &start), limit)
+        {
             self.route.cells.clear();
             self.route.cells.push(task.start);
             self.route.measure_uniform(grid.topology(), 1.0);
             self.route.expansions = self.coarse.expansions;
             return Stop::Budget;
         }
-        let task = Task { method: Method::Corridor, ..task };
+        let task = Task {
+            method: Method::Corridor,
+            ..task
+        };
         self.begin(grid, costs, task);
         let span = |at: i32, size: u32| {
-            let [first, last] = [(at as u32).saturating_sub(fine_radius), (at as u32).saturating_add(fine_radius).min(size - 1)];
+            let [first, last] = [
+                (at as u32).saturating_sub(fine_radius),
+                (at as u32).saturating_add(fine_radius).min(size - 1),
+            ];
             (first as i32 & -(SIDE as i32)..=last as i32).step_by(SIDE)
         };
-        let near = span(task.start.y, grid.height()).flat_map(|y| span(task.start.x, grid.width()).map(move |x| Cell::new(x, y)));
+        let near = span(task.start.y, grid.height())
+            .flat_map(|y| span(task.start.x, grid.width()).map(move |x| Cell::new(x, y)));
         let board = &mut self.frontier.board;
-        self.coarse.corridor(task.start).chain(near).for_each(|cell| board.prepare(cell, grid, costs));
+        self.coarse
+            .corridor(task.start)
+            .chain(near)
+            .for_each(|cell| board.prepare(cell, grid, costs));
         (board.is_fenced, self.frontier.expansions) = (true, self.coarse.expansions);
-        self.step(grid, costs, task, Expansions(limit - self.coarse.expansions))
+        self.step(
+            grid,
+            costs,
+            task,
+            Expansions(limit - self.coarse.expansions),
+        )
     }
 
     /// Settles where to head, so that no search floods a region to learn that its goal is elsewhere.

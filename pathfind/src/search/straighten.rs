@@ -19,7 +19,9 @@ pub(super) fn straighten(grid: &Grid, cells: &mut [Cell], mut price: impl FnMut(
             to += 1;
         }
         if let Some(second) = second {
-            mix(grid, &mut cells[from..=to], [first, second], &mut |cell| price(cell) == rate);
+            mix(grid, &mut cells[from..=to], [first, second], &mut |cell| {
+                price(cell) == rate
+            });
         }
         from = to.max(from + 1);
     }
@@ -37,7 +39,9 @@ fn mix(grid: &Grid, cells: &mut [Cell], steps: [Step; 2], is_alike: &mut impl Fn
     let [start, end] = [cells[0], cells[count as usize]].map(|cell| topology.axial(cell));
     let cross = |a: Step, b: Step| a.0 * b.1 - a.1 * b.0;
     let whole = (end.0 - start.0, end.1 - start.1);
-    let seconds = cross(steps[0], whole).checked_div(cross(steps[0], steps[1])).unwrap_or(0);
+    let seconds = cross(steps[0], whole)
+        .checked_div(cross(steps[0], steps[1]))
+        .unwrap_or(0);
     if seconds == 0 || seconds == count {
         return;
     }
@@ -50,8 +54,14 @@ fn mix(grid: &Grid, cells: &mut [Cell], steps: [Step; 2], is_alike: &mut impl Fn
         Some(topology.cell(*at))
     });
     let mut last = cells[0];
-    if line.clone().all(|cell| grid.moves.allows(std::mem::replace(&mut last, cell), cell) && is_alike(cell)) {
-        cells[1..].iter_mut().zip(line).for_each(|(cell, new)| *cell = new);
+    if line
+        .clone()
+        .all(|cell| grid.moves.allows(std::mem::replace(&mut last, cell), cell) && is_alike(cell))
+    {
+        cells[1..]
+            .iter_mut()
+            .zip(line)
+            .for_each(|(cell, new)| *cell = new);
     } else if count > 3 {
         let middle = count as usize / 2;
         mix(grid, &mut cells[..=middle], steps, is_alike);

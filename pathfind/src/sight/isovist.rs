@@ -60,8 +60,13 @@ impl Isovist {
         });
         let range = range.min(2.0 * Grid::MAX_SIDE as f32);
         if grid.topology().is_hex() {
-            (0..6)
-                .for_each(|side| self.cast_sextant(grid, Wedge::sextant(grid.topology(), from, side), range as i32));
+            (0..6).for_each(|side| {
+                self.cast_sextant(
+                    grid,
+                    Wedge::sextant(grid.topology(), from, side),
+                    range as i32,
+                )
+            });
         } else {
             for outward in [(0, -1), (0, 1), (-1, 0), (1, 0)] {
                 self.cast_quadrant(grid, from, outward, range);
@@ -186,7 +191,13 @@ fn sweep(
         high: Slope(1, 1),
         came_by: [0; 2],
     });
-    while let Some(Beam { depth, low, high, came_by }) = beams.pop() {
+    while let Some(Beam {
+        depth,
+        low,
+        high,
+        came_by,
+    }) = beams.pop()
+    {
         if depth > deepest {
             continue;
         }
@@ -195,7 +206,9 @@ fn sweep(
         let (last_touched, last_lit) = (-last_touched, -last_lit);
         // Two squares that touch at a corner let no light between them.
         let is_opaque = |depth, column| find(depth, column, column, true) == column;
-        let is_sealed = |from: i32, to: i32| shape == Shape::Squares && is_opaque(depth, from) && is_opaque(depth - 1, to);
+        let is_sealed = |from: i32, to: i32| {
+            shape == Shape::Squares && is_opaque(depth, from) && is_opaque(depth - 1, to)
+        };
         let ([before, after], mut columns) = (came_by, columns);
         if first_touched < before && is_sealed(before, before - 1) {
             columns[0] = before;

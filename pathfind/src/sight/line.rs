@@ -28,7 +28,8 @@ impl Grid {
                 (column, remainder) = (column + 1, remainder - 2 * depth);
             }
             let follow = |last: i32, next: i32| {
-                let is_sealed = has_corners && next != last && !is_clear(row, last) && !is_clear(row - 1, next);
+                let is_sealed =
+                    has_corners && next != last && !is_clear(row, last) && !is_clear(row - 1, next);
                 (!is_sealed && (row == depth || is_clear(row, next))).then_some(next)
             };
             let high = sides[1].and_then(|last| follow(last, column));

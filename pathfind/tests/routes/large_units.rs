@@ -19,15 +19,24 @@ fn covered(topology: Topology, size: u32, cell: Cell) -> BTreeSet<Cell> {
         _ => [0.289, 0.5],
     };
     let is_within = |other: &Cell| {
-        let (across, down) = (topology.centre(*other).0 - x - dx, topology.centre(*other).1 - y - dy);
-        let squared = if topology.is_hex() { across * across + down * down } else { (across * across).max(down * down) };
+        let (across, down) = (
+            topology.centre(*other).0 - x - dx,
+            topology.centre(*other).1 - y - dy,
+        );
+        let squared = if topology.is_hex() {
+            across * across + down * down
+        } else {
+            (across * across).max(down * down)
+        };
         4.0 * squared < (size * size) as f32
     };
     near.filter(is_within).collect()
 }
 
 fn fits(level: &Grid, size: u32, cell: Cell) -> bool {
-    covered(level.topology(), size, cell).into_iter().all(|cell| level.is_open(cell))
+    covered(level.topology(), size, cell)
+        .into_iter()
+        .all(|cell| level.is_open(cell))
 }
 
 #[test]
@@ -36,9 +45,21 @@ fn a_footprint_is_a_square_or_a_hexagon() {
         let level = Grid::from_fn(9, 9, topology, |_| Ground::OPEN).unwrap();
         for (size, hexagons) in [(1, 1), (2, 3), (3, 7), (4, 12), (5, 19)] {
             for cell in [at(4, 4), at(3, 5)] {
-                let footprint = BTreeSet::from_iter(Clearance::new(&level, size).unwrap().footprint(cell));
-                assert_eq!(footprint, covered(topology, size, cell), "{topology:?} {size}");
-                assert_eq!(footprint.len() as u32, if topology.is_hex() { hexagons } else { size * size });
+                let footprint =
+                    BTreeSet::from_iter(Clearance::new(&level, size).unwrap().footprint(cell));
+                assert_eq!(
+                    footprint,
+                    covered(topology, size, cell),
+                    "{topology:?} {size}"
+                );
+                assert_eq!(
+                    footprint.len() as u32,
+                    if topology.is_hex() {
+                        hexagons
+                    } else {
+                        size * size
+                    }
+                );
             }
         }
         assert!(Clearance::new(&level, 0).is_err() && Clearance::new(&level, 65).is_err());
@@ -51,24 +72,44 @@ fn a_large_unit_overlaps_no_wall_and_gets_wherever_its_footprint_can() {
     for (mut level, mut rng) in random_grids(120, 24) {
         let size = rng.random_range(2..=4);
         let mut clearance = Clearance::new(&level, size).unwrap();
-        let doors = [Ground::OPEN, Ground::SOLID].map(|ground| (any_cell(&level, &mut rng), ground));
+        let doors =
+            [Ground::OPEN, Ground::SOLID].map(|ground| (any_cell(&level, &mut rng), ground));
         level.set_all(&doors).unwrap();
         clearance.update(&level, doors.map(|door| door.0)).unwrap();
 
         let room = BTreeSet::from_iter(level.cells().filter(|&cell| fits(&level, size, cell)));
         let can_step = |a: Cell, b: Cell| {
-            let swept = if level.topology().is_hex() { [a, b] } else { [at(a.x, b.y), at(b.x, a.y)] };
+            let swept = if level.topology().is_hex() {
+                [a, b]
+            } else {
+                [at(a.x, b.y), at(b.x, a.y)]
+            };
             step(&level, a, b).is_some() && swept.iter().chain([&b]).all(|cell| room.contains(cell))
         };
         let Some(&start) = room.first() else { continue };
         let (mut reached, mut fresh) = (BTreeSet::from([start]), vec![start]);
         while let Some(cell) = fresh.pop() {
-            fresh.extend(level.neighbours(cell).filter(|&next| can_step(cell, next) && reached.insert(next)));
+            fresh.extend(
+                level
+                    .neighbours(cell)
+                    .filter(|&next| can_step(cell, next) && reached.insert(next)),
+            );
         }
         for goal in level.cells().step_by(7) {
-            let route = search.find(clearance.grid(), &Terrain, Query::new(start, goal)).unwrap();
-            assert_eq!(route.reached(), reached.contains(&goal), "{level:?} {size} to {goal}");
-            assert!(route.cells().windows(2).all(|pair| can_step(pair[0], pair[1])));
+            let route = search
+                .find(clearance.grid(), &Terrain, Query::new(start, goal))
+                .unwrap();
+            assert_eq!(
+                route.reached(),
+                reached.contains(&goal),
+                "{level:?} {size} to {goal}"
+            );
+            assert!(
+                route
+                    .cells()
+                    .windows(2)
+                    .all(|pair| can_step(pair[0], pair[1]))
+            );
             arrivals += usize::from(route.reached());
         }
     }

@@ -1,13 +1,16 @@
 //! The crate's claims, checked against naive second implementations.
 
 mod blends;
+mod changes;
 mod distances;
 mod feelings;
+mod graphs;
 mod grids;
 mod large_units;
-mod changes;
 mod maps;
 mod naive;
+mod patrols;
+mod places;
 mod searches;
 mod shortcuts;
 mod sight;

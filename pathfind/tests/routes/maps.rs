@@ -1,13 +1,22 @@
 //! Drawn and random grids to test on.
 
-use pathfind::affect_core::Vocabulary;
+use std::time::Duration;
+
+use pathfind::affect_core::{AreaId, Place, Vocabulary};
 use pathfind::{Cell, CostMap, Grid, Ground, Routing, Topology};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 pub(crate) type Rng = Xoshiro256PlusPlus;
 
-pub(crate) const TOPOLOGIES: [Topology; 6] = [Topology::Four, Topology::Eight, Topology::Hex, Topology::HexEvenRows, Topology::HexOddColumns, Topology::HexEvenColumns];
+pub(crate) const TOPOLOGIES: [Topology; 6] = [
+    Topology::Four,
+    Topology::Eight,
+    Topology::Hex,
+    Topology::HexEvenRows,
+    Topology::HexOddColumns,
+    Topology::HexEvenColumns,
+];
 
 pub(crate) fn at(x: i32, y: i32) -> Cell {
     Cell::new(x, y)
@@ -59,7 +68,13 @@ pub(crate) fn random_grids(count: u64, largest_side: u32) -> impl Iterator<Item 
             }
         };
         (
-            Grid::from_fn(width, height, TOPOLOGIES[[0, 1, 2 + seed as usize / 3 % 4][seed as usize % 3]], ground).unwrap(),
+            Grid::from_fn(
+                width,
+                height,
+                TOPOLOGIES[[0, 1, 2 + seed as usize / 3 % 4][seed as usize % 3]],
+                ground,
+            )
+            .unwrap(),
             rng,
         )
     })
@@ -91,4 +106,12 @@ pub(crate) fn open_cell(grid: &Grid, rng: &mut Rng) -> Cell {
 
 pub(crate) fn routing(spec: &str) -> Routing {
     Routing::compile(&toml::from_str(spec).unwrap(), &Vocabulary::default()).unwrap()
+}
+
+pub(crate) fn spot(x: f32, y: f32, z: f32) -> Place {
+    Place::new(AreaId(0), x, y).unwrap().with_z(z).unwrap()
+}
+
+pub(crate) fn seconds(seconds: f32) -> Duration {
+    Duration::from_secs_f32(seconds)
 }

@@ -1,11 +1,13 @@
 //! Exact, bounded, partial and paused searches.
 
-use pathfind::{Cell, CostMap, Costs, Error, Expansions, Grid, Ground, Outcome, Query, Search, Terrain};
+use pathfind::{
+    Cell, CostMap, Costs, Error, Expansions, Grid, Ground, Outcome, Query, Search, Terrain,
+};
 use rand::RngExt;
 
 use crate::maps::{
-    TOPOLOGIES, any_cell, at, drawn, field, mild_costs, open_cell, random_grids, walled, wild_costs,
-    wild_multiplier,
+    TOPOLOGIES, any_cell, at, drawn, field, mild_costs, open_cell, random_grids, walled,
+    wild_costs, wild_multiplier,
 };
 use crate::naive::{assert_close, assert_walkable, dijkstra};
 
@@ -263,17 +265,26 @@ fn over_open_ground_a_route_keeps_within_a_cell_of_the_straight_line() {
     let mut search = Search::new();
     for topology in TOPOLOGIES {
         let grid = Grid::from_fn(31, 23, topology, |_| Ground::OPEN).unwrap();
-        let uneven = CostMap::from_fn(&grid, |cell| if cell == at(30, 22) { 2.0 } else { 1.0 }).unwrap();
+        let uneven =
+            CostMap::from_fn(&grid, |cell| if cell == at(30, 22) { 2.0 } else { 1.0 }).unwrap();
         for costs in [&Terrain as &dyn Costs, &uneven] {
-            for goal in grid.cells().filter(|cell| (1..30).contains(&cell.x) && (1..22).contains(&cell.y)) {
-                let route = search.find(&grid, costs, Query::new(at(10, 1), goal)).unwrap();
+            for goal in grid
+                .cells()
+                .filter(|cell| (1..30).contains(&cell.x) && (1..22).contains(&cell.y))
+            {
+                let route = search
+                    .find(&grid, costs, Query::new(at(10, 1), goal))
+                    .unwrap();
                 let offset = |cell| {
                     let (from, to) = (topology.centre(at(10, 1)), topology.centre(cell));
                     (to.0 - from.0, to.1 - from.1)
                 };
                 let (x, y) = offset(goal);
                 for (dx, dy) in route.cells().iter().copied().map(offset) {
-                    assert!((dx * y - dy * x).abs() <= (x * x + y * y).sqrt(), "{topology:?} to {goal}");
+                    assert!(
+                        (dx * y - dy * x).abs() <= (x * x + y * y).sqrt(),
+                        "{topology:?} to {goal}"
+                    );
                 }
             }
         }

@@ -61,9 +61,13 @@ fn nothing_is_seen_from_off_the_grid_or_within_a_senseless_range() {
 #[test]
 fn nothing_is_seen_through_a_diagonal_wall_but_a_gap_in_it_shows_the_far_side() {
     let mut grid = walled(12, 12, |cell| cell.x + cell.y == 11);
-    let sides = |keep: fn(i32) -> bool| Vec::from_iter(grid.cells().filter(|cell| keep(cell.x + cell.y)));
+    let sides =
+        |keep: fn(i32) -> bool| Vec::from_iter(grid.cells().filter(|cell| keep(cell.x + cell.y)));
     let (near, far) = (sides(|sum| sum < 11), sides(|sum| sum > 11));
-    assert!(near.iter().all(|&a| far.iter().all(|&b| !grid.sees(a, b) && !grid.sees(b, a))));
+    assert!(
+        near.iter()
+            .all(|&a| far.iter().all(|&b| !grid.sees(a, b) && !grid.sees(b, a)))
+    );
     assert!(near.iter().all(|&a| near.iter().all(|&b| grid.sees(a, b))));
     grid.set(at(5, 6), Ground::OPEN).unwrap();
     assert!(grid.sees(at(2, 3), at(8, 9)));

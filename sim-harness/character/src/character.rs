@@ -85,7 +85,7 @@ impl Character {
         }
     }
 
-    /// Says where the character is, in a game that does not route it on a [`Grid`].
+    /// Says where the character is, and leaves its emotion maps alone.
     /// The place may bring back memories, and expectations may have timed out, which `observer` is told of.
     pub fn move_to(
         &mut self,
@@ -109,6 +109,24 @@ impl Character {
     ) {
         self.move_to(cell.place(grid.area()), now, observer);
         self.paint(grid, cell, now);
+    }
+
+    /// Like [`move_on`](Self::move_on), on a level without a grid. [`Outlook::place_costs`] reads what it paints.
+    pub fn move_through(
+        &mut self,
+        place: Place,
+        now: Duration,
+        observer: &mut impl appraisal::Observer,
+    ) {
+        self.move_to(place, now, observer);
+        self.paint_at(place, now);
+    }
+
+    #[doc(hidden)]
+    pub fn paint_at(&mut self, place: Place, now: Duration) {
+        let felt = self.archetype.profile().read(&self.mind, now);
+        self.impressions
+            .update_at(self.archetype.routing(), place, &felt, now);
     }
 
     /// What [`move_on`](Self::move_on) adds to [`move_to`](Self::move_to). It gives the position of its mood, which it has had to work out.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use affect_core::{Felt, Valence};
 use appraisal::{Actor, CopingMode, Memory, Mind, Performance, Profile, Response, Stimulus};
-use pathfind::{Blend, Grid, Impressions, Routing, Spot};
+use pathfind::{Blend, Grid, Impressions, PlaceBlend, Routing, Spot};
 
 /// How one character sees things at one moment.
 #[derive(Clone, Copy, Debug)]
@@ -62,14 +62,22 @@ impl<'a> Outlook<'a> {
     /// What each cell of `grid` costs to it now, for a [`Search`](pathfind::Search). The game may add
     /// [sightings](Blend::with_sightings) and [shared layers](Blend::with_shared).
     pub fn costs<'b>(&'b self, grid: &'b Grid) -> Blend<'b> {
+        let blend = self.routing.blend(grid, &self.felt, self.now);
+        blend.with_impressions_and(self.impressions, self.spots())
+    }
+
+    /// The same on a level without a grid: what any place costs to it, and which it dreads or loves.
+    pub fn place_costs(&self) -> PlaceBlend<'_> {
+        let blend = self.routing.place_blend(&self.felt, self.now);
+        blend.with_impressions_and(self.impressions, self.spots())
+    }
+
+    fn spots(&self) -> impl Iterator<Item = Spot> {
         let spot = |memory: &Memory| {
             let place = memory.event().place()?;
             Spot::new(place, memory.charge(self.now), self.profile.memory_radius()).ok()
         };
-        let memories = self.profile.memories(self.mind, self.now).filter_map(spot);
-        self.routing
-            .blend(grid, &self.felt, self.now)
-            .with_impressions_and(self.impressions, memories)
+        self.profile.memories(self.mind, self.now).filter_map(spot)
     }
 
     /// How much it likes `other`, less how much it dislikes them.

@@ -57,7 +57,7 @@ fn line(record: &Record, who: Option<String>, world: &dyn World) -> Option<Value
             let Detour { cost, shortest, .. } = route.detour.as_ref()?;
             about(
                 "route",
-                json!({ "target": route.target, "cost": cost, "shortest": shortest, "cells": route.cells }),
+                json!({ "target": route.target, "cost": cost, "shortest": shortest, "cells": route.cells, "waits": route.waits }),
             )
         }
         Fact::Moved { to, is_crouching } => {

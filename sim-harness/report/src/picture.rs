@@ -33,8 +33,8 @@ const HEADING: f32 = 30.0;
 impl Picture<'_> {
     pub fn to_svg(&self) -> String {
         let (columns, rows) = (self.grid.width() as f32, self.grid.height() as f32);
-        let (_, row_height) = self.grid.topology().centre(Cell::new(0, 1));
-        let scale = (WIDTH / (columns + 0.5))
+        let (column_width, row_height) = self.pitch();
+        let scale = (WIDTH / (columns * column_width + 0.5))
             .min(WIDTH / (rows * row_height))
             .min(32.0);
         let panel_height = HEADING + rows * row_height * scale + MARGIN;
@@ -83,8 +83,9 @@ impl Picture<'_> {
             );
             let _ = writeln!(
                 svg,
-                r#"<g transform="translate({MARGIN} {:.1}) scale({scale} {})" shape-rendering="crispEdges">"#,
+                r#"<g transform="translate({MARGIN} {:.1}) scale({} {})" shape-rendering="crispEdges">"#,
                 top + HEADING,
+                scale * column_width,
                 scale * row_height
             );
             let _ = writeln!(
@@ -112,43 +113,46 @@ impl Picture<'_> {
                 );
             }
             let _ = writeln!(svg, r##"<path fill="#6b6f78" d="{walls}"/></g>"##);
-            self.draw_routes(&mut svg, top + HEADING, scale, row_height);
+            self.draw_routes(&mut svg, top + HEADING, scale);
         }
         svg + "</svg>\n"
     }
 
-    /// Path data that covers the chosen cells, a run of a row at a time.
+    /// How far apart columns and rows lie.
+    fn pitch(&self) -> (f32, f32) {
+        let [a, b] = [0, 2].map(|at| self.grid.topology().centre(Cell::new(at, at)));
+        ((b.0 - a.0) / 2.0, (b.1 - a.1) / 2.0)
+    }
+
+    /// Path data that covers the chosen cells, a level run of a row at a time.
     fn runs(&self, is_chosen: impl Fn(Cell) -> bool) -> String {
-        let mut data = String::new();
-        for y in 0..self.grid.height() as i32 {
-            let mut start = None;
-            for x in 0..=self.grid.width() as i32 {
-                match (
-                    start,
-                    self.grid.contains(Cell::new(x, y)) && is_chosen(Cell::new(x, y)),
-                ) {
-                    (None, true) => start = Some(x),
-                    (Some(first), false) => {
-                        let _ = write!(
-                            data,
-                            "M{} {y}h{length}v1h-{length}z",
-                            self.grid.topology().centre(Cell::new(first, y)).0,
-                            length = x - first
-                        );
-                        start = None;
-                    }
-                    _ => {}
-                }
+        let (mut data, pitch) = (String::new(), self.pitch());
+        let corner = |cell| {
+            let (x, y) = self.grid.topology().centre(cell);
+            [x / pitch.0, y / pitch.1].map(|at| (2.0 * at).round() / 2.0)
+        };
+        let mut cells = self
+            .grid
+            .cells()
+            .filter(|&cell| is_chosen(cell))
+            .map(corner)
+            .peekable();
+        while let Some([x, y]) = cells.next() {
+            let mut length = 1.0;
+            while cells.next_if_eq(&[x + length, y]).is_some() {
+                length += 1.0;
             }
+            let _ = write!(data, "M{x} {y}h{length}v1h-{length}z");
         }
         data
     }
 
-    fn draw_routes(&self, svg: &mut String, top: f32, scale: f32, row_height: f32) {
+    fn draw_routes(&self, svg: &mut String, top: f32, scale: f32) {
+        let (column_width, row_height) = self.pitch();
         let point = |&cell: &Cell| {
             let (x, y) = self.grid.topology().centre(cell);
             (
-                MARGIN + (x + 0.5) * scale,
+                MARGIN + (x + column_width / 2.0) * scale,
                 top + (y + row_height / 2.0) * scale,
             )
         };

@@ -377,6 +377,15 @@ impl Story {
     }
 
     fn route(&mut self, who: ActorId, route: &Route, world: &dyn World) -> Option<String> {
+        if let Some(waits) = &route.waits {
+            let is_news =
+                self.routes
+                    .is_news((who, Some(waits.watcher.clone())), (), world.now(), |()| {
+                        false
+                    });
+            return is_news
+                .then(|| format!("  {} waits for {} to pass.", world.name(who), waits.watcher));
+        }
         let detour = route.detour.as_ref()?;
         let (taken, shortest, is_detour) = (&detour.cost, &detour.shortest, detour.is_notable());
         let (reason, _) = detour.reason()?;

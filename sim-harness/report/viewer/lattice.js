@@ -2,7 +2,7 @@
 
 /** @typedef {import("./data.js").Point} Point */
 
-const HEX_ROW = Math.sqrt(3) / 2;
+const HEX_LINE = Math.sqrt(3) / 2;
 /** With more cells than this, a hexagon is too small to tell from a brick. */
 const MOST_HEXAGONS = 40_000;
 
@@ -13,17 +13,27 @@ export class Lattice {
   /** @param {import("./data.js").Replay} replay */
   constructor(replay) {
     const map = replay.world.single("map").values[0];
-    this.isHex = map?.topology === "hex";
+    const shape = map?.topology ?? "eight";
+    this.isHex = shape.startsWith("hex");
     this.drawsHexagons = this.isHex && !!map && map.size[0] * map.size[1] <= MOST_HEXAGONS;
-    this.rowHeight = this.isHex ? HEX_ROW : 1;
+    this.shiftsColumns = shape.endsWith("columns");
+    this.shiftedParity = shape.includes("even") ? 0 : 1;
+    this.columnWidth = this.shiftsColumns ? HEX_LINE : 1;
+    this.rowHeight = this.isHex && !this.shiftsColumns ? HEX_LINE : 1;
     this.bounds = map
-      ? { left: -0.6, top: -0.6, width: map.size[0] + (this.isHex ? 0.7 : 0.2), height: (map.size[1] - 1) * this.rowHeight + 1.2 }
+      ? {
+        left: -0.6,
+        top: -0.6,
+        width: (map.size[0] - 1) * this.columnWidth + (this.rowHeight < 1 ? 1.7 : 1.2),
+        height: (map.size[1] - 1) * this.rowHeight + (this.shiftsColumns ? 1.7 : 1.2),
+      }
       : boundsOfCast(replay.cast);
   }
 
   /** @param {Point} place @returns {Point} */
   centre([x, y]) {
-    return [x + (this.isHex && Math.round(y) % 2 ? 0.5 : 0), y * this.rowHeight];
+    const shift = this.isHex && (Math.round(this.shiftsColumns ? x : y) & 1) === this.shiftedParity ? 0.5 : 0;
+    return this.shiftsColumns ? [x * this.columnWidth, y + shift] : [x + shift, y * this.rowHeight];
   }
 
   /**
@@ -33,13 +43,13 @@ export class Lattice {
   cover(path, x, y, length, height = 1) {
     if (!this.drawsHexagons || height > 1) {
       const shift = height === 1 ? this.centre([0, y])[0] : 0;
-      path.rect(x + shift - 0.5, (y - 0.5) * this.rowHeight, length, height * this.rowHeight);
+      path.rect((x + shift - 0.5) * this.columnWidth, (y - 0.5) * this.rowHeight, length * this.columnWidth, height * this.rowHeight);
       return;
     }
     for (let cell = x; cell < x + length; cell++) {
       const [across, down] = this.centre([cell, y]);
       for (let corner = 0; corner < 6; corner++) {
-        const angle = (corner * Math.PI) / 3;
+        const angle = ((corner + (this.shiftsColumns ? 0.5 : 0)) * Math.PI) / 3;
         path[corner ? "lineTo" : "moveTo"](across + Math.sin(angle) / Math.sqrt(3), down - Math.cos(angle) / Math.sqrt(3));
       }
       path.closePath();

@@ -12,6 +12,7 @@ use crate::command::{self, Command, Issued};
 use crate::path::{PathFollower, SavedPathFollower};
 use crate::perception::Perception;
 use crate::stored::Stored;
+use crate::way::Way;
 
 #[derive(Debug)]
 pub struct Agent {
@@ -25,6 +26,7 @@ pub struct Agent {
 #[derive(Debug, Default)]
 pub struct AgentState {
     pub path: PathFollower,
+    pub(crate) way: Option<Box<Way>>,
     pub perception: Perception,
     pub commands: Vec<Issued>,
     pub(crate) stress: StressState,
@@ -72,6 +74,7 @@ pub struct SavedAgent {
     pub character: SavedCharacter,
     pub rng: Xoshiro256PlusPlus,
     pub path: SavedPathFollower,
+    pub way: Option<Box<Way>>,
     pub perception: Perception,
     /// Their leaves are [relative](relative_leaf).
     pub commands: Vec<Issued>,
@@ -124,6 +127,7 @@ impl Agent {
             character: self.character.save(),
             rng: self.rng.clone(),
             path: Stored::save(&self.state.path),
+            way: self.state.way.clone(),
             perception: self.state.perception.clone(),
             commands: self.state.commands.iter().map(relative).collect(),
             stress: Stored::save(&self.state.stress),
@@ -147,6 +151,7 @@ impl SavedAgent {
         let (character, dropped) = restored?;
         let state = AgentState {
             path: self.path.restore(),
+            way: self.way,
             perception: self.perception,
             commands: self.commands,
             stress: self.stress.restore(),

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use affect_core::Place;
-use pathfind::{Cell, Grid, Topology};
+use pathfind::{Cell, Grid};
 
 thread_local! {
     /// A `Space` is lent no working memory, and a steady step must not allocate.
@@ -89,8 +89,8 @@ impl Flood {
                 }
                 let step = topology.range(cell, Cell::new(x, y));
                 // A wall that runs diagonally is closed.
-                let is_beside = step <= 1.0
-                    || topology != Topology::Hex && (carries(x, cell.y) || carries(cell.x, y));
+                let is_beside =
+                    step <= 1.0 || !topology.is_hex() && (carries(x, cell.y) || carries(cell.x, y));
                 if length + step <= range && is_beside && carries(x, y) {
                     self.reach(Cell::new(x, y), length + step);
                 }

@@ -100,7 +100,7 @@ impl Kind {
         }
     }
 
-    /// Cells a second, up to 10,000. Above 0, and in a space with a grid, it walks by itself when its brain says `go_to`.
+    /// Cells a second, up to 10,000. Above 0, and in a space with a grid or a navigator, it walks by itself when its brain says `go_to`.
     pub fn with_speed(self, speed: f32) -> Result<Self, OutOfRange> {
         OutOfRange::check(speed, 0.0..=10_000.0).map(|speed| Self { speed, ..self })
     }

@@ -4,7 +4,7 @@ use affect_character::{Body, Call};
 use affect_core::{ActorId, Intensity, Name, Place, Tag};
 use affect_trace::Fact;
 use behavior_tree::{Argument, LeafKind, Status, Value};
-use pathfind::{Cell, Grid};
+use pathfind::Cell;
 
 use crate::kind::Class;
 use crate::path::{Aim, Stuck};
@@ -12,6 +12,9 @@ use crate::perception::Perception;
 use crate::roster::Roster;
 use crate::turn::{Thinker, Turn};
 use crate::walk::{Gait, NEXT_TO, Walk, is_same_spot, on_cell};
+
+/// Off a grid, a goal may lie a little beside or above the ground that is walked on.
+const CLOSE_ENOUGH: f32 = 0.25;
 
 struct Leaves<'a, 't>(&'a mut Turn<'t>);
 
@@ -45,12 +48,13 @@ impl Body for Leaves<'_, '_> {
                 words: None,
             });
         }
-        let status = match roster
-            .grid()
-            .filter(|_| roster.kind(me).speed > 0.0 && leaf.name() == "go_to")
-        {
-            Some(grid) => self.walk(grid, &call).unwrap_or(Status::Failure),
-            None => self.command(&call),
+        let space = roster.space();
+        let walks = roster.kind(me).speed > 0.0
+            && leaf.name() == "go_to"
+            && (space.grid().is_some() || space.navigator().is_some());
+        let status = match walks {
+            true => self.walk(&call).unwrap_or(Status::Failure),
+            false => self.command(&call),
         };
         if status != Status::Running {
             self.end(&call, status);
@@ -152,20 +156,46 @@ impl Leaves<'_, '_> {
     }
 
     /// `None` if there is no target, or no way to it.
-    fn walk(&mut self, grid: &Grid, call: &Call<'_>) -> Option<Status> {
+    fn walk(&mut self, call: &Call<'_>) -> Option<Status> {
         let (roster, here, aim) = (self.0.roster, self.0.place(), self.aim(call)?);
         let (target, goal) = self.locate(aim)?;
         let range = call.arg(Tag::new("range")).and_then(Value::as_number);
         let range = range.map_or(target.map_or(0.0, |_| NEXT_TO), |range| range as f32);
+        if call.is_starting() {
+            self.0.state.path.stop();
+            self.0.state.way = None;
+        }
+        let Some(grid) = roster.grid() else {
+            let has_arrived = |place: Place| {
+                place
+                    .distance_on_floor(goal)
+                    .is_some_and(|gap| gap <= CLOSE_ENOUGH)
+                    || roster.is_in_view(place, goal, range)
+            };
+            if !has_arrived(here) {
+                let navigator = roster.space().navigator()?;
+                self.0
+                    .walk_towards(
+                        navigator,
+                        call.outlook(),
+                        goal,
+                        || name(aim, roster),
+                        has_arrived,
+                    )
+                    .ok()?;
+            }
+            return Some(if has_arrived(self.0.place()) {
+                Status::Success
+            } else {
+                Status::Running
+            });
+        };
         let has_arrived = |cell| {
             let place = on_cell(here, cell);
             is_same_spot(place, goal) || roster.is_in_view(place, goal, range)
         };
         if goal.area() != here.area() {
             return None;
-        }
-        if call.is_starting() {
-            self.0.state.path.stop();
         }
         if !has_arrived(Cell::at(here)) {
             let walk = Walk {
@@ -225,6 +255,7 @@ impl Leaves<'_, '_> {
 fn name(aim: Aim, roster: &Roster) -> String {
     match aim {
         Aim::Entity(other) => roster.name(other),
+        Aim::Place(place) if roster.grid().is_none() => place.to_string(),
         Aim::Place(place) => Cell::at(place).to_string(),
         Aim::Zone(_) => String::new(),
     }

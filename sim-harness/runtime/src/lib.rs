@@ -18,6 +18,8 @@ mod ids;
 mod index;
 mod kind;
 mod leaves;
+#[cfg(feature = "navmesh")]
+mod navmesh;
 mod occurrence;
 mod output;
 mod path;
@@ -31,6 +33,7 @@ mod stored;
 mod truth;
 mod turn;
 mod walk;
+mod way;
 mod workload;
 
 pub use agent::{Agent, SavedAgent, SavedStressState, absolute_leaf, relative_leaf};
@@ -44,6 +47,8 @@ pub use facing::Facing;
 pub use ids::{ById, EntityId, Id, KindId, Names, ZoneId};
 pub use index::Marker;
 pub use kind::{Class, Kind};
+#[cfg(feature = "navmesh")]
+pub use navmesh::{MeshError, NavMesh};
 pub use occurrence::{Announcement, Occurrence};
 pub use output::{Cue, Output};
 pub use path::{Aim, SavedPathFollower, Stuck};
@@ -53,7 +58,7 @@ pub use population::{
 };
 pub use roster::{Entity, Presence, Roster};
 pub use senses::Senses;
-pub use space::{OpenSpace, Space};
+pub use space::{Navigator, OpenSpace, Space};
 pub use stored::{LARGEST_COUNT, Misfit, OneByOne, Stored, ensure};
 pub use truth::Truth;
 pub use turn::{Thinker, Turn};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use affect_core::{AreaId, Place};
 use hashbrown::HashSet;
-use pathfind::{Cell, Grid, Search};
+use pathfind::{Cell, Change, Grid, Search};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -68,6 +68,8 @@ pub struct PathFollower {
     pub waiting: Option<u64>,
     /// It has asked for a search in this tick.
     has_asked: bool,
+    /// It stands until a watcher has passed.
+    pub(crate) is_holding: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -118,6 +120,8 @@ crate::stored! {
         is_crouching: bool,
         waiting: Option<u64>,
         has_asked: bool,
+        #[serde(default)]
+        is_holding: bool,
     }
 
     pub struct SavedRoute for PlannedRoute {
@@ -219,6 +223,22 @@ impl PathFollower {
     pub fn stop(&mut self) {
         self.route.clear();
         self.plan = None;
+    }
+
+    /// Its own cell, and those ahead.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        [self.cell].into_iter().chain(self.ahead())
+    }
+
+    /// Drops its route if `change` spoils that.
+    pub(crate) fn heed(&mut self, change: &Change<'_>) {
+        let goal = self
+            .plan
+            .map(|plan| plan.towards)
+            .or_else(|| self.ahead().last());
+        if goal.is_some_and(|goal| change.spoils(self.cells(), goal)) {
+            self.stop();
+        }
     }
 
     /// Whether `who`, whose this is, may search now. If not, it waits its turn.

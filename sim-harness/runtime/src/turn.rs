@@ -45,13 +45,16 @@ pub struct Turn<'a> {
     pub(crate) seen: &'a mut Vec<(EntityId, f32)>,
     /// What it has turned to.
     pub(crate) focus: Option<Place>,
+    /// Where it has walked to, off a grid.
+    pub(crate) moved: Option<Place>,
 }
 
 impl Turn<'_> {
     /// Where it is, after the steps that it has taken in this turn.
     #[inline]
     pub fn place(&self) -> Place {
-        on_cell(self.roster.entities[self.me].place, self.state.path.cell)
+        self.moved
+            .unwrap_or_else(|| on_cell(self.roster.entities[self.me].place, self.state.path.cell))
     }
 
     /// Turns one that has senses towards a place.
@@ -155,6 +158,9 @@ impl Turn<'_> {
             .observe(self.id, |notes| character.move_to(place, now, notes));
         let grid = roster.grid().filter(|grid| grid.area() == place.area());
         let mood = grid.map(|grid| character.paint(grid, self.state.path.cell, now));
+        if grid.is_none() || roster.has_heights {
+            character.paint_at(place, now);
+        }
         perception.speed =
             std::mem::take(&mut perception.travelled) / roster.clock.turn().as_secs_f32();
         if let Some(senses) = &roster.kind(self.me).senses {

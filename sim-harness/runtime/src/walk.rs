@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use affect_core::Place;
 use affect_trace::Fact;
-use affect_trace::line::{Detour, Route};
-use pathfind::{Blend, Cell, Grid, Query, Terrain};
+use affect_trace::line::{Detour, Route, Waiting};
+use pathfind::{Blend, Cell, Grid, Query, Terrain, Wait};
 
 use crate::path::{Aim, PathFollower, PlannedRoute, Stuck};
 use crate::turn::Turn;
@@ -37,6 +37,8 @@ pub struct Gait {
     pub replan: Option<Duration>,
     /// Whether it hurries and crouches where it is exposed.
     pub sneaks: bool,
+    /// Whether it waits for watchers to pass.
+    pub is_wary: bool,
     /// Whether it has costs of its own, so that its routes are worth explaining.
     pub has_routes: bool,
 }
@@ -74,13 +76,24 @@ impl Walk<'_, '_, '_> {
                 .is_some_and(|every| roster.clock.now >= plan.made.saturating_add(every));
             plan.aim != aim || is_old || drift > path.ahead().len() as f32 / 4.0
         };
-        if path.plan().is_none_or(is_stale) || path.ahead().len() == 0 {
+        // A watcher's coming or going may make another way better.
+        let is_outdated = || path.ahead().len() == 0 || self.wait().is_some() != path.is_holding;
+        if path.plan().is_none_or(is_stale) || is_outdated() {
             if !self.may_search()? {
                 return self.make_do(Some(aim), &has_arrived);
             }
             self.plan(aim, goal())?;
         }
-        self.advance(&has_arrived)
+        match self.turn.state.path.is_holding {
+            true => Ok(()),
+            false => self.advance(&has_arrived),
+        }
+    }
+
+    #[inline]
+    fn wait(&self) -> Option<Wait> {
+        let costs = self.gait.is_wary.then(self.costs)?;
+        costs.wait(self.turn.state.path.cells(), self.gait.speed)
     }
 
     /// Runs from `threats` for this turn, or until it `is_safe`.
@@ -96,7 +109,8 @@ impl Walk<'_, '_, '_> {
             .state
             .path
             .flee(self.grid, threats, is_safe, self.turn.routes);
-        self.note_route(None, false, None);
+        self.turn.state.path.is_holding = false;
+        self.note_route(None, false, None, None);
         self.advance(is_safe)
     }
 
@@ -121,7 +135,7 @@ impl Walk<'_, '_, '_> {
     /// Until its turn to search, it keeps to an old route with the same `aim`, or else stands.
     fn make_do(&mut self, aim: Option<Aim>, is_done: &dyn Fn(Cell) -> bool) -> Result<(), Stuck> {
         let path = &self.turn.state.path;
-        if path.plan().map(|plan| plan.aim) == aim && path.ahead().len() > 0 {
+        if path.plan().map(|plan| plan.aim) == aim && path.ahead().len() > 0 && !path.is_holding {
             self.advance(is_done)
         } else {
             Ok(())
@@ -139,20 +153,28 @@ impl Walk<'_, '_, '_> {
             let shortest = search.find(grid, &Terrain, query);
             Detour::new(
                 &costs,
-                &cells_of(path),
+                &Vec::from_iter(path.cells()),
                 shortest.map_or(&[], |route| route.cells()),
             )
         });
-        self.note_route(Some(aim), is_short, detour);
+        let wait = self.wait();
+        self.turn.state.path.is_holding = wait.is_some();
+        self.note_route(Some(aim), is_short, detour, wait);
         Ok(())
     }
 
-    fn note_route(&mut self, aim: Option<Aim>, is_short: bool, detour: Option<Detour>) {
+    fn note_route(
+        &mut self,
+        aim: Option<Aim>,
+        is_short: bool,
+        detour: Option<Detour>,
+        wait: Option<Wait>,
+    ) {
         let turn = &mut *self.turn;
         if detour.is_some() || turn.log.traces(turn.id) {
             let (target, cells) = (
                 aim.map(|aim| (self.name)(aim).into()),
-                cells_of(&turn.state.path),
+                turn.state.path.cells().collect(),
             );
             turn.log.note(turn.id, || {
                 Fact::Routed(Box::new(Route {
@@ -160,6 +182,13 @@ impl Walk<'_, '_, '_> {
                     cells,
                     is_short,
                     detour,
+                    waits: wait.and_then(|wait| {
+                        Some(Waiting {
+                            watcher: turn.roster.name(turn.roster.find(wait.watcher)?).into(),
+                            seconds: wait.delay.as_secs_f64(),
+                        })
+                    }),
+                    is_gridless: false,
                 }))
             });
         }
@@ -181,8 +210,4 @@ impl Walk<'_, '_, '_> {
         };
         state.path.advance(self.grid, pace, is_done)
     }
-}
-
-fn cells_of(path: &PathFollower) -> Vec<Cell> {
-    [path.cell].into_iter().chain(path.ahead()).collect()
 }

@@ -9,6 +9,7 @@ mod population;
 mod properties;
 mod questions;
 mod reloads;
+mod routes;
 mod senses;
 mod towns;
 

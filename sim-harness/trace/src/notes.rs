@@ -54,6 +54,8 @@ impl Notes {
             cells: cells.to_vec(),
             is_short: false,
             detour: Some(Detour::new(costs, cells, shortest)),
+            waits: None,
+            is_gridless: false,
         })));
     }
 

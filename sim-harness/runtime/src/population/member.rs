@@ -104,7 +104,10 @@ impl<'a> Member<'a> {
             .agent()
             .into_iter()
             .flat_map(|agent| agent.state.path.ahead());
-        cells.map(move |cell| on_cell(self.place(), cell))
+        let way = self.agent().and_then(|agent| agent.state.way.as_ref());
+        cells
+            .map(move |cell| on_cell(self.place(), cell))
+            .chain(way.into_iter().flat_map(|way| way.ahead()))
     }
 
     /// Whether `place` is within its sight and its cone, with nothing in between.

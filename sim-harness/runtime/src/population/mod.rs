@@ -20,7 +20,7 @@ use affect_core::{ActorId, Calendar, Emotion, Intensity, Name, OutOfRange, Place
 use affect_trace::Log;
 use appraisal::{Actor, EventBuilder};
 use behavior_tree::LeafKind;
-use pathfind::Cell;
+use pathfind::{Cell, Change};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -50,7 +50,7 @@ use crate::truth::Truth;
 /// back what they want done. Every action of a brain becomes a [`Command`], and the game
 /// [answers](Self::set_condition) its conditions. Beside the [hours](Self::set_calendar), two leaves need nothing of the game:
 ///
-/// - The action `go_to`, of a kind with a [speed](Kind::with_speed) in a space with a grid. Its `target` is a place, an
+/// - The action `go_to`, of a kind with a [speed](Kind::with_speed) in a space with a grid or a navigator. Its `target` is a place, an
 ///   actor, or the nearest in sight of a kind or `@group`, and `range` says how near to come.
 /// - The condition `aware_of`, of a kind with [senses](Kind::with_senses). It holds if awareness of its `target`
 ///   (`anyone`) is `at_least` so much (1), and writes to the keys that `who` and `place` name.
@@ -173,12 +173,35 @@ impl Population {
         (self.roster.space() as &dyn Any).downcast_ref()
     }
 
-    /// The same to change, as when a door shuts. Everyone plans their route again.
+    /// The same to change. Everyone plans their route again.
     pub fn space_mut<S: Space>(&mut self) -> Option<&mut S> {
         self.space_version += 1;
         let agents = self.agents.as_mut_slice().iter_mut().flatten();
-        agents.for_each(|agent| agent.state.path.stop());
+        for agent in agents {
+            agent.state.path.stop();
+            agent.state.way = None;
+        }
         (&mut *self.roster.space as &mut dyn Any).downcast_mut()
+    }
+
+    /// Lets `change` alter these `cells` of its space's grid, as when a door shuts, if that space is an `S`.
+    /// Only those plan again whose route is [spoiled](pathfind::Change::spoils).
+    pub fn change_cells<S: Space, T>(
+        &mut self,
+        cells: impl IntoIterator<Item = Cell>,
+        change: impl FnOnce(&mut S) -> T,
+    ) -> Option<T> {
+        let result = change((&mut *self.roster.space as &mut dyn Any).downcast_mut()?);
+        self.space_version += 1;
+        let mut cells = cells.into_iter().peekable();
+        if let Some(grid) = self.roster.grid().filter(|_| cells.peek().is_some()) {
+            let (change, agents) = (
+                Change::new(grid, cells),
+                self.agents.as_mut_slice().iter_mut().flatten(),
+            );
+            agents.for_each(|agent| agent.state.path.heed(&change));
+        }
+        Some(result)
     }
 
     /// Adds a kind under `name`, or replaces the one of that name, as after an edit. Its members then keep all that

@@ -1,7 +1,8 @@
 //! Routes and costs by a character's own feelings, for a game that moves it.
 
+use affect_character::Outlook;
 use affect_core::{ActorId, Place};
-use pathfind::{Blend, Cell, Costs, Grid, Query};
+use pathfind::{Blend, Cell, Costs, FeltPlace, Grid, PlaceCosts, Query};
 
 use super::Population;
 use crate::error::Error;
@@ -9,21 +10,51 @@ use crate::walk::on_cell;
 
 impl Population {
     /// The places that `who` would walk through to `to`, by its own costs. It ends as near as one can get, and is empty
-    /// if the space has no grid or `who` is not on it.
+    /// if the space finds no routes or `who` is off its level.
     pub fn route(&self, who: ActorId, to: Place) -> Result<Vec<Place>, Error> {
-        let member = self.member(who)?;
-        let outlook = member.outlook().ok_or(Error::NoMind(who))?;
-        let route = |grid| self.route_by(grid, &outlook.costs(grid), member.place(), to);
-        Ok(self.roster.grid().map(route).unwrap_or_default())
+        let (from, outlook) = self.standpoint(who)?;
+        Ok(
+            match (self.roster.grid(), self.roster.space().navigator()) {
+                (Some(grid), _) => self.route_by(grid, &outlook.costs(grid), from, to),
+                (None, Some(navigator)) => navigator.route(from, to, &outlook.place_costs()),
+                (None, None) => Vec::new(),
+            },
+        )
     }
 
-    /// What a step at `place` costs `who`, as a multiple of its length. It is 1 if the space has no grid there.
+    /// What a step at `place` costs `who`, as a multiple of its length.
     pub fn cost(&self, who: ActorId, place: Place) -> Result<f32, Error> {
-        let outlook = self.member(who)?.outlook().ok_or(Error::NoMind(who))?;
-        Ok(self
+        let (_, outlook) = self.standpoint(who)?;
+        Ok(self.terrain(place)
+            * match self.roster.flat_grid(place) {
+                Some(grid) => outlook.costs(grid).multiplier(Cell::at(place)),
+                None => outlook.place_costs().multiplier_at(place),
+            })
+    }
+
+    /// The places that `who` dreads or loves now, the strongest first, for an engine's own navigation.
+    pub fn felt_places(&self, who: ActorId) -> Result<Vec<FeltPlace>, Error> {
+        let (_, outlook) = self.standpoint(who)?;
+        let mut places = outlook.place_costs().felt_places();
+        places.retain(|felt| self.roster.flat_grid(felt.place).is_none());
+        if let Some(grid) = self
             .roster
             .grid()
-            .map_or(1.0, |grid| Self::cost_by(grid, &outlook.costs(grid), place)))
+            .filter(|_| !self.roster.space().has_heights())
+        {
+            places.extend(outlook.costs(grid).felt_places());
+            places.sort_by(|a, b| {
+                (b.multiplier - 1.0)
+                    .abs()
+                    .total_cmp(&(a.multiplier - 1.0).abs())
+            });
+        }
+        Ok(places)
+    }
+
+    fn standpoint(&self, who: ActorId) -> Result<(Place, Outlook<'_>), Error> {
+        let member = self.member(who)?;
+        Ok((member.place(), member.outlook().ok_or(Error::NoMind(who))?))
     }
 
     #[doc(hidden)]
@@ -53,11 +84,11 @@ impl Population {
     }
 
     #[doc(hidden)]
-    pub fn cost_by(grid: &Grid, costs: &Blend<'_>, place: Place) -> f32 {
-        let cell = Cell::at(place);
-        match place.area() == grid.area() && grid.contains(cell) {
-            true => grid.ground(cell).multiplier() * costs.multiplier(cell),
-            false => 1.0,
-        }
+    pub fn terrain(&self, place: Place) -> f32 {
+        let grid = self
+            .roster
+            .grid()
+            .filter(|grid| grid.area() == place.area());
+        grid.map_or(1.0, |grid| grid.ground(Cell::at(place)).multiplier())
     }
 }

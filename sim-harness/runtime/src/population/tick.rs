@@ -163,6 +163,7 @@ impl Population {
                         routes: &mut scratch.routes,
                         seen: &mut scratch.seen,
                         focus: None,
+                        moved: None,
                     };
                     work(
                         Thinker {

@@ -81,7 +81,8 @@ pub struct Roster {
     /// The emotions that anyone catches.
     pub(crate) contagious: Vec<Emotion>,
     /// Distances are then counted in steps.
-    is_hex: bool,
+    hex: Option<Topology>,
+    pub(crate) has_heights: bool,
     kinds_by_name: HashMap<Tag, KindId>,
     /// The sum of the sights of all kinds of character, and how many those are.
     sights: (f32, f32),
@@ -110,7 +111,8 @@ impl Roster {
             longest_sight: 0.0,
             has_senses: false,
             contagious: Vec::new(),
-            is_hex: false,
+            hex: None,
+            has_heights: false,
             kinds_by_name: HashMap::new(),
             sights: (0.0, 0.0),
             slots: HashMap::new(),
@@ -122,9 +124,11 @@ impl Roster {
     }
 
     pub(crate) fn measure_space(&mut self) {
-        self.is_hex = self
+        self.hex = self
             .grid()
-            .is_some_and(|grid| grid.topology() == Topology::Hex);
+            .map(Grid::topology)
+            .filter(|shape| shape.is_hex());
+        self.has_heights = self.space.has_heights();
     }
 
     #[inline]
@@ -135,6 +139,12 @@ impl Roster {
     #[inline]
     pub fn grid(&self) -> Option<&Grid> {
         self.space.grid()
+    }
+
+    /// The grid, if that alone says how `place` feels.
+    pub fn flat_grid(&self, place: Place) -> Option<&Grid> {
+        self.grid()
+            .filter(|grid| grid.area() == place.area() && !self.space.has_heights())
     }
 
     /// Adds a kind, or replaces the one of that name, whose members must then be absent.

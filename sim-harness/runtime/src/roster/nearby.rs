@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 
 use affect_core::Place;
-use pathfind::{Cell, Topology};
+use pathfind::{Cell, Watcher};
 
 use super::Roster;
 use crate::facing::Facing;
@@ -15,17 +15,17 @@ impl Roster {
     /// Endless between areas.
     #[inline]
     pub fn distance(&self, a: Place, b: Place) -> f32 {
-        match self.is_hex {
-            true if a.area() == b.area() => Topology::Hex.range(Cell::at(a), Cell::at(b)),
+        match self.hex {
+            Some(hex) if a.area() == b.area() => hex.range(Cell::at(a), Cell::at(b)),
             _ => a.distance(b).unwrap_or(f32::INFINITY),
         }
     }
 
     /// Which way `to` lies, unless it is right here.
     pub fn bearing(&self, from: Place, to: Place) -> Option<Facing> {
-        let point = |place: Place| match self.is_hex {
-            true => Topology::Hex.centre(Cell::at(place)),
-            false => (place.x(), place.y()),
+        let point = |place: Place| match self.hex {
+            Some(hex) => hex.centre(Cell::at(place)),
+            None => (place.x(), place.y()),
         };
         let (from, to) = (point(from), point(to));
         Facing::along(to.0 - from.0, to.1 - from.1)
@@ -54,6 +54,19 @@ impl Roster {
             && self.space.sees(onlooker.place, place)
     }
 
+    /// What someone can see, as others can tell from looking at them.
+    pub fn watcher(&self, who: EntityId) -> Option<Watcher> {
+        let (entity, kind) = (&self.entities[who], self.kind(who));
+        let watcher = Watcher::new(self.id(who), entity.place, kind.sight).ok()?;
+        let degrees = kind
+            .senses
+            .as_ref()
+            .map_or(360.0, |senses| 2.0 * libm::acosf(senses.cone).to_degrees());
+        watcher
+            .with_cone(entity.facing.into(), degrees.min(360.0))
+            .ok()
+    }
+
     /// Visits all in these `layers` of the index who are within `range`, walls or not, each with its distance.
     #[inline]
     pub fn scan(
@@ -64,15 +77,15 @@ impl Roster {
         mut visit: impl FnMut(&Marker, f32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let end = layers.end.min(self.index.layers());
-        let (own, is_hex) = (Cell::at(centre), self.is_hex);
+        let (own, hex) = (Cell::at(centre), self.hex);
         self.index.around(
             layers.start.min(end)..end,
             centre,
             range,
             move |other, cell| {
-                let distance = match is_hex && centre.area() == other.place.area() {
-                    true => Topology::Hex.range(own, cell),
-                    false => centre.distance(other.place).unwrap_or(f32::INFINITY),
+                let distance = match hex {
+                    Some(hex) if centre.area() == other.place.area() => hex.range(own, cell),
+                    _ => centre.distance(other.place).unwrap_or(f32::INFINITY),
                 };
                 if distance <= range {
                     visit(other, distance)

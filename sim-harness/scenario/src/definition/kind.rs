@@ -98,6 +98,7 @@ impl Kind {
                 .and_then(|every| problems.check(&path.key("replan"), seconds(every))),
             sneaks: spec.sneaks,
             has_routes: spec.routes.is_some(),
+            is_wary: false,
         };
         self.watches = spec
             .watches

@@ -39,11 +39,14 @@ impl Block {
 impl Tiling {
     fn new(block: &Grid, blocks: usize) -> Result<Self, String> {
         let (width, height) = (block.width() as usize, block.height() as usize);
-        if block.topology() == Topology::Hex && height % 2 == 1 {
-            return Err(
-                "a map of hexagons can be repeated only if it has an even number of rows"
-                    .to_owned(),
-            );
+        let (count, lines) = match block.topology() {
+            Topology::HexOddColumns | Topology::HexEvenColumns => (width, "columns"),
+            _ => (height, "rows"),
+        };
+        if block.topology().is_hex() && count % 2 == 1 {
+            return Err(format!(
+                "a map of hexagons can be repeated only if it has an even number of {lines}"
+            ));
         }
         let most = Grid::MAX_SIDE as usize;
         let room = (most / width) * (most / height);

@@ -139,6 +139,7 @@ impl SavedWorld {
                     character,
                     rng,
                     path,
+                    way: None,
                     stress,
                     perception: Default::default(),
                     commands: Vec::new(),

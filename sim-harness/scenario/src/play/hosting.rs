@@ -1,9 +1,10 @@
 //! What a game can take over from a scenario, tell it and ask of it.
 
 use affect_core::{ActorId, Name, Place};
-use affect_runtime::{CommandId, Error, Occurrence, Population, Space, Truth};
+use affect_runtime::{CommandId, Error, Occurrence, Space, Truth};
 use appraisal::Query;
 use behavior_tree::{Status, Value};
+use pathfind::Costs;
 use pathfind::{Blend, Cell, Grid};
 
 use super::activity::PendingOutcome;
@@ -167,22 +168,34 @@ impl Simulation {
         Ok(())
     }
 
-    /// Lets the game's own level say what blocks sight and sound. Zones, routes and emotion maps stay on the scenario's map.
+    /// Lets the game's own level say what blocks sight and sound. Zones and routes stay on the scenario's map.
+    /// If the level [has heights](Space::has_heights), [`cost`](Self::cost) and [`felt_places`](affect_runtime::Population::felt_places) tell its floors apart.
     pub fn set_space(&mut self, space: impl Space) {
         if let Some(level) = self.state.population.space_mut::<Level>() {
             level.own = Some(Box::new(space));
         }
     }
 
-    /// As [`Population::route`], with the scenario's layers and what `who` has seen of those it watches.
+    /// As [`Population::route`](affect_runtime::Population::route), with the scenario's layers and what `who` has seen of those it watches.
     pub fn route(&self, who: ActorId, to: Place) -> Result<Vec<Place>, Error> {
         let from = self.member(who)?.place();
         self.with_costs(who, |costs| self.route_by(self.grid(), costs, from, to))
     }
 
-    /// As [`Population::cost`], with the same.
+    /// As [`Population::cost`](affect_runtime::Population::cost), with the same.
     pub fn cost(&self, who: ActorId, place: Place) -> Result<f32, Error> {
-        self.with_costs(who, |costs| Population::cost_by(self.grid(), costs, place))
+        let (slot, view) = (self.roster.require(who)?, self.state.view(&self.scene));
+        let (outlook, activity) = (
+            self.member(who)?.outlook().ok_or(Error::NoMind(who))?,
+            &self.state.activities[slot],
+        );
+        Ok(self.terrain(place)
+            * match self.roster.flat_grid(place) {
+                Some(_) => view
+                    .costs(slot, &outlook, activity)
+                    .multiplier(Cell::at(place)),
+                None => view.cost_off_grid(slot, &outlook, activity, place),
+            })
     }
 
     #[doc(hidden)]

@@ -29,4 +29,8 @@ impl Space for Level {
     fn grid(&self) -> Option<&Grid> {
         Some(&self.grid)
     }
+
+    fn has_heights(&self) -> bool {
+        self.own.as_ref().is_some_and(|own| own.has_heights())
+    }
 }

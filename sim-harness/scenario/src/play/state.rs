@@ -57,7 +57,7 @@ pub(crate) struct Chunk {
     pub(crate) emptied: Vec<(StatId, EntityId, Option<EntityId>)>,
     /// Those who are at other actions than others think.
     pub(crate) busied: Vec<EntityId>,
-    pub(crate) sighted: Vec<(EntityId, Cell)>,
+    pub(crate) sighted: Vec<EntityId>,
     /// Published measures that have changed, by their positions.
     pub(crate) published: Vec<(EntityId, usize, f64)>,
 }
@@ -113,7 +113,8 @@ impl State {
         self.population.roster.clock.calendar = scene.scope.calendar;
         self.counts = Counts::new(scene);
         self.grid = scene.grid.clone();
-        self.share_grid(scene.grid.clone());
+        self.population
+            .change_cells([], |level: &mut Level| level.grid = scene.grid.clone());
         (self.attributes, self.activities, self.emptied, self.gates) = Default::default();
         self.teams = scene
             .scope
@@ -189,7 +190,7 @@ impl State {
         }
     }
 
-    /// Blocks or opens a zone, which ends every route. A cell that is then as the map has it gets its own ground back.
+    /// Blocks or opens a zone, which ends the routes that this spoils. A cell that is then as the map has it gets its own ground back.
     pub(crate) fn set_gate(&mut self, scene: &Scene, zone: ZoneId, is_solid: bool) {
         let other = if is_solid {
             Ground::SOLID
@@ -209,17 +210,14 @@ impl State {
         self.changed_cells
             .extend(cells.filter(|&(cell, ground)| self.grid.ground(cell) != ground));
         // The level lets go of the grid, so that it is changed in place.
-        self.share_grid(scene.grid.clone());
+        self.population
+            .change_cells([], |level: &mut Level| level.grid = scene.grid.clone());
         // A zone lies on the grid, so this cannot fail.
         let _ = Arc::make_mut(&mut self.grid).set_all(&self.changed_cells);
-        self.share_grid(self.grid.clone());
+        let cells = self.changed_cells.iter().map(|&(cell, _)| cell);
+        self.population
+            .change_cells(cells, |level: &mut Level| level.grid = self.grid.clone());
         self.gates.retain(|&(known, _)| known != zone);
         self.gates.push((zone, is_solid));
-    }
-
-    fn share_grid(&mut self, grid: Arc<Grid>) {
-        if let Some(level) = self.population.space_mut::<Level>() {
-            level.grid = grid;
-        }
     }
 }

@@ -43,14 +43,14 @@ impl Play<'_> {
 }
 
 /// Adds those that `me` watches and has in sight.
-pub(crate) fn watch(viewpoint: Viewpoint<'_>, me: EntityId, sighted: &mut Vec<(EntityId, Cell)>) {
+pub(crate) fn watch(viewpoint: Viewpoint<'_>, me: EntityId, sighted: &mut Vec<EntityId>) {
     let (roster, kind) = (viewpoint.view.roster, viewpoint.view.kind(me));
     if let Some(watched) = kind.watches {
         viewpoint.each(me, watched, kind.sight, &mut |other| {
             sighted.extend(
                 roster
                     .sees(&roster.marker(me), other.place)
-                    .then(|| (other.entity, Cell::at(other.place))),
+                    .then_some(other.entity),
             );
             ControlFlow::Continue(())
         });
@@ -60,16 +60,19 @@ pub(crate) fn watch(viewpoint: Viewpoint<'_>, me: EntityId, sighted: &mut Vec<(E
 /// Leaves `sighted` empty.
 pub(crate) fn record(
     sightings: &mut Sightings,
-    sighted: &mut Vec<(EntityId, Cell)>,
+    sighted: &mut Vec<EntityId>,
     routing: &Routing,
     view: &View<'_>,
 ) {
     sighted.sort_unstable();
     sighted.dedup();
-    sightings.record(
-        routing,
-        view.grid,
-        sighted.drain(..).map(|(_, cell)| cell),
-        view.now(),
-    );
+    let (places, now) = (sighted.iter().map(|&other| view.place(other)), view.now());
+    sightings.record(routing, view.grid, places.clone().map(Cell::at), now);
+    if view.roster.space().has_heights() {
+        sightings.record_at(routing, places, now);
+    }
+    let watchers = sighted.drain(..).filter(|_| routing.heeds_watchers());
+    watchers
+        .filter_map(|other| view.roster.watcher(other))
+        .for_each(|watcher| sightings.track(watcher, now));
 }

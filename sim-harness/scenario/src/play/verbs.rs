@@ -199,10 +199,14 @@ impl<'a, 't> Doer<'a, 't> {
     }
 
     fn gait(&self) -> Gait {
-        let own = self.view.kind(self.turn.me).gait;
+        let kind = self.view.kind(self.turn.me);
         Gait {
-            speed: own.speed * self.action.pace,
-            ..own
+            speed: kind.gait.speed * self.action.pace,
+            is_wary: kind
+                .archetype
+                .as_ref()
+                .is_some_and(|archetype| archetype.routing().heeds_watchers()),
+            ..kind.gait
         }
     }
 

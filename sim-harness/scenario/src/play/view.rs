@@ -6,7 +6,7 @@ use affect_character::Outlook;
 use affect_core::Place;
 use affect_runtime::{Aim, ById, EntityId, Roster, ZoneId, on_cell};
 use affect_trace::prose::filled;
-use pathfind::{Blend, Cell, Grid, Sightings};
+use pathfind::{Blend, Cell, Grid, PlaceCosts, Sightings};
 
 use super::activity::Activity;
 use super::attributes::Attributes;
@@ -122,14 +122,44 @@ impl<'a> View<'a> {
         activity: &'a Activity,
     ) -> Blend<'a> {
         let own = outlook.costs(self.grid).with_shared(&self.scene.layers);
-        match self
-            .kind(who)
-            .team
-            .map(|team| &self.teams[team])
-            .or(activity.sightings.as_deref())
-        {
+        match self.sightings(who, activity) {
             Some(sightings) => own.with_sightings(sightings),
             None => own,
         }
+    }
+
+    /// The multiplier of one place in the game's own level, where a floor above is another place.
+    pub(crate) fn cost_off_grid(
+        &self,
+        who: EntityId,
+        outlook: &Outlook<'_>,
+        activity: &Activity,
+        place: Place,
+    ) -> f32 {
+        let (sees, is_on_map) = (
+            |from, to| self.roster.space().sees(from, to),
+            place.area() == self.grid.area(),
+        );
+        let layers = self.scene.layers.iter().filter(|_| is_on_map);
+        let layers: Vec<_> = layers
+            .map(|(name, layer)| (name, |place| layer.value(Cell::at(place))))
+            .collect();
+        let own = layers
+            .iter()
+            .fold(outlook.place_costs(), |costs, (name, layer)| {
+                costs.with_shared(name.as_str(), layer)
+            });
+        let costs = self
+            .sightings(who, activity)
+            .into_iter()
+            .fold(own, |costs, sightings| {
+                costs.with_sightings(sightings, &sees)
+            });
+        costs.multiplier_at(place)
+    }
+
+    fn sightings(&self, who: EntityId, activity: &'a Activity) -> Option<&'a Sightings> {
+        let team = self.kind(who).team.map(|team| &self.teams[team]);
+        team.or(activity.sightings.as_deref())
     }
 }

@@ -10,7 +10,9 @@ use affect_scenario::Simulation;
 use affect_trace::line::Cost;
 use affect_trace::prose::{counted, rounded};
 use clap::Args;
-use pathfind::{Blend, Cell, Costs, Expansions, Grid, Query, Route, Search, Terrain, Topology};
+use pathfind::{
+    Blend, Cell, Clearance, Costs, Expansions, Grid, Query, Route, Search, Terrain, Topology,
+};
 use serde_json::{Value, json};
 
 use crate::io::built_in::{self, locate};
@@ -48,9 +50,12 @@ struct OnMap {
     /// A positive multiplier for each cell
     #[arg(long, value_name = "FILE.csv")]
     costs: Option<PathBuf>,
-    /// The shape of the cells: eight, four or hex [default: the map's, or eight]
+    /// The shape of the cells: eight, four, hex, hex_even_rows, hex_odd_columns or hex_even_columns [default: the map's, or eight]
     #[arg(long, value_name = "SHAPE", value_parser = topology)]
     neighbours: Option<Topology>,
+    /// Route a unit that is this many cells across
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=64))]
+    size: Option<u32>,
     /// Tiled and LDtk: the layers on which anything blocks
     #[arg(long, value_name = "NAME,…", value_delimiter = ',')]
     solid_layers: Option<Vec<String>>,
@@ -87,7 +92,8 @@ fn cell(written: &str) -> Result<Cell, &'static str> {
 }
 
 fn topology(written: &str) -> Result<Topology, &'static str> {
-    serde_json::from_value(written.to_lowercase().into()).map_err(|_| "use eight, four or hex")
+    serde_json::from_value(written.to_lowercase().replace('-', "_").into())
+        .map_err(|_| "use eight, four, hex, hex_even_rows, hex_odd_columns or hex_even_columns")
 }
 
 /// Where routes are sought, and at what cost.
@@ -112,6 +118,7 @@ impl FindPath {
         let OnMap {
             costs,
             neighbours,
+            size,
             solid_layers,
             solid_tiles,
             level,
@@ -137,9 +144,27 @@ impl FindPath {
             .as_deref()
             .map(|path| affect_load::costs(path, &files::read(path)?, &level.grid))
             .transpose()?;
+        let clearance = size
+            .map(|size| Clearance::new(&level.grid, size))
+            .transpose()
+            .map_err(Failure::new)?;
+        let grid = clearance.as_ref().map_or(&level.grid, Clearance::grid);
+        if let Some(from) = self
+            .from
+            .filter(|&from| level.grid.is_open(from) && !grid.is_open(from))
+        {
+            let nearest = grid
+                .nearest_open(from)
+                .map_or("nor anywhere else".to_owned(), |cell| {
+                    format!("but it does at {cell}")
+                });
+            return Err(Failure::new(format!(
+                "a unit of that size does not fit at {from}, {nearest}"
+            )));
+        }
         self.answer(
             Field {
-                grid: &level.grid,
+                grid,
                 costs: costs.as_ref().map_or(&Terrain, |costs| costs),
                 blend: None,
             },

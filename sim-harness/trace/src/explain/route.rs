@@ -4,7 +4,7 @@ use pathfind::Cell;
 
 use super::moment::Moment;
 use super::sentence::Sentence;
-use crate::line::{Cost, Entry};
+use crate::line::{Cost, Entry, Waiting};
 use crate::prose::{counted, quoted, spaced};
 
 /// `None` if it has begun something else since its last route.
@@ -31,11 +31,15 @@ pub(crate) fn route(moment: &Moment) -> Option<Vec<Sentence>> {
     };
     let (taken, shortest) = (&detour.cost, &detour.shortest);
     let opening = format!(
-        "At {when} it planned a way of {:.1} cells {target}, which costs it {}.",
+        "At {when} it planned a way of {:.1} {} {target}, which costs it {}.",
         taken.length,
+        route.unit(),
         sum(taken)
     );
     let mut sentences = vec![Sentence::about(line, opening)];
+    sentences.extend(route.waits.iter().map(|Waiting { watcher, seconds }| {
+        Sentence::detail(format!("It waits for {watcher} to pass, who would see it if it went now. It expected a clearer way in {seconds} s."))
+    }));
     let Some((layer, saved)) = detour
         .reason()
         .filter(|_| shortest.total - taken.total >= 0.05)
@@ -51,6 +55,7 @@ pub(crate) fn route(moment: &Moment) -> Option<Vec<Sentence>> {
         "memories" => ", which is what it remembers of each place",
         "probability" => ", which is how often it has seen enemies in each place",
         "exposure" => ", which is how well each place can be seen from where it has seen enemies",
+        "watchers" => ", which is what enemies can see now or in a moment",
         _ => "",
     };
     let floor = match shortest.floor - taken.floor {
@@ -63,8 +68,9 @@ pub(crate) fn route(moment: &Moment) -> Option<Vec<Sentence>> {
     sentences.extend(
         [
             format!(
-                "The runner-up, the shortest way, has {:.1} cells but would cost it {}.",
+                "The runner-up, the shortest way, has {:.1} {} but would cost it {}.",
                 shortest.length,
+                route.unit(),
                 sum(shortest)
             ),
             format!(

@@ -22,7 +22,7 @@ pub use feeling::{
     Cause, Channel, EventSummary, Feeling, Gossip, Ground, MoodCause, MoodChange, Push,
     Recollection, Shift,
 };
-pub use place::{Cost, Detour, Heat, Map, Route, Zone};
+pub use place::{Cost, Detour, Heat, Map, Route, Waiting, Zone};
 
 /// The first line.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

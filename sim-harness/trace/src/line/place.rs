@@ -1,7 +1,7 @@
 //! Maps, routes and cost layers as a trace holds them.
 
-use affect_core::{Name, Table};
-use pathfind::{Blend, Cell, Grid, Ground, Topology};
+use affect_core::{Name, Place, Table};
+use pathfind::{Blend, Cell, Grid, Ground, PlaceCosts, Topology};
 use serde::{Deserialize, Serialize};
 
 use crate::prose::{roughly, rounded};
@@ -52,6 +52,22 @@ pub struct Route {
     /// `None` if only terrain counts.
     #[serde(flatten)]
     pub detour: Option<Detour>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub waits: Option<Waiting>,
+    /// The cells are only the turning points, rounded.
+    #[serde(
+        default,
+        rename = "gridless",
+        skip_serializing_if = "std::ops::Not::not"
+    )]
+    pub is_gridless: bool,
+}
+
+/// It stands for about so long before setting out, or it would be seen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Waiting {
+    pub watcher: Name,
+    pub seconds: f64,
 }
 
 /// A route and the shortest one, both under the character's costs.
@@ -179,6 +195,42 @@ impl Samples {
             block: self.block,
             rows: self.along(1).map(row).collect(),
         }
+    }
+}
+
+impl Route {
+    /// One that goes straight between places.
+    pub fn between(
+        target: &str,
+        goal: Place,
+        costs: &dyn PlaceCosts,
+        taken: &[Place],
+        shortest: &[Place],
+    ) -> Self {
+        let (cost, cells) = (
+            |places| Cost::from(&costs.explain_walk(places)),
+            |places: &[Place]| places.iter().copied().map(Cell::at).collect(),
+        );
+        Self {
+            target: Some(target.into()),
+            cells: cells(taken),
+            is_short: taken
+                .last()
+                .and_then(|end| end.distance_on_floor(goal))
+                .is_none_or(|gap| gap > 1.0),
+            detour: Some(Detour {
+                cost: cost(taken),
+                shortest: cost(shortest),
+                shortest_cells: cells(shortest),
+            }),
+            waits: None,
+            is_gridless: true,
+        }
+    }
+
+    /// What its length is counted in.
+    pub fn unit(&self) -> &'static str {
+        if self.is_gridless { "units" } else { "cells" }
     }
 }
 
