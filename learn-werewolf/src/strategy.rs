@@ -255,9 +255,9 @@ struct Saved {
     space: Space,
     /// Only for the states that training met, in order.
     rows: Vec<SavedRow>,
-    /// Format 2 added these: one list for each row.
+    /// Format 2 added these: for each row, the positions of the actions that were tried, with their values.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    values: Vec<Vec<Option<f32>>>,
+    values: Vec<Vec<(u8, f32)>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -276,7 +276,13 @@ impl Serialize for Strategy {
             Some(SavedRow { state, odds, ranks })
         });
         let values = self.known_states();
-        let values = values.filter_map(|state| Some(self.row(&self.values, state)?.to_vec()));
+        let values = values.filter_map(|state| {
+            let row = self.row(&self.values, state)?.iter().zip(0..);
+            Some(
+                row.filter_map(|(&value, action)| Some((action, value?)))
+                    .collect(),
+            )
+        });
         let values: Vec<_> = values.collect();
         Saved {
             format: if values.is_empty() { 1 } else { 2 },
@@ -299,7 +305,9 @@ impl<'de> Deserialize<'de> for Strategy {
         }
         for (place, SavedRow { state, odds, ranks }) in saved.rows.into_iter().enumerate() {
             let values = saved.values.get(place).filter(|values| {
-                values.len() == width && values.iter().flatten().all(|value| value.is_finite())
+                values
+                    .iter()
+                    .all(|&(action, value)| usize::from(action) < width && value.is_finite())
             });
             let fault = if state.index() >= states {
                 "is not in the strategy's space"
@@ -310,10 +318,10 @@ impl<'de> Deserialize<'de> for Strategy {
             } else if odds.iter().all(|&odds| odds == 0) {
                 "gives no action any odds"
             } else if values.is_none() && !saved.values.is_empty() {
-                "needs a finite value for each action"
+                "needs a list of its actions with finite values"
             } else {
-                if let Some(values) = values {
-                    strategy.values[state.index() * width..][..width].copy_from_slice(values);
+                for &(action, value) in values.into_iter().flatten() {
+                    strategy.values[state.index() * width + usize::from(action)] = Some(value);
                 }
                 strategy.odds[state.index() * width..][..width].copy_from_slice(&odds);
                 strategy.ranks[state.index() * width..][..width].copy_from_slice(&ranks);

@@ -16,8 +16,8 @@ pub(super) struct Marks {
     pub(super) fade: Fade,
     /// Sorted by their keys.
     marks: Vec<Mark>,
-    /// The greatest sum of each map in each area, as it was where it was painted. Sorted.
-    peaks: Vec<((AreaId, Channel), f32)>,
+    /// For each map in each area, the greatest sum at a mark, and where that is. Sorted.
+    peaks: Vec<((AreaId, Channel), f32, Place)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ impl Marks {
         let (span, halvings) = (self.fade.elapsed(now), self.fade.advance(half_life, now));
         if halvings > 0 {
             let share = libm::exp2f(-f32::from(halvings));
-            self.peaks.iter_mut().for_each(|(_, peak)| *peak *= share);
+            self.peaks.iter_mut().for_each(|peak| peak.1 *= share);
             self.retain(|mark| {
                 mark.strength *= share;
                 mark.strength >= FAINTEST
@@ -92,13 +92,24 @@ impl Marks {
         );
         let mark = &mut self.marks[at];
         mark.strength = (mark.strength + dose).min(STRONGEST);
-        let (map, sum) = (
+        let place = mark.place;
+        let here = (
             (place.area(), channel),
-            self.sum(brush, self.marks[at].place, channel),
+            self.sum(brush, place, channel),
+            place,
         );
-        match self.peaks.binary_search_by_key(&map, |peak| peak.0) {
-            Ok(at) => self.peaks[at].1 = self.peaks[at].1.max(sum),
-            Err(at) => self.peaks.insert(at, (map, sum)),
+        match self.peaks.binary_search_by_key(&here.0, |peak| peak.0) {
+            Ok(at) => {
+                let peak = &mut self.peaks[at];
+                peak.1 += peak
+                    .2
+                    .distance_on_floor(place)
+                    .map_or(0.0, |distance| dose * brush.at(distance));
+                if here.1 > peak.1 {
+                    *peak = here;
+                }
+            }
+            Err(at) => self.peaks.insert(at, here),
         }
     }
 
@@ -198,7 +209,7 @@ impl Marks {
     /// A map that loses its last mark in an area loses its peak there.
     fn retain(&mut self, keep: impl FnMut(&mut Mark) -> bool) {
         self.marks.retain_mut(keep);
-        self.peaks.retain(|&((area, channel), _)| {
+        self.peaks.retain(|&((area, channel), ..)| {
             let marks = &self.marks[self.marks.partition_point(|mark| mark.place.area() < area)..];
             marks
                 .iter()

@@ -16,11 +16,11 @@ fn a_word_is_found_in_moods_the_story_and_deaths_and_the_worlds_own_words_come_f
     for (question, headline) in [
         (
             "ambush --who archer --why afraid",
-            "At tick 22 (11 s), Archer is afraid",
+            "At tick 21 (10.5 s), Archer is afraid",
         ),
         (
-            "ambush --who boss --why kill",
-            "At tick 49 (24.5 s), Orc Boss is angry",
+            "ambush --who orc_1 --why kill",
+            "At tick 43 (21.5 s), Orc 1 is calm",
         ),
         (
             "ambush --who archer --at 11.7",
@@ -111,11 +111,11 @@ fn a_stirred_feeling_and_a_floor_are_accounted_for() {
 #[test]
 fn a_resumed_trace_does_not_deny_what_came_before() {
     let here = Folder::new();
-    here.run("run ambush -q --ticks 26 --save s.save").ok();
-    here.run("run -q --resume s.save --ticks 28 --trace t.jsonl")
+    here.run("run ambush -q --ticks 28 --save s.save").ok();
+    here.run("run -q --resume s.save --ticks 30 --trace t.jsonl")
         .ok();
     assert_holds(
-        &here.run("explain t.jsonl --who archer --tick 27").ok(),
+        &here.run("explain t.jsonl --who archer --tick 29").ok(),
         "came before the trace began",
     );
 }
@@ -154,7 +154,7 @@ fn the_story_the_explanation_and_the_page_give_a_mood_the_same_causes() {
             "BOLD",
             &[("pride", 4), ("relief", 4)][..],
         ),
-        ("ambush", "Orc Boss", 21, "ANGRY", &[("anger", 4)]),
+        ("ambush", "Orc Boss", 20, "ANGRY", &[("anger", 3)]),
     ] {
         let story = here.run(&format!("run {scenario} --report page.html")).ok();
         let over = if scenario == "ambush" {

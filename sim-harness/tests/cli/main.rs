@@ -13,6 +13,7 @@ mod files;
 mod forms;
 mod games;
 mod hunt;
+mod levels;
 mod limits;
 mod minds;
 mod mistakes;

@@ -1,84 +1,157 @@
-//! Large units, layouts of hexagons, diagonal walls and patrols.
+//! Cost layers in scenarios, and the built-in scenarios that show them.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{Folder, assert_holds, matching};
 
+fn rows_walked(route: &Value) -> Vec<i64> {
+    route["cells"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|cell| cell[1].as_i64().unwrap())
+        .collect()
+}
+
 #[test]
-fn a_thief_who_times_the_patrol_is_seen_less_than_one_who_avoids_exposed_ground() {
-    let here = Folder::new();
-    here.run("new h --from heist").ok();
-    let play = |routes| {
-        format!(
-            "h --ticks 2400 --set characters.thief.brain=h/rivals/straight.toml --set characters.thief.routes=h/rivals/{routes}.toml"
+fn the_thief_always_arrives_and_is_seen_at_most_half_as_often_as_on_the_shortest_route() {
+    let seen = |settings: &str| {
+        let each = (1..=20).map(|seed| {
+            let lines = Folder::new().json(&format!("run stealth --seed {seed} {settings}"));
+            assert_eq!(
+                matching(&lines, &json!({ "text": "Thief reaches the vault." })).len(),
+                1,
+                "seed {seed}"
+            );
+            matching(&lines, &json!({ "kind": "final", "who": "Thief" }))[0]["stats"]["seen"]
+                .as_f64()
+                .unwrap()
+        });
+        each.sum::<f64>()
+    };
+    let (covert, shortest) = (
+        seen(""),
+        seen("--set characters.thief.routes.exposure.weight=0"),
+    );
+    assert!(
+        shortest > 0.0 && covert <= shortest / 2.0,
+        "{covert} against {shortest}"
+    );
+}
+
+#[test]
+fn the_thief_goes_by_what_she_saw_and_not_by_the_map() {
+    let rows = |settings: &str| {
+        rows_walked(
+            matching(
+                &Folder::new().json(&format!("run stealth {settings}")),
+                &json!({ "kind": "route" }),
+            )[0],
         )
     };
-    let [timed, exposed] = ["timing", "exposure"].map(|routes| {
-        let lines = here.json(&format!("sweep {} --seeds 50 --set expect=[{{who='thief',sometime={{seen_by='@guards'}},from=30}}]", play(routes)));
-        matching(&lines, &json!({ "kind": "expect" }))[0]["count"].as_u64().unwrap()
-    });
-    assert!(2 * timed < exposed, "{timed} {exposed}");
-
-    let waiting = format!("{} --seed 3 --set expect=[]", play("timing"));
-    assert_holds(
-        &here.run(&format!("run {waiting}")).ok(),
-        "Thief waits for Berta to pass.",
+    assert!(rows("").contains(&16));
+    assert!(
+        rows("--set characters.thief.sight=0")
+            .iter()
+            .all(|&row| row == 8)
     );
-    assert_holds(
-        &here
-            .run(&format!("explain {waiting} --who thief --at 101"))
-            .ok(),
-        "It waits for Berta to pass, who would see it",
-    );
+    let southern = "--set zones.west_beat.area={from=[14,12],to=[22,12]} --set zones.east_beat.area={from=[23,12],to=[31,12]}";
+    assert!(rows(southern).iter().all(|&row| row <= 8));
 }
 
 #[test]
-fn neither_sight_nor_blows_pass_a_diagonal_wall() {
-    let scene = "ticks = 4
-        map.rows = \"\"\"\n.#\n#.\n\"\"\"
-        stats.health.start = 1
-        actions.hit = { verb = 'go_to', target = 'Bo', effects = { stat = 'health', add = -1, on = 'target' } }
-        characters = { Al = { start = [0, 0], brain.root.action = 'hit' }, Bo.start = [1, 1] }
-        expect = [{ who = 'Al', never = { sees = 'Bo' } }, { who = 'Bo', always = 'health' }]";
-    assert_holds(
-        &Folder::with(&[("s.toml", scene)]).run("run s.toml").ok(),
-        "Expectations: 2 met.",
-    );
+fn one_walker_takes_the_road_when_afraid_and_the_orchard_when_happy() {
+    let lines = Folder::new().json("run haunted");
+    let homeward = matching(&lines, &json!({ "kind": "route", "target": "home" }));
+    let [afraid, happy] = [homeward[1], homeward[2]];
+    assert_eq!(afraid["cells"][0], happy["cells"][0]);
+    assert!(rows_walked(afraid).contains(&11) && rows_walked(happy).contains(&2));
+    let share = |route: &Value, of: &str| route[of]["layers"]["emotion_maps"].as_f64().unwrap();
+    assert!(share(afraid, "shortest") > 10.0 && share(happy, "cost") < 0.0);
 }
 
+const FIELD: &str = "
+    ticks = 1
+    map.rows = ['.......', '.......', '.......', '.......', '.......']
+    zones.north.area = { from = [0, 0], to = [6, 0] }
+    things.rat.start = [3, 2]
+    layers = { off_north = { distance = 'north', reach = 2 }, vermin = { objects.rat = -1, reach = 2 }, open = { visibility = 3 } }
+    characters.scout = { start = [0, 4], watches = 'rat', team = 'pair' }
+    characters.ann = { start = [0, 2], sight = 0 }
+";
+
 #[test]
-fn a_large_unit_takes_the_wide_gap_and_is_told_where_it_fits() {
-    let here = Folder::with(&[("m.txt", ".......\n.......\n#.##..#\n.......\n.......\n")]);
-    let length = |size| {
+fn each_kind_of_layer_bends_a_route_and_explains_its_share() {
+    let here = Folder::with(&[("s.toml", FIELD)]);
+    let route = |settings: &str| {
         here.json(&format!(
-            "path m.txt --neighbours four --from 1,0 --to 1,3 --size {size}"
-        ))[0]["length"]
-            .clone()
+            "path s.toml --who ann --from 0,2 --to 6,2 {settings}"
+        ))
+        .remove(0)
     };
-    assert_eq!([length(1), length(2)], [3.0, 9.0]);
+    assert_eq!(route("")["length"], 6.0);
+    for (layer, settings) in [
+        (
+            "off_north",
+            "--set characters.ann.routes.shared.off_north.weight=9",
+        ),
+        (
+            "vermin",
+            "--set characters.ann.routes.shared.vermin.weight=9",
+        ),
+        ("open", "--set characters.ann.routes.shared.open.weight=99"),
+        (
+            "probability",
+            "--set characters.ann.routes.probability.weight=9 --set characters.ann.team=pair",
+        ),
+    ] {
+        let route = route(settings);
+        let number = |value: &Value| value.as_f64().unwrap();
+        assert!(number(&route["length"]) > 6.0, "{route}");
+        assert!(
+            (number(&route["length"]) + number(&route["parts"]["layers"][layer])
+                - number(&route["cost"]))
+            .abs()
+                < 1e-3,
+            "{route}"
+        );
+    }
+    assert_eq!(
+        route("--set characters.ann.routes.probability.weight=9")["length"],
+        6.0,
+        "she is on no team"
+    );
     assert_holds(
         &here
-            .run("path m.txt --from 1,1 --to 1,3 --size 2")
+            .run("run s.toml --set characters.ann.routes.shared.vermn.weight=1")
             .refused(),
-        "does not fit at 1,1, but it does at 1,0",
+        "did you mean `vermin`?",
     );
 }
 
 #[test]
-fn each_layout_of_hexagons_has_its_own_neighbours() {
-    let here = Folder::with(&[("m.txt", "...\n...\n...\n")]);
-    for (shape, lengths) in [
-        ("hex", [2.0, 1.0, 1.0]),
-        ("hex_even_rows", [1.0, 2.0, 2.0]),
-        ("hex_odd_columns", [2.0, 2.0, 1.0]),
-        ("hex-even-columns", [1.0, 1.0, 2.0]),
-    ] {
-        let length = |to| {
-            here.json(&format!(
-                "path m.txt --neighbours {shape} --from 1,1 --to {to} --svg m.svg"
-            ))[0]["length"]
-                .clone()
-        };
-        assert_eq!(["0,0", "2,0", "2,2"].map(length), lengths, "{shape}");
-    }
+fn a_picture_has_a_panel_for_each_layer_and_keeps_names_as_text() {
+    let here = Folder::with(&[(
+        "s.toml",
+        &FIELD
+            .replace("vermin", "'<b>&'")
+            .replace("sight = 0", "routes.shared.'<b>&'.weight = 9"),
+    )]);
+    here.run("path s.toml --who ann --from 0,2 --to 6,2 --svg p.svg")
+        .ok();
+    let svg = here.read("p.svg");
+    let picture = roxmltree::Document::parse(&svg).unwrap();
+    assert!(
+        picture
+            .descendants()
+            .any(|node| node.text() == Some("Layer \"<b>&\""))
+    );
+    assert_eq!(
+        picture
+            .descendants()
+            .filter(|node| node.has_tag_name("polyline"))
+            .count(),
+        4,
+        "two routes in two panels"
+    );
 }

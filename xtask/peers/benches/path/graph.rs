@@ -33,7 +33,9 @@ impl Graph for Waypoints {
     }
 
     fn edges(&self, Node(node): Node) -> impl Iterator<Item = (Node, f32)> {
-        self.edges[self.firsts[node as usize]..self.firsts[node as usize + 1]].iter().copied()
+        self.edges[self.firsts[node as usize]..self.firsts[node as usize + 1]]
+            .iter()
+            .copied()
     }
 }
 
@@ -41,14 +43,22 @@ impl Waypoints {
     /// Scattered about a lattice, each joined to some of the eight round it by a way up to `winding` times the straight line.
     fn new(share: f64, winding: f32) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        let point = |node: u32| [node % COLUMNS, node / COLUMNS].map(|at| at as f32 + rng.random_range(-0.4..0.4));
+        let point = |node: u32| {
+            [node % COLUMNS, node / COLUMNS].map(|at| at as f32 + rng.random_range(-0.4..0.4))
+        };
         let points: Vec<_> = (0..NODES).map(point).collect();
-        let places: Vec<_> = points.iter().map(|&[x, y]| Place::new(AreaId(0), x, y).expect("a place")).collect();
+        let places: Vec<_> = points
+            .iter()
+            .map(|&[x, y]| Place::new(AreaId(0), x, y).expect("a place"))
+            .collect();
         let (mut firsts, mut edges) = (vec![0], Vec::new());
         for node in 0..NODES {
-            let near = (0..9).map(|step| (node + step % 3 + step / 3 * COLUMNS).wrapping_sub(COLUMNS + 1));
+            let near =
+                (0..9).map(|step| (node + step % 3 + step / 3 * COLUMNS).wrapping_sub(COLUMNS + 1));
             for next in near.filter(|&next| next < NODES && next != node) {
-                let straight = places[node as usize].distance(places[next as usize]).expect("one area");
+                let straight = places[node as usize]
+                    .distance(places[next as usize])
+                    .expect("one area");
                 if straight < 3.0 && rng.random_bool(share) {
                     edges.push((Node(next), straight * rng.random_range(1.0..winding)));
                 }
@@ -56,8 +66,13 @@ impl Waypoints {
             firsts.push(edges.len());
         }
         Self {
-            whole_edges: edges.iter().map(|&(next, length)| (next.0, (length * UNIT).ceil() as u32)).collect(),
-            queries: (0..40).map(|_| [(); 2].map(|()| rng.random_range(0..NODES))).collect(),
+            whole_edges: edges
+                .iter()
+                .map(|&(next, length)| (next.0, (length * UNIT).ceil() as u32))
+                .collect(),
+            queries: (0..40)
+                .map(|_| [(); 2].map(|()| rng.random_range(0..NODES)))
+                .collect(),
             places,
             firsts,
             edges,
@@ -66,18 +81,29 @@ impl Waypoints {
     }
 
     fn ours(&self, search: &mut GraphSearch, [start, goal]: [u32; 2]) -> Option<f64> {
-        let route = search.find(self, &Terrain, Query::new(Node(start), Node(goal)).all_or_nothing()).expect("a sound graph");
+        let route = search
+            .find(
+                self,
+                &Terrain,
+                Query::new(Node(start), Node(goal)).all_or_nothing(),
+            )
+            .expect("a sound graph");
         route.reached().then(|| route.cost())
     }
 
     fn peer(&self, _: &mut GraphSearch, [start, goal]: [u32; 2]) -> Option<f64> {
-        let successors = |&node: &u32| self.whole_edges[self.firsts[node as usize]..self.firsts[node as usize + 1]].iter().copied();
+        let successors = |&node: &u32| {
+            self.whole_edges[self.firsts[node as usize]..self.firsts[node as usize + 1]]
+                .iter()
+                .copied()
+        };
         let end = self.points[goal as usize];
         let estimate = |&node: &u32| {
             let [x, y] = self.points[node as usize];
             (((x - end[0]) * (x - end[0]) + (y - end[1]) * (y - end[1])).sqrt() * UNIT) as u32
         };
-        let found = pathfinding::directed::astar::astar(&start, successors, estimate, |&node| node == goal);
+        let found =
+            pathfinding::directed::astar::astar(&start, successors, estimate, |&node| node == goal);
         found.map(|(_, cost)| f64::from(cost) / f64::from(UNIT))
     }
 }
@@ -90,15 +116,28 @@ pub fn race(criterion: &mut Criterion) {
         let graph = LazyCell::new(|| {
             let (graph, mut search) = (Waypoints::new(share, winding), GraphSearch::new());
             for &query in &graph.queries {
-                let [ours, peer] = [Waypoints::ours, Waypoints::peer].map(|find| find(&graph, &mut search, query).unwrap_or(0.0));
-                assert!((ours - peer).abs() <= 1e-3 * peer, "{query:?}: {ours} against {peer}");
+                let [ours, peer] = [Waypoints::ours, Waypoints::peer]
+                    .map(|find| find(&graph, &mut search, query).unwrap_or(0.0));
+                assert!(
+                    (ours - peer).abs() <= 1e-3 * peer,
+                    "{query:?}: {ours} against {peer}"
+                );
             }
             graph
         });
-        for (label, find) in ["ours", "peer"].into_iter().zip([Waypoints::ours, Waypoints::peer]) {
+        for (label, find) in ["ours", "peer"]
+            .into_iter()
+            .zip([Waypoints::ours, Waypoints::peer])
+        {
             group.bench_function(BenchmarkId::new(label, name), |bencher| {
                 let graph = &*graph;
-                bencher.iter(|| graph.queries.iter().filter_map(|&query| find(graph, &mut search, query)).sum::<f64>());
+                bencher.iter(|| {
+                    graph
+                        .queries
+                        .iter()
+                        .filter_map(|&query| find(graph, &mut search, query))
+                        .sum::<f64>()
+                });
             });
         }
     }

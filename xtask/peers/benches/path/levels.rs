@@ -62,9 +62,16 @@ impl Level {
         loop {
             let is_gap = |&cell: &Cell| {
                 let is_open = |dx, dy| grid.is_open(Cell::new(cell.x + dx, cell.y + dy));
-                is_open(0, 0) && [-1, 1].iter().any(|&dx| is_open(dx, 1) && !is_open(dx, 0) && !is_open(0, 1))
+                is_open(0, 0)
+                    && [-1, 1]
+                        .iter()
+                        .any(|&dx| is_open(dx, 1) && !is_open(dx, 0) && !is_open(0, 1))
             };
-            let gaps: Vec<_> = grid.cells().filter(is_gap).map(|cell| (cell, Ground::SOLID)).collect();
+            let gaps: Vec<_> = grid
+                .cells()
+                .filter(is_gap)
+                .map(|cell| (cell, Ground::SOLID))
+                .collect();
             if gaps.is_empty() {
                 return grid;
             }
@@ -135,11 +142,18 @@ fn generate(side: u32) -> Level {
         )
     };
     let pairs = std::iter::repeat_with(|| (cell(), cell()));
-    let mut longest: Vec<_> = pairs.filter(|&(start, goal)| grid.connected(start, goal)).take(10 * QUERIES).collect();
+    let mut longest: Vec<_> = pairs
+        .filter(|&(start, goal)| grid.connected(start, goal))
+        .take(10 * QUERIES)
+        .collect();
     let queries = longest[..QUERIES].to_vec();
     longest.sort_by_key(|&(start, goal)| Reverse(grid.topology().distance(start, goal).to_bits()));
     longest.truncate(QUERIES);
-    Level { grid, queries, longest }
+    Level {
+        grid,
+        queries,
+        longest,
+    }
 }
 
 pub fn walled(width: u32, height: u32, is_wall: impl Fn(Cell) -> bool) -> Grid {

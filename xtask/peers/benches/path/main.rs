@@ -1,10 +1,10 @@
 //! Searches against the `pathfinding` crate, and isovists against `symmetric-shadowcasting`.
 
 mod graph;
-mod walker;
 mod levels;
 mod peer;
 mod tradeoffs;
+mod walker;
 
 use std::cell::LazyCell;
 use std::hint::black_box;
@@ -13,8 +13,8 @@ use std::time::Duration;
 use criterion::{BenchmarkId, Criterion, SamplingMode};
 use levels::{Case, Level};
 use pathfind::{Cell, CostMap, Costs, EmotionMapsSpec, Isovist, Landmarks, Query, Search, Terrain};
-use walker::{MAPS, Walker};
 use peer::{Peer, UNIT};
+use walker::{MAPS, Walker};
 
 fn main() {
     let mut criterion = Criterion::default()

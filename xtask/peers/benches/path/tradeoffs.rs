@@ -5,9 +5,7 @@ use std::time::Duration;
 
 use affect_core::{Calm, Vocabulary};
 use criterion::{BenchmarkId, Criterion, SamplingMode};
-use pathfind::{
-    Cell, Grid, Query, Routing, RoutingSpec, Search, Sightings, Terrain, WeightSpec,
-};
+use pathfind::{Cell, Grid, Query, Routing, RoutingSpec, Search, Sightings, Terrain, WeightSpec};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -31,7 +29,7 @@ pub fn multiresolution(criterion: &mut Criterion, cases: &[Case]) {
                 let route = search
                     .find(&case.level().grid, &walker.blend(case.level()), query)
                     .expect("an open start");
-                assert!(route.reached()); if (start, goal) == case.level().longest[0] && std::env::var("X").is_ok() { eprintln!("{label} {} len {}", route.expansions(), route.length()); }
+                assert!(route.reached());
                 route.cost()
             };
             case.level().longest.iter().map(cost).collect()

@@ -63,4 +63,3 @@ impl Walker {
             .with_impressions(&self.mind)
     }
 }
-
