@@ -67,7 +67,7 @@ impl LearnedSpec {
     /// This spec with what was learned for it, in place of any file.
     #[must_use]
     pub fn with_strategies(mut self, strategies: Repository) -> Self {
-        self.strategies = Some(NameOr::Table(strategies.into()));
+        self.strategies = Some(NameOr::Table(strategies));
         self
     }
 
