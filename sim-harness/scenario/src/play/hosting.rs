@@ -91,12 +91,12 @@ impl Simulation {
         Ok(())
     }
 
-    /// As [`Population::tell`].
+    /// As [`Population::tell`](affect_runtime::Population::tell).
     pub fn tell(&mut self, teller: ActorId, hearer: ActorId, query: &Query) -> Result<bool, Error> {
         self.state.population.tell(teller, hearer, query)
     }
 
-    /// As [`Population::lie`].
+    /// As [`Population::lie`](affect_runtime::Population::lie).
     pub fn lie(
         &mut self,
         teller: ActorId,
