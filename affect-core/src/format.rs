@@ -1,5 +1,6 @@
 //! The version number that heads every stored form.
 
+use std::cell::Cell;
 use std::fmt;
 
 use serde::de::{DeserializeSeed, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
@@ -51,11 +52,41 @@ impl<const NEWEST: u32> Format<NEWEST> {
     pub fn number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
         match u32::deserialize(deserializer)? {
             0 => Err(D::Error::custom("there is no format 0; the first is 1")),
-            found if found > NEWEST => Err(D::Error::custom(format_args!(
-                "format {found} is newer than this release, which reads up to format {NEWEST}; update Affect"
-            ))),
+            found if found > NEWEST => {
+                let newer = NewerFormat {
+                    found,
+                    newest: NEWEST,
+                };
+                MET.set(Some(newer));
+                Err(D::Error::custom(newer))
+            }
             found => Ok(found),
         }
+    }
+}
+
+/// Stored data that a later release wrote.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "format {found} is newer than this release, which reads up to format {newest}; update Affect"
+)]
+pub struct NewerFormat {
+    found: u32,
+    newest: u32,
+}
+
+thread_local! {
+    static MET: Cell<Option<NewerFormat>> = const { Cell::new(None) };
+}
+
+impl NewerFormat {
+    /// Runs `read`, and fails if that met a newer format in any part of what it read.
+    ///
+    /// It tells a newer save from a damaged one in formats such as `postcard`, whose errors keep no message.
+    pub fn check<T>(read: impl FnOnce() -> T) -> Result<T, Self> {
+        MET.set(None);
+        let result = read();
+        MET.get().map_or(Ok(result), Err)
     }
 }
 

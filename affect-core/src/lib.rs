@@ -52,13 +52,15 @@ mod temperament;
 mod time;
 mod view;
 mod warnings;
+#[doc(hidden)]
+pub mod wide;
 
 pub use calendar::{Calendar, Date, Hours};
 pub use curve::{Curve, CurveSpec};
 pub use emotion::{Emotion, Vocabulary};
 pub use expression::{Expression, Face};
 pub use feelings::Feelings;
-pub use format::{Format, Grown};
+pub use format::{Format, Grown, NewerFormat};
 pub use impact::{Impact, ImpactSpec};
 pub use mood::{EverydayMoodSpec, Mood, WrittenMoods};
 pub use name::{Name, Tag, folded, nearest_spelling};

@@ -21,7 +21,7 @@ use crate::spellings;
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Tag(u64);
+pub struct Tag(#[serde(with = "crate::wide")] u64);
 
 impl Tag {
     /// The tag of `name`. It costs one pass over the text, so keep the tags that a hot loop needs.
@@ -122,12 +122,18 @@ pub fn nearest_spelling<'a>(
 ) -> Option<&'a str> {
     // Edit distance is quadratic, and no typo hides beyond this many letters.
     const LETTERS: usize = 64;
-    let written: String = folded(written).take(LETTERS).collect();
+    // An accent that is a mark of its own must not count as a second slip.
+    let letters = |name| {
+        folded(name)
+            .filter(|letter| !matches!(letter, '\u{300}'..='\u{36f}'))
+            .take(LETTERS)
+    };
+    let written: String = letters(written).collect();
     let length = written.chars().count();
     candidates
         .into_iter()
         .filter_map(|candidate| {
-            let other: String = folded(candidate).take(LETTERS).collect();
+            let other: String = letters(candidate).collect();
             let distance = strsim::osa_distance(&written, &other);
             let other_length = other.chars().count();
             let is_part = length.min(other_length) >= 4

@@ -10,7 +10,7 @@ use crate::OutOfRange;
 /// Someone in the game. The host chooses the number; an ECS entity's bits will do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct ActorId(pub u64);
+pub struct ActorId(#[serde(with = "crate::wide")] pub u64);
 
 /// A level, floor or room with coordinates of its own. The host chooses the number.
 #[derive(

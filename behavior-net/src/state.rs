@@ -71,6 +71,7 @@ impl NetworkState {
 struct Saved {
     #[serde(deserialize_with = "Format::<2>::number")]
     format: u32,
+    #[serde(with = "affect_core::wide")]
     network: u64,
     goals: u16,
     /// Behavior by behavior, a number for each goal.

@@ -1,6 +1,6 @@
 //! What one character knows, by name.
 
-use affect_core::{ActorId, Format, Name, Table, Tag};
+use affect_core::{ActorId, Format, Grown, Name, Table, Tag};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -19,6 +19,8 @@ use crate::value::Value;
 pub struct Blackboard {
     /// Sorted by tag.
     entries: Vec<(Name, Value)>,
+    /// How often each key has been written, for the few that a tree watches.
+    writes: Option<Box<Table<u64>>>,
 }
 
 impl Blackboard {
@@ -26,6 +28,7 @@ impl Blackboard {
     pub const fn new() -> Self {
         Self {
             entries: Vec::new(),
+            writes: None,
         }
     }
 
@@ -42,6 +45,21 @@ impl Blackboard {
             Ok(position) => self.entries[position].1 = value.into(),
             Err(position) => self.entries.insert(position, (key.clone(), value.into())),
         }
+        if let Some(writes) = &mut self.writes
+            && let Some(&count) = writes.get(key)
+        {
+            writes.insert(key.clone(), count.wrapping_add(1));
+        }
+    }
+
+    /// If `key` is set, a number above 0 that differs after each write from now on.
+    pub(crate) fn watch(&mut self, key: &Name) -> Option<u64> {
+        self.get(key)?;
+        let writes = self.writes.get_or_insert_default();
+        if writes.get(key).is_none() {
+            writes.insert(key.clone(), 1);
+        }
+        writes.get(key).copied()
     }
 
     /// Takes away the value under `key`.
@@ -77,22 +95,30 @@ impl Clone for Blackboard {
     fn clone(&self) -> Self {
         let mut entries = Vec::with_capacity(self.entries.capacity());
         entries.extend_from_slice(&self.entries);
-        Self { entries }
+        Self {
+            entries,
+            writes: self.writes.clone(),
+        }
     }
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Blackboard", deny_unknown_fields)]
 struct Saved {
-    format: Format<1>,
+    /// 2 once it has `writes`.
+    #[serde(deserialize_with = "Format::<2>::number")]
+    format: u32,
     values: Table<Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    writes: Option<Box<Table<u64>>>,
 }
 
 impl Serialize for Blackboard {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let values = self.entries.iter().cloned().collect();
         Saved {
-            format: Format,
+            format: 1 + u32::from(self.writes.is_some()),
+            writes: self.writes.clone(),
             values,
         }
         .serialize(serializer)
@@ -101,7 +127,7 @@ impl Serialize for Blackboard {
 
 impl<'de> Deserialize<'de> for Blackboard {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let saved = Saved::deserialize(deserializer)?;
+        let saved = Saved::deserialize(Grown::new(deserializer, &[2]))?;
         let mut entries: Vec<_> = saved
             .values
             .iter()
@@ -113,7 +139,10 @@ impl<'de> Deserialize<'de> for Blackboard {
                 "the blackboard holds `{}` twice",
                 pair[1].0
             ))),
-            None => Ok(Self { entries }),
+            None => Ok(Self {
+                entries,
+                writes: saved.writes,
+            }),
         }
     }
 }

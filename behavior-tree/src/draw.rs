@@ -47,9 +47,12 @@ impl Tree {
                 None => "#ffffff",
             };
             let shape = match node.kind() {
-                NodeKind::Condition | NodeKind::Feel | NodeKind::Value | NodeKind::Chance => {
-                    "ellipse"
-                }
+                NodeKind::Condition
+                | NodeKind::Feel
+                | NodeKind::Value
+                | NodeKind::Chance
+                | NodeKind::Test
+                | NodeKind::Updated => "ellipse",
                 _ if self.children(id).next().is_none() => "box",
                 _ => "octagon",
             };
@@ -90,6 +93,13 @@ fn remarks(node: NodeId, record: &Record) -> Option<String> {
     let remarks = [
         record.status(node).map(|status| status.to_string()),
         record.was_halted(node).then(|| "halted".into()),
+        record.was_skipped(node).then(|| "skipped".into()),
+        record.values(node).map(|values| {
+            values.replace(
+                |letter: char| letter.is_control() || "\"\\&".contains(letter),
+                " ",
+            )
+        }),
         record
             .reading(node)
             .map(|reading| format!("read {reading:.2}")),

@@ -21,6 +21,17 @@ pub trait Host {
     /// Stops an action whose last answer was [`Status::Running`].
     fn halt(&mut self, _call: Call<'_>) {}
 
+    /// The number behind a condition that an expression names, such as a distance. By default it is 1 if that holds, and else 0.
+    fn measure(&mut self, call: Call<'_>) -> f64 {
+        u8::from(self.tick(call) == Status::Success).into()
+    }
+
+    /// Lets a host that holds back changed answers do so for a whole expression. `call` is for the first measure in it.
+    #[doc(hidden)]
+    fn confirm(&mut self, _call: Call<'_>, holds: bool) -> bool {
+        holds
+    }
+
     /// What the character feels now.
     fn feelings(&self) -> &dyn EmotionView {
         &Calm

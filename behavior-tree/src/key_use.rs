@@ -4,8 +4,10 @@ use affect_core::Name;
 
 use crate::leaf::Argument;
 use crate::outline::NodeId;
-use crate::program::{Op, Program, Span};
+use crate::program::{Items, Op, Program, Span};
+use crate::script::Script;
 use crate::threshold::Gauge;
+use crate::utility::Reading;
 
 /// One mention of a blackboard key by a node.
 #[derive(Clone, Copy, Debug)]
@@ -47,14 +49,19 @@ pub(crate) fn key_uses(program: &Program) -> Vec<KeyUse<'_>> {
             .into_iter()
             .flat_map(|args| args.iter())
             .filter_map(|(_, argument)| key(argument));
-        let written = match &node.op {
-            Op::Set(entries) => &entries[..],
-            _ => &[],
-        };
+        let mut written: Vec<_> = scripts(&node.op)
+            .into_iter()
+            .flat_map(Script::outputs)
+            .collect();
+        match &node.op {
+            Op::Set(entries) => written.extend(entries.iter().map(|(key, _)| key)),
+            Op::ForEach(each) => written.extend(&each.key),
+            _ => {}
+        }
         let all = (read_by(&node.op)
             .into_iter()
             .map(|key| (key, Access::Reads)))
-        .chain(written.iter().map(|(key, _)| (key, Access::Writes)))
+        .chain(written.into_iter().map(|key| (key, Access::Writes)))
         .chain(passed.map(|key| (key, Access::Passes)));
         uses.extend(all.map(|(key, access)| KeyUse {
             key,
@@ -69,10 +76,18 @@ fn read_by(op: &Op) -> Vec<&Name> {
     let arguments: Vec<&Argument> = match op {
         Op::Wait(span) | Op::Timeout(span) | Op::Delay(span) | Op::Cooldown(span) => {
             return match &**span {
-                Span::Key { key, .. } => vec![key],
+                Span::Key { key, .. } | Span::Limit(key) => vec![key],
                 Span::Fixed(_) => Vec::new(),
             };
         }
+        Op::Updated(key) | Op::OnUpdate(_, key) => return vec![key],
+        Op::ForEach(each) => {
+            return match &each.items {
+                Items::Key(key) => vec![key],
+                Items::Fixed(_) => Vec::new(),
+            };
+        }
+        Op::Parallel(parallel) => vec![&parallel.successes, &parallel.failures],
         Op::Threshold(threshold) => {
             let bounds = threshold.above.iter().chain(&threshold.below);
             let limits = bounds.flat_map(|bound| [&bound.enter].into_iter().chain(&bound.leave));
@@ -85,18 +100,39 @@ fn read_by(op: &Op) -> Vec<&Name> {
             ..
         } => vec![number],
         Op::Set(entries) => entries.iter().map(|(_, source)| source).collect(),
-        Op::Utility(utility) => {
-            let considerations = utility
-                .options
-                .iter()
-                .flat_map(|option| &option.considerations);
-            considerations
-                .filter_map(|each| gauged(&each.gauge))
-                .collect()
-        }
-        _ => Vec::new(),
+        _ => readings(op)
+            .filter_map(|reading| match reading {
+                Reading::Gauge(gauge) => gauged(gauge),
+                Reading::Expression(_) => None,
+            })
+            .chain(scripts(op).into_iter().flat_map(Script::arguments))
+            .collect(),
     };
     arguments.into_iter().filter_map(key).collect()
+}
+
+fn readings(op: &Op) -> impl Iterator<Item = &Reading> {
+    let options = match op {
+        Op::Utility(utility) => &utility.options[..],
+        _ => &[],
+    };
+    options
+        .iter()
+        .flat_map(|option| &option.considerations)
+        .map(|each| &each.reading)
+}
+
+fn scripts(op: &Op) -> Vec<&Script> {
+    match op {
+        Op::Test(script) | Op::Script(script) => vec![script],
+        Op::Hooks(hooks) => hooks.iter().flatten().collect(),
+        _ => readings(op)
+            .filter_map(|reading| match reading {
+                Reading::Expression(script) => Some(script),
+                Reading::Gauge(_) => None,
+            })
+            .collect(),
+    }
 }
 
 fn gauged(gauge: &Gauge) -> Option<&Argument> {

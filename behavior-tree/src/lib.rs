@@ -68,6 +68,7 @@ mod outline;
 mod program;
 mod record;
 mod run;
+mod script;
 mod spec;
 mod state;
 mod status;

@@ -1,5 +1,6 @@
 //! How a tree reports its reasons.
 
+use affect_core::Name;
 use serde::{Deserialize, Serialize};
 
 use crate::outline::NodeId;
@@ -11,6 +12,14 @@ use crate::status::Status;
 pub trait Observer {
     /// A node was ticked. Children are reported before their parents.
     fn ticked(&mut self, _node: NodeId, _status: Status) {}
+
+    /// A node was skipped. By default it is reported as having failed.
+    fn skipped(&mut self, node: NodeId) {
+        self.ticked(node, Status::Failure);
+    }
+
+    /// An expression of a node, or of its score, read this name. `value` is in words, with numbers rounded.
+    fn read(&mut self, _node: NodeId, _name: &Name, _value: &str) {}
 
     /// A running node was halted. Children are reported before their parents.
     fn halted(&mut self, _node: NodeId) {}

@@ -179,6 +179,26 @@ kinds! {
     Subtree "subtree",
     /// A composite or decorator of the game's own.
     Custom "custom",
+    /// A condition that is an expression.
+    Test "test",
+    /// Statements that write to the blackboard.
+    Script "script",
+    /// A condition that a key has been written.
+    Updated "updated",
+    /// A sequence that takes one tick for each child at least.
+    AsyncSequence "async_sequence",
+    /// A selector that takes one tick for each child at least.
+    AsyncSelector "async_selector",
+    /// Runs its child only once.
+    Once "once",
+    /// Runs its second child if the first fails.
+    Try "try",
+    /// Runs its child for each item of a list.
+    ForEach "for_each",
+    /// Runs its child when a key has been written.
+    OnUpdate "on_update",
+    /// The scripts of its child, such as `skip_if` and `on_success`.
+    Hooks "hooks",
 }
 
 impl fmt::Display for NodeKind {

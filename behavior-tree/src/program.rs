@@ -6,6 +6,7 @@
 //! Nested sequences, selectors, ifs and inverters are fused into a *flow*. The nodes that hang from
 //! it are its *steps*, and each step knows which step follows its success and its failure. A flow
 //! needs one cell however deep it is, and resumes at its running step without walking down to it.
+//! A flow knows nothing of skipping, so what is above a node that can be skipped is not fused.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,9 +18,12 @@ use crate::custom::CustomNode;
 use crate::emotional::Temperament;
 use crate::leaf::{Argument, Leaf};
 use crate::outline::{NodeId, NodeInfo, NodeKind};
+use crate::script::Script;
+use crate::spec::Ending;
 use crate::status::Status;
 use crate::threshold::Threshold;
 use crate::utility::Utility;
+use crate::value::Value;
 
 /// The cell that says whether the root is running.
 pub(crate) const ROOT_CELL: usize = 0;
@@ -73,8 +77,11 @@ pub(crate) enum Op {
     },
     /// Part of the flow above it, and never run by itself.
     Fused,
-    /// What failure and success become.
-    Map([Status; 2]),
+    Map {
+        /// What failure and success become.
+        outcomes: [Status; 2],
+        can_skip: bool,
+    },
     /// What starting the guard's child displaces, nearest first.
     Guard(Box<[Rivals]>),
     Always(Status),
@@ -87,15 +94,20 @@ pub(crate) enum Op {
     Unset(Box<Name>),
     /// Cells: the deadline.
     Wait(Box<Span>),
-    /// Cells: the current child; whether it runs.
-    Memory {
+    Test(Box<Script>),
+    Script(Box<Script>),
+    /// Cells: the key's count of writes when it last asked.
+    Updated(Box<Name>),
+    /// A sequence or selector that is not fused. Cells: the current child; whether it runs; if it can skip, whether a child was not skipped.
+    Series(Series),
+    /// The same for a reactive one. Cells: the running child.
+    Reactive {
         goes_on: Status,
     },
+    /// The same for an if. Cells: the running child.
+    If,
     /// Cells: each child's progress.
-    Parallel {
-        successes: u16,
-        failures: u16,
-    },
+    Parallel(Box<Parallel>),
     /// Cells: whether each child runs.
     While,
     /// Cells: the position in the order; the order.
@@ -105,6 +117,8 @@ pub(crate) enum Op {
     /// Without a count it is endless. Cells: whether the child runs; with a count, the rounds left.
     Loop {
         goes_on: Status,
+        /// It reads its count at every tick, and keeps the rounds done in place of those left.
+        recounts: bool,
         count: Option<Box<Argument>>,
     },
     /// Cells: whether the child runs.
@@ -117,6 +131,67 @@ pub(crate) enum Op {
     Cooldown(Box<Span>),
     /// Cells: its memory; whether each child runs.
     Custom(Box<Custom>),
+    /// Cells: the child's progress.
+    Once {
+        keeps_result: bool,
+    },
+    /// Cells: the running child.
+    Try {
+        catches_halt: bool,
+    },
+    /// Cells: whether the child runs; how many items it has taken.
+    ForEach(Box<ForEach>),
+    /// Cells: whether the child runs; the key's count of writes when it last started.
+    OnUpdate(Ending, Box<Name>),
+    /// Cells: whether the child runs.
+    Hooks(Box<Hooks>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Series {
+    pub(crate) goes_on: Status,
+    /// It goes back to its first child only after the last.
+    pub(crate) keeps_place: bool,
+    /// A child that starts and passes in one tick ends the tick.
+    pub(crate) yields: bool,
+    pub(crate) can_skip: bool,
+}
+
+/// A count below 0 is from the end: −1 is all the children.
+#[derive(Clone, Debug)]
+pub(crate) struct Parallel {
+    pub(crate) successes: Argument,
+    pub(crate) failures: Argument,
+    pub(crate) waits_for_all: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ForEach {
+    pub(crate) items: Items,
+    pub(crate) key: Option<Name>,
+    pub(crate) afterwards: Ending,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Items {
+    Fixed(Box<[Value]>),
+    Key(Name),
+}
+
+/// One for each [`Hook`].
+pub(crate) type Hooks = [Option<Script>; 9];
+
+#[derive(Clone, Copy)]
+pub(crate) enum Hook {
+    FailureIf,
+    SuccessIf,
+    SkipIf,
+    OnlyWhile,
+    WaitUntil,
+    OnSuccess,
+    OnFailure,
+    OnEnd,
+    OnHalt,
 }
 
 /// The later branches of a reactive selector above a guard.
@@ -151,7 +226,12 @@ pub(crate) struct Custom {
 #[derive(Clone, Debug)]
 pub(crate) enum Span {
     Fixed(Duration),
-    Key { key: Name, per_second: f64 },
+    Key {
+        key: Name,
+        per_second: f64,
+    },
+    /// The same in milliseconds, where 0 is for ever.
+    Limit(Name),
 }
 
 impl Span {
@@ -166,6 +246,10 @@ impl Span {
             Self::Key { key, per_second } => {
                 seconds(blackboard.get(key)?.as_number()? / per_second).ok()
             }
+            Self::Limit(key) => match blackboard.get(key)?.as_number()? {
+                0.0 => Some(Duration::MAX),
+                length => seconds(length / 1000.0).ok(),
+            },
         }
     }
 }
@@ -179,28 +263,56 @@ pub(crate) enum Route {
 }
 
 impl Op {
+    pub(crate) fn map(outcomes: [Status; 2]) -> Self {
+        Self::Map {
+            outcomes,
+            can_skip: false,
+        }
+    }
+
+    /// Whether it can be skipped, whatever its children do.
+    pub(crate) fn skips(&self) -> bool {
+        match self {
+            Self::Hooks(hooks) => [Hook::SkipIf, Hook::OnlyWhile]
+                .iter()
+                .any(|&hook| hooks[hook as usize].is_some()),
+            Self::Once { keeps_result } => !keeps_result,
+            Self::ForEach(each) => each.afterwards == Ending::Skipped,
+            Self::OnUpdate(otherwise, _) => *otherwise == Ending::Skipped,
+            _ => false,
+        }
+    }
+
     pub(crate) fn cells(&self, children: usize) -> usize {
         match self {
             Self::Action { .. }
             | Self::Condition { .. }
             | Self::Fused
-            | Self::Map(_)
+            | Self::Map { .. }
             | Self::Guard(_)
             | Self::Always(_)
             | Self::Is(_)
             | Self::Chance(_)
             | Self::Set(_)
+            | Self::Test(_)
+            | Self::Script(_)
             | Self::Unset(_) => 0,
             Self::Threshold(threshold) => threshold.has_hysteresis().into(),
             Self::Flow { .. }
             | Self::ReactiveFlow { .. }
             | Self::Utility(_)
             | Self::KeepRunning
+            | Self::Reactive { .. }
+            | Self::If
+            | Self::Once { .. }
+            | Self::Try { .. }
+            | Self::Hooks(_)
             | Self::Loop { count: None, .. } => 1,
-            Self::Memory { .. } => 2,
-            Self::Wait(_) | Self::Timeout(_) | Self::Cooldown(_) => WIDE,
-            Self::Delay(_) | Self::Loop { .. } => WIDE + 1,
-            Self::Parallel { .. } | Self::While => children,
+            Self::Series(series) => 2 + usize::from(series.can_skip),
+            Self::ForEach(_) => 2,
+            Self::Wait(_) | Self::Timeout(_) | Self::Cooldown(_) | Self::Updated(_) => WIDE,
+            Self::Delay(_) | Self::Loop { .. } | Self::OnUpdate(..) => WIDE + 1,
+            Self::Parallel(_) | Self::While => children,
             Self::Drawn(_) => 1 + children,
             Self::Custom(_) => WIDE + children,
         }
@@ -272,7 +384,9 @@ impl Program {
                         || parent_of(own[0]).is_some_and(|parent| self.flow_of(parent) == at)
                             && !matches!(self.nodes[usize::from(own[0])].op, Op::Fused)
                 }
-                Op::Memory { .. } | Op::Utility(_) => is_child(&own[0]),
+                Op::Series(_) | Op::Reactive { .. } | Op::If | Op::Try { .. } | Op::Utility(_) => {
+                    is_child(&own[0])
+                }
                 Op::Drawn(draw) => own[1..=draw.options.len()].iter().all(is_child),
                 _ => true,
             }

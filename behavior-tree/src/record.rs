@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use affect_core::{Name, Table};
+
 use crate::observer::{Observer, Weighing};
 use crate::outline::NodeId;
 use crate::status::Status;
@@ -12,10 +14,12 @@ use crate::status::Status;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record(BTreeMap<NodeId, Heard>);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 struct Heard {
     status: Option<Status>,
     was_halted: bool,
+    was_skipped: bool,
+    values: Table<String>,
     weighing: Option<Weighing>,
     reading: Option<f64>,
 }
@@ -36,6 +40,22 @@ impl Record {
         self.0.get(&node).is_some_and(|heard| heard.was_halted)
     }
 
+    /// Whether the node was skipped when last ticked. It then has no status.
+    pub fn was_skipped(&self, node: NodeId) -> bool {
+        self.0.get(&node).is_some_and(|heard| heard.was_skipped)
+    }
+
+    /// What its expressions last read, such as `fear was 0.72, ammo was 0`.
+    pub fn values(&self, node: NodeId) -> Option<String> {
+        let values = self
+            .0
+            .get(&node)?
+            .values
+            .iter()
+            .map(|(name, value)| format!("{name} was {value}"));
+        values.reduce(|all, next| format!("{all}, {next}"))
+    }
+
     /// How the node stood when its selector last weighed it.
     pub fn weighing(&self, option: NodeId) -> Option<Weighing> {
         self.0.get(&option)?.weighing
@@ -50,7 +70,20 @@ impl Record {
 impl Observer for Record {
     fn ticked(&mut self, node: NodeId, status: Status) {
         let heard = self.0.entry(node).or_default();
-        (heard.status, heard.was_halted) = (Some(status), false);
+        (heard.status, heard.was_halted, heard.was_skipped) = (Some(status), false, false);
+    }
+
+    fn skipped(&mut self, node: NodeId) {
+        let heard = self.0.entry(node).or_default();
+        (heard.status, heard.was_halted, heard.was_skipped) = (None, false, true);
+    }
+
+    fn read(&mut self, node: NodeId, name: &Name, value: &str) {
+        self.0
+            .entry(node)
+            .or_default()
+            .values
+            .insert(name.clone(), value.to_owned());
     }
 
     fn halted(&mut self, node: NodeId) {

@@ -49,6 +49,7 @@ impl Eq for TreeState {}
 #[serde(rename = "TreeState", deny_unknown_fields)]
 struct Saved {
     format: Format<1>,
+    #[serde(with = "affect_core::wide")]
     tree: u64,
     cells: Vec<u16>,
 }

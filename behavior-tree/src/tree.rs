@@ -36,7 +36,7 @@ impl Tree {
         vocabulary: &Vocabulary,
         custom: &CustomNodes,
     ) -> Result<Self, Problems> {
-        compile(spec, vocabulary, custom).map(Self)
+        compile(spec, vocabulary, custom).map(|(compiled, _)| Self(compiled))
     }
 
     /// The state of a character who has not begun.

@@ -1,8 +1,8 @@
 //! How the options of a utility selector are scored.
 
-use affect_core::{Curve, EmotionView, Intensity};
+use affect_core::{Curve, Intensity};
 
-use crate::blackboard::Blackboard;
+use crate::script::Script;
 use crate::threshold::Gauge;
 
 #[derive(Clone, Debug)]
@@ -23,18 +23,24 @@ pub(crate) struct Scoring {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Consideration {
-    pub(crate) gauge: Gauge,
+    pub(crate) reading: Reading,
     /// The readings that count as 0 and as 1. They differ.
     pub(crate) range: [f64; 2],
     pub(crate) curve: Curve,
     pub(crate) inverted: bool,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) enum Reading {
+    Gauge(Gauge),
+    Expression(Script),
+}
+
 impl Scoring {
     /// The weight times every consideration. One with nothing to read makes it 0.
-    pub(crate) fn score(&self, feelings: &dyn EmotionView, blackboard: &Blackboard) -> f32 {
-        let response = |consideration: &Consideration| {
-            let reading = consideration.gauge.read(feelings, blackboard)?;
+    pub(crate) fn score(&self, mut read: impl FnMut(&Reading) -> Option<f64>) -> f32 {
+        let mut response = |consideration: &Consideration| {
+            let reading = read(&consideration.reading)?;
             let [zero, one] = consideration.range;
             let input = Intensity::clamped(((reading - zero) / (one - zero)) as f32);
             let height = consideration.curve.at(input).get();

@@ -61,6 +61,26 @@ impl Value {
         }
     }
 
+    /// Its items as a list: the parts of a text between semicolons, or else itself. Each is made only when it is called for.
+    pub(crate) fn items(&self) -> impl Iterator<Item = impl FnOnce() -> Self> {
+        let parts = self
+            .as_name()
+            .map(|text| text.as_str().split_terminator(';').map(Some));
+        let parts = parts
+            .into_iter()
+            .flatten()
+            .chain(self.as_name().is_none().then_some(None));
+        parts.map(move |part| {
+            move || match part.map(str::trim) {
+                None => self.clone(),
+                Some(flag @ ("true" | "false")) => Self::Flag(flag == "true"),
+                Some(text) => spelt_number(text)
+                    .and_then(Self::number)
+                    .unwrap_or_else(|| Name::new(text).into()),
+            }
+        })
+    }
+
     /// The place, if this is one.
     pub fn as_place(&self) -> Option<Place> {
         match self {
@@ -128,4 +148,15 @@ impl fmt::Display for Value {
             Self::Place(place) => place.fmt(f),
         }
     }
+}
+
+/// Codes such as `007`, and whole numbers that an `f64` would round, are not numbers: they keep their digits.
+pub(crate) fn spelt_number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let digits = text.trim_start_matches(['+', '-']);
+    let is_whole = digits.bytes().all(|byte| byte.is_ascii_digit());
+    let is_code = is_whole && (digits.len() > 15 || digits.len() > 1 && digits.starts_with('0'));
+    text.parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite() && !is_code)
 }

@@ -74,6 +74,8 @@ impl Survey<'_> {
         let ask = |leaf: u16, status| can_give(&program.leaves[usize::from(leaf)], status);
         let child = || self.results[at + 1];
         match &program.nodes[at].op {
+            // Being skipped lets both a sequence and a selector go on.
+            Op::Map { can_skip: true, .. } => EITHER,
             &Op::Action { leaf } => [ask(leaf, Failure), ask(leaf, Success)],
             &Op::Condition { leaf, wanted } => [ask(leaf, opposite(wanted)), ask(leaf, wanted)],
             Op::Always(status) => [*status == Failure, *status == Success],
@@ -93,6 +95,7 @@ impl Survey<'_> {
             Op::Loop {
                 goes_on,
                 count: None,
+                ..
             } => [Failure, Success].map(|status| status != *goes_on && self.can(at + 1, status)),
             Op::Loop {
                 count: Some(count), ..
@@ -252,8 +255,8 @@ impl Survey<'_> {
 fn goes_on(kind: NodeKind) -> Option<Status> {
     use NodeKind::*;
     match kind {
-        Sequence | ReactiveSequence | MemorySequence => Some(Success),
-        Selector | ReactiveSelector | MemorySelector => Some(Failure),
+        Sequence | ReactiveSequence | MemorySequence | AsyncSequence => Some(Success),
+        Selector | ReactiveSelector | MemorySelector | AsyncSelector => Some(Failure),
         _ => None,
     }
 }

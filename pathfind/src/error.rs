@@ -41,6 +41,15 @@ pub enum Error {
     /// A route was to start in a solid cell.
     #[error("{0} is solid, so no route can start there")]
     SolidStart(Cell),
+    /// The system will not give the memory that a search of this grid needs.
+    #[error(
+        "a search of this map needs {megabytes} MB of memory, which is not to be had; use a smaller map"
+    )]
+    #[non_exhaustive]
+    Memory {
+        /// How much it needs.
+        megabytes: usize,
+    },
     /// A cell's multiplier is out of range.
     #[error("the multiplier of {cell}: {fault}")]
     #[non_exhaustive]

@@ -18,11 +18,14 @@
 
 #[cfg(feature = "battle")]
 pub use affect_games::battle::load::battle;
+#[cfg(feature = "load")]
+pub use affect_load::learned;
 pub use affect_load::{
-    Diagnostic, Diagnostics, GroundSpec, Level, MapSettings, Resolver, STOCK, TileSpec, brain,
-    events, map, profile, routing, untrained, with_brains, with_nodes,
+    Diagnostic, Diagnostics, Resolver, STOCK, brain, events, profile, routing, untrained,
+    with_brains, with_nodes,
 };
 #[cfg(feature = "load")]
-pub use affect_load::{costs, learned};
+pub use affect_maps::costs;
+pub use affect_maps::{GroundSpec, Level, MapSettings, TileSpec, map};
 #[cfg(feature = "simulation")]
 pub use affect_scenario::scenario;

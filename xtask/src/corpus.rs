@@ -18,11 +18,12 @@ struct Corpus<'a> {
 
 type Suite = fn(&Corpus<'_>, &Path) -> Result<String>;
 
-const SUITES: [(&str, Suite); 4] = [
+const SUITES: [(&str, Suite); 5] = [
     ("movingai", moving_ai),
     ("eep", eep),
     ("btcpp", btcpp),
     ("editors", editors),
+    ("levels", levels),
 ];
 
 pub(crate) fn run(shell: &Shell, dir: &Path) -> Result<()> {
@@ -32,7 +33,7 @@ pub(crate) fn run(shell: &Shell, dir: &Path) -> Result<()> {
         .collect();
     ensure!(
         !present.is_empty(),
-        "`{}` has none of the folders movingai, eep, btcpp and editors",
+        "`{}` has none of the folders movingai, eep, btcpp, editors and levels",
         dir.display()
     );
     let scratch = shell.create_temp_dir()?;
@@ -187,7 +188,10 @@ struct Trace {
 
 fn btcpp(corpus: &Corpus<'_>, folder: &Path) -> Result<String> {
     let tree = corpus.scratch.join("tree.xml");
-    let traces = json_lines(&corpus.shell.read_file(folder.join("traces.jsonl"))?)?;
+    let mut traces = Vec::new();
+    for name in ["traces.jsonl", "script-traces.jsonl"] {
+        traces.extend(json_lines(&corpus.shell.read_file(folder.join(name))?)?);
+    }
     for (number, trace) in (1..).zip(&traces) {
         let Trace { xml, leaves, ticks } = serde_json::from_value(trace.clone())?;
         corpus.shell.write_file(&tree, xml)?;
@@ -280,4 +284,22 @@ fn editors(corpus: &Corpus<'_>, folder: &Path) -> Result<String> {
         "{} levels load, routes go round their walls, and ambush plays on each",
         maps.len()
     ))
+}
+
+/// Every Tiled map at any depth.
+fn levels(corpus: &Corpus<'_>, folder: &Path) -> Result<String> {
+    let (mut left, mut count) = (vec![folder.to_owned()], 0);
+    while let Some(path) = left.pop() {
+        if path.is_dir() {
+            left.extend(corpus.shell.read_dir(&path)?);
+        } else if path
+            .extension()
+            .is_some_and(|extension| extension == "tmx" || extension == "tmj")
+        {
+            corpus.ask(&[&"check", &path])?;
+            count += 1;
+        }
+    }
+    ensure!(count > 0, "`{}` has no Tiled map", folder.display());
+    Ok(format!("all {count} maps load"))
 }

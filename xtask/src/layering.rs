@@ -7,10 +7,11 @@ use serde::Deserialize;
 use xshell::{Shell, cmd};
 
 /// The packages behind `sim-harness`.
-pub(crate) const HARNESS_PARTS: [&str; 8] = [
+pub(crate) const HARNESS_PARTS: [&str; 9] = [
     "affect-character",
     "affect-games",
     "affect-load",
+    "affect-maps",
     "affect-report",
     "affect-runtime",
     "affect-scenario",

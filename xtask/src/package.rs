@@ -93,6 +93,7 @@ impl Outside {
             "affect-tools",
             "--package",
             "affect-load",
+            "affect-maps",
             "--depth",
             "1",
         ])?;

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use affect_core::wide::Wide;
 use affect_core::{ActorId, GameTime};
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +16,7 @@ pub(crate) struct Memories {
     /// Whoever changes a memory's [`Gist`], or the list, must then [`reindex`](Self::reindex).
     pub(crate) kept: VecDeque<Memory>,
     /// The latest events, kept or not, so that one too slight to remember still counts only once.
-    counted: Vec<u64>,
+    counted: Vec<Wide>,
     /// Where in `counted` the next one goes.
     next: u8,
     /// Of each that is kept. Among many characters, looking through the memories themselves would miss the cache.
@@ -29,7 +30,7 @@ pub(crate) struct Memories {
 #[derive(Deserialize)]
 struct Stored {
     kept: VecDeque<Memory>,
-    counted: Vec<u64>,
+    counted: Vec<Wide>,
     next: u8,
 }
 
@@ -43,7 +44,10 @@ impl From<Stored> for Memories {
     ) -> Self {
         let keys = kept.iter().map(|memory| key(&memory.event));
         Self {
-            greatest: keys.chain(counted.iter().copied()).max().unwrap_or(0),
+            greatest: keys
+                .chain(counted.iter().map(|key| key.0))
+                .max()
+                .unwrap_or(0),
             gists: kept.iter().map(Memory::gist).collect(),
             kept,
             counted,
@@ -74,14 +78,14 @@ impl Memories {
 
     pub(crate) fn has_counted(&self, event: &Event) -> bool {
         key(event) <= self.greatest
-            && (self.counted.contains(&key(event)) || self.position(event).is_some())
+            && (self.counted.contains(&Wide(key(event))) || self.position(event).is_some())
     }
 
     pub(crate) fn count(&mut self, event: &Event) {
         self.greatest = self.greatest.max(key(event));
         match self.counted.get_mut(usize::from(self.next)) {
-            Some(oldest) => *oldest = key(event),
-            None => self.counted.push(key(event)),
+            Some(oldest) => *oldest = Wide(key(event)),
+            None => self.counted.push(Wide(key(event))),
         }
         self.next = ((usize::from(self.next) + 1) % Self::COUNTED) as u8;
     }

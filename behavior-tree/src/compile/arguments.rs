@@ -109,6 +109,7 @@ impl Compiler<'_> {
         if global.as_ref().unwrap_or(key).is_blank() {
             return self.faults.add(trail, "a key cannot be blank");
         }
+        self.bare_names.note_key(key);
         let argument = global.map_or_else(|| self.subtrees.resolve(key), Argument::Key);
         let length = match &argument {
             Argument::Key(key) => {

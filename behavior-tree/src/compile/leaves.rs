@@ -1,6 +1,6 @@
 //! Compiles nodes that have no children.
 
-use affect_core::{KeyPath, Name};
+use affect_core::{Emotion, KeyPath, Name, Problems};
 
 use super::arguments::call_summary;
 use super::{Compiler, Lowered, Role, Site, all};
@@ -158,11 +158,7 @@ impl<'a> Compiler<'a> {
         trail: &Trail,
     ) -> Option<(Gauge, String)> {
         if let Some(name) = feel {
-            let trail = trail.key("feel");
-            self.faults.spend(name.as_str().len(), &trail)?;
-            let emotion = self.faults.under(&trail, |problems| {
-                self.vocabulary.resolve(name, &KeyPath::root(), problems)
-            })?;
+            let emotion = self.emotion(name, &trail.key("feel"))?;
             return Some((
                 Gauge::Feeling(emotion),
                 self.vocabulary.name(emotion)?.into(),
@@ -171,6 +167,30 @@ impl<'a> Compiler<'a> {
         let subject = self.key(value.as_ref()?, &trail.key("value"))?;
         let name = subject.to_string();
         Some((Gauge::Value(subject), name))
+    }
+
+    pub(super) fn emotion(&mut self, name: &Name, trail: &Trail) -> Option<Emotion> {
+        self.faults.spend(name.as_str().len(), trail)?;
+        if self.is_btcpp && self.vocabulary.find(name.as_str()).is_none() {
+            let unknown = Problems::of_unknown(
+                "emotion",
+                name.as_str(),
+                self.vocabulary.iter().map(|(name, _)| name),
+            );
+            return self.faults.add(
+                trail,
+                format_args!(r#"{unknown} (to add one, give its `Feel` declare="true")"#),
+            );
+        }
+        self.faults.under(trail, |problems| {
+            self.vocabulary.resolve(name, &KeyPath::root(), problems)
+        })
+    }
+
+    pub(super) fn updated(&mut self, site: &Site<'a>) -> Option<Lowered> {
+        let key = self.writable_key(site.keys.updated.as_ref()?, &site.trail.key("updated"))?;
+        let summary = format!("{key} updated");
+        Lowered::new(Op::Updated(Box::new(key)), summary, Estimate::default())
     }
 
     pub(super) fn chance(&mut self, site: &Site<'a>) -> Option<Lowered> {
@@ -214,7 +234,15 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn unset(&mut self, site: &Site<'a>) -> Option<Lowered> {
-        let key = self.writable_key(site.keys.unset.as_ref()?, &site.trail.key("unset"))?;
+        let written = site.keys.unset.as_ref()?;
+        if self.is_btcpp && self.subtrees.is_the_callers(written) {
+            return Lowered::new(
+                Op::Always(Status::Success),
+                format_args!("leave the caller's {written} set"),
+                Estimate::default(),
+            );
+        }
+        let key = self.writable_key(written, &site.trail.key("unset"))?;
         let summary = format!("unset {key}");
         Lowered::new(Op::Unset(Box::new(key)), summary, Estimate::default())
     }

@@ -1,11 +1,12 @@
 //! Fuses a sound tree's nodes into flows, works out their jumps, and deals out state cells.
 
 use crate::outline::NodeKind;
-use crate::program::{EXIT, Op, Program, ROOT_CELL, Rivals, Route};
+use crate::program::{EXIT, Op, Program, ROOT_CELL, Rivals, Route, Series};
 use crate::status::Status;
 
 pub(super) fn link(program: &mut Program) {
     let nodes = 0..program.nodes.len();
+    keep_skips_apart(program);
     nodes.clone().for_each(|at| fuse(program, at));
     program.cells = ROOT_CELL + 1;
     for at in nodes {
@@ -35,6 +36,39 @@ pub(super) fn link(program: &mut Program) {
     }
 }
 
+/// Gives an operation of its own to each node that is above one that can be skipped.
+fn keep_skips_apart(program: &mut Program) {
+    use NodeKind::*;
+    let mut can_skip = vec![false; program.nodes.len()];
+    for at in (0..program.nodes.len()).rev() {
+        let (kind, parent) = (program.outline[at].kind, program.parent(at));
+        let op = &mut program.nodes[at].op;
+        if can_skip[at] {
+            let goes_on = Status::from(matches!(kind, Sequence | ReactiveSequence));
+            match op {
+                Op::Series(series) => series.can_skip = true,
+                Op::Map { can_skip, .. } => *can_skip = true,
+                Op::Fused if kind == If => *op = Op::If,
+                Op::Fused if matches!(kind, ReactiveSequence | ReactiveSelector) => {
+                    *op = Op::Reactive { goes_on }
+                }
+                Op::Fused => {
+                    *op = Op::Series(Series {
+                        goes_on,
+                        keeps_place: false,
+                        yields: false,
+                        can_skip: true,
+                    })
+                }
+                _ => {}
+            }
+        }
+        if let Some(parent) = parent {
+            can_skip[parent] |= can_skip[at] || op.skips();
+        }
+    }
+}
+
 /// Joins a node to the flow above it if the two agree on being reactive, and otherwise starts a flow.
 fn fuse(program: &mut Program, at: usize) {
     let above = program
@@ -45,7 +79,13 @@ fn fuse(program: &mut Program, at: usize) {
         NodeKind::ReactiveSequence | NodeKind::ReactiveSelector
     );
     program.nodes[at].op = match (&program.nodes[at].op, is_reactive, above) {
-        (Op::Map(_), _, Some(Op::Flow { .. } | Op::ReactiveFlow { .. }))
+        (
+            Op::Map {
+                can_skip: false, ..
+            },
+            _,
+            Some(Op::Flow { .. } | Op::ReactiveFlow { .. }),
+        )
         | (Op::Fused, false, Some(Op::Flow { .. }))
         | (Op::Fused, true, Some(Op::ReactiveFlow { .. })) => Op::Fused,
         (Op::Fused, false, _) => Op::Flow { entry: 0 },

@@ -1,11 +1,13 @@
 //! Checks a spec, expands its subtrees and lays it out as a [`Program`].
 
 mod arguments;
+mod bare_names;
 mod faults;
 mod fingerprint;
 mod leaves;
 mod link;
 mod parents;
+mod scripts;
 mod selectors;
 mod shape;
 mod subtrees;
@@ -14,6 +16,7 @@ use std::collections::BTreeSet;
 
 use affect_core::{KeyPath, Name, Problems, Tag, Vocabulary};
 
+pub(crate) use self::bare_names::BareNames;
 use self::faults::Faults;
 use self::fingerprint::{Fingerprint, Identity};
 pub(crate) use self::leaves::fixed;
@@ -44,7 +47,20 @@ pub(crate) fn compile(
     spec: &TreeSpec,
     vocabulary: &Vocabulary,
     custom: &CustomNodes,
-) -> Result<Compiled, Problems> {
+) -> Result<(Compiled, BareNames), Problems> {
+    let (compiled, names) = attempt(spec, vocabulary, custom, BareNames::default());
+    match names.corrected() {
+        Some(names) => Ok((attempt(spec, vocabulary, custom, names.clone()).0?, names)),
+        None => Ok((compiled?, names)),
+    }
+}
+
+fn attempt(
+    spec: &TreeSpec,
+    vocabulary: &Vocabulary,
+    custom: &CustomNodes,
+    bare_names: BareNames,
+) -> (Result<Compiled, Problems>, BareNames) {
     let top = Trail::default();
     let mut faults = Faults::default();
     let mut vocabulary = vocabulary.clone();
@@ -55,6 +71,8 @@ pub(crate) fn compile(
         subtrees: Subtrees::new(&spec.subtrees, &top.key("subtrees"), &mut faults),
         vocabulary,
         custom,
+        bare_names,
+        is_btcpp: spec.btcpp,
         temperament: selectors::preset(Preset::default()),
         program: Program::default(),
         keys: BTreeSet::new(),
@@ -77,15 +95,22 @@ pub(crate) fn compile(
         initial_values,
     };
     compiler.check_unused_subtrees();
-    compiler.faults.finish()?;
-    link::link(&mut compiled.program);
-    Ok(compiled)
+    if compiled.program.leaves.len() > MOST_NODES {
+        compiler.faults.add::<()>(&top.key("root"), format_args!("the tree asks the game more than {MOST_NODES} things once its subtrees are expanded"));
+    }
+    let checked = compiler
+        .faults
+        .finish()
+        .map(|()| link::link(&mut compiled.program));
+    (checked.map(|()| compiled), compiler.bare_names)
 }
 
 struct Compiler<'a> {
     vocabulary: Vocabulary,
     custom: &'a CustomNodes,
     subtrees: Subtrees<'a>,
+    bare_names: BareNames,
+    is_btcpp: bool,
     /// What an emotional selector uses unless it says otherwise.
     temperament: Temperament,
     program: Program,
@@ -142,6 +167,44 @@ impl<'a> Compiler<'a> {
         parent: Option<&Site<'a>>,
         role: Role,
     ) -> Option<Estimate> {
+        self.faults.spend(1, &trail)?;
+        let kind = shape::check(
+            &spec.0,
+            &trail,
+            parent.map(|parent| parent.kind),
+            role,
+            &mut self.faults,
+        )?;
+        if !spec.0.has_hooks() {
+            return self.place_node(spec, kind, trail, parent, role);
+        }
+        let site = self.reserve(&spec.0, NodeKind::Hooks, trail, parent, role)?;
+        let lowered = self.hooks(&site, spec, kind);
+        self.fill(&site, lowered)
+    }
+
+    fn place_node(
+        &mut self,
+        spec: &'a NodeSpec,
+        kind: NodeKind,
+        trail: Trail,
+        parent: Option<&Site<'a>>,
+        role: Role,
+    ) -> Option<Estimate> {
+        let site = self.reserve(&spec.0, kind, trail, parent, role)?;
+        let lowered = self.lower(&site);
+        self.fill(&site, lowered)
+    }
+
+    /// Takes the node's place in the preorder, before its children take theirs.
+    fn reserve(
+        &mut self,
+        keys: &'a Keys,
+        kind: NodeKind,
+        trail: Trail,
+        parent: Option<&Site<'a>>,
+        role: Role,
+    ) -> Option<Site<'a>> {
         let at = self.program.nodes.len();
         let depth = parent.map_or(0, |parent| parent.depth + 1);
         if at == MOST_NODES {
@@ -160,24 +223,31 @@ impl<'a> Compiler<'a> {
             );
         }
         self.faults.spend(1, &trail)?;
-        let kind = shape::check(
-            &spec.0,
-            &trail,
-            parent.map(|parent| parent.kind),
-            role,
-            &mut self.faults,
-        )?;
         let site = Site {
-            keys: &spec.0,
+            keys,
             trail,
             kind,
             id: NodeId::at(at),
             depth,
             role,
         };
-        self.reserve(&site, parent);
-        let lowered = self.lower(&site);
-        self.fill(&site, lowered)
+        self.program.nodes.push(Node {
+            op: Op::Fused,
+            next: [0; 2],
+            cell: 0,
+            end: 0,
+        });
+        self.program.outline.push(NodeInfo {
+            id: site.id,
+            parent: parent.map(|parent| parent.id),
+            depth: site.depth,
+            kind: site.kind,
+            name: keys.name.clone().filter(|_| kind != NodeKind::Hooks),
+            summary: Box::default(),
+            estimate: Estimate::default(),
+            trail: site.trail.clone(),
+        });
+        Some(site)
     }
 
     fn child(
@@ -252,27 +322,17 @@ impl<'a> Compiler<'a> {
             Cooldown => self.timer(site, &keys.cooldown),
             Subtree => self.subtree(site),
             Custom => self.custom(site),
+            Test => self.expression(site),
+            Script => self.statements(site),
+            Updated => self.updated(site),
+            AsyncSequence => self.sequence(site, &keys.async_sequence),
+            AsyncSelector => self.selector(site, &keys.async_selector),
+            Once => self.once(site),
+            Try => self.try_catch(site),
+            ForEach => self.for_each(site),
+            OnUpdate => self.on_update(site),
+            Hooks => None,
         }
-    }
-
-    /// Takes the node's place in the preorder, before its children take theirs.
-    fn reserve(&mut self, site: &Site<'a>, parent: Option<&Site<'a>>) {
-        self.program.nodes.push(Node {
-            op: Op::Fused,
-            next: [0; 2],
-            cell: 0,
-            end: 0,
-        });
-        self.program.outline.push(NodeInfo {
-            id: site.id,
-            parent: parent.map(|parent| parent.id),
-            depth: site.depth,
-            kind: site.kind,
-            name: site.keys.name.clone(),
-            summary: Box::default(),
-            estimate: Estimate::default(),
-            trail: site.trail.clone(),
-        });
     }
 
     fn fill(&mut self, site: &Site<'a>, lowered: Option<Lowered>) -> Option<Estimate> {

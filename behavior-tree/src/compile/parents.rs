@@ -8,9 +8,9 @@ use super::{Compiler, Lowered, Role, Site};
 use crate::estimate::Estimate;
 use crate::leaf::Argument;
 use crate::outline::NodeKind;
-use crate::program::{Custom, Op, Span};
-use crate::spec::{NodeSpec, TimeUnit, ValueSpec};
-use crate::status::Status::{Failure, Success};
+use crate::program::{Custom, ForEach, Items, Op, Parallel, Series, Span};
+use crate::spec::{Ending, NodeSpec, TimeUnit, ValueSpec};
+use crate::status::Status::{self, Failure, Success};
 use crate::trail::Trail;
 use crate::value::Value;
 
@@ -21,11 +21,11 @@ impl<'a> Compiler<'a> {
         children: &'a Option<Vec<NodeSpec>>,
     ) -> Option<Lowered> {
         let parts = self.children(site, site.kind.keyword(), children)?;
-        let op = match site.kind {
-            NodeKind::MemorySequence => Op::Memory { goes_on: Success },
-            _ => Op::Fused,
-        };
-        Lowered::new(op, plain_summary(site), Estimate::in_turn(&parts))
+        Lowered::new(
+            series(site.kind, Success),
+            plain_summary(site),
+            Estimate::in_turn(&parts),
+        )
     }
 
     pub(super) fn selector(
@@ -34,35 +34,149 @@ impl<'a> Compiler<'a> {
         children: &'a Option<Vec<NodeSpec>>,
     ) -> Option<Lowered> {
         let parts = self.children(site, site.kind.keyword(), children)?;
-        let op = match site.kind {
-            NodeKind::MemorySelector => Op::Memory { goes_on: Failure },
-            _ => Op::Fused,
-        };
-        Lowered::new(op, plain_summary(site), Estimate::one_of(&parts))
+        Lowered::new(
+            series(site.kind, Failure),
+            plain_summary(site),
+            Estimate::one_of(&parts),
+        )
     }
 
     pub(super) fn parallel(&mut self, site: &Site<'a>) -> Option<Lowered> {
-        let count = site.keys.parallel.as_ref()?.len().clamp(1, u16::MAX.into()) as u16;
-        let mut threshold = |key, number: Option<f64>, default: u16| {
-            let (trail, number) = (site.trail.key(key), number.unwrap_or(default.into()));
-            self.faults.within(&trail, number, 1.0..=count.into())?;
-            self.whole(&trail, number).map(|number| number as u16)
+        let (keys, count) = (site.keys, site.keys.parallel.as_ref()?.len().max(1) as f64);
+        let mut threshold = |key, spec: &Option<ValueSpec>, default: i32| {
+            let trail = site.trail.key(key);
+            let Some(spec) = spec else {
+                return Some(Argument::Fixed(default.into()));
+            };
+            let is_from_end = self.is_btcpp
+                && matches!(spec, ValueSpec::Number(number) if (-count..0.0).contains(number));
+            let argument = self.number(
+                spec,
+                &trail,
+                if is_from_end {
+                    -count..=-1.0
+                } else {
+                    1.0..=count
+                },
+            )?;
+            self.whole(&trail, fixed(&argument).unwrap_or(0.0))
+                .and(Some(argument))
         };
-        let successes = threshold("successes", site.keys.successes, count);
-        let failures = threshold("failures", site.keys.failures, 1);
-        let parts = self.children(site, "parallel", &site.keys.parallel)?;
-        let successes = successes?;
-        // It also fails once too few children are left to succeed.
-        let failures = failures?.min(count - successes + 1);
-        let summary = format_args!("parallel until {successes} succeed or {failures} fail");
+        let (successes, failures) = (
+            threshold("successes", &keys.successes, -1),
+            threshold("failures", &keys.failures, 1),
+        );
+        let parts = self.children(site, "parallel", &keys.parallel)?;
+        let parallel = Parallel {
+            successes: successes?,
+            failures: failures?,
+            waits_for_all: keys.waits_for_all == Some(true),
+        };
+        let counted = |argument| {
+            fixed(argument).map(|number| {
+                if number < 0.0 {
+                    count + 1.0 + number
+                } else {
+                    number
+                }
+            })
+        };
+        let summary = match (counted(&parallel.successes), counted(&parallel.failures)) {
+            _ if parallel.waits_for_all && keys.successes.is_some() => {
+                return self.faults.add(
+                    &site.trail.key("successes"),
+                    "with `waits_for_all`, only `failures` counts",
+                );
+            }
+            _ if parallel.waits_for_all => {
+                format!("parallel to the end, failing if {} fail", parallel.failures)
+            }
+            // It also fails once too few children are left to succeed.
+            (Some(successes), Some(failures)) => format!(
+                "parallel until {successes} succeed or {} fail",
+                failures.min(count - successes + 1.0)
+            ),
+            _ => format!(
+                "parallel until {} succeed or {} fail",
+                parallel.successes, parallel.failures
+            ),
+        };
         Lowered::new(
-            Op::Parallel {
-                successes,
-                failures,
-            },
+            Op::Parallel(Box::new(parallel)),
             summary,
             Estimate::at_once(&parts),
         )
+    }
+
+    pub(super) fn once(&mut self, site: &Site<'a>) -> Option<Lowered> {
+        let (estimate, keeps_result) = (
+            self.child(site, "once", &site.keys.once, site.role)?,
+            site.keys.keeps_result == Some(true),
+        );
+        let summary = if keeps_result {
+            "once, keeping the result"
+        } else {
+            "once"
+        };
+        Lowered::new(Op::Once { keeps_result }, summary, estimate)
+    }
+
+    pub(super) fn try_catch(&mut self, site: &Site<'a>) -> Option<Lowered> {
+        let estimate = self.child(site, "try", &site.keys.r#try, site.role);
+        self.child(site, "catch", &site.keys.catch, site.role)?;
+        let catches_halt = site.keys.catch_on_halt == Some(true);
+        let summary = if catches_halt {
+            "try, catching halts too"
+        } else {
+            "try"
+        };
+        Lowered::new(Op::Try { catches_halt }, summary, estimate?)
+    }
+
+    pub(super) fn for_each(&mut self, site: &Site<'a>) -> Option<Lowered> {
+        let (keys, trail) = (site.keys, site.trail.key("for_each"));
+        let list = self.argument(keys.for_each.as_ref()?, &trail);
+        let key = keys.item.as_ref().map_or(Some(None), |item| {
+            self.writable_key(item, &site.trail.key("item")).map(Some)
+        });
+        let (estimate, list, key) = (self.child(site, "do", &keys.r#do, site.role)?, list?, key?);
+        let items = match &list {
+            Argument::Key(key) => Items::Key(key.clone()),
+            Argument::Fixed(value) if value.items().count() > u16::MAX.into() => {
+                return self
+                    .faults
+                    .add(&trail, "a list can have at most 65535 items");
+            }
+            Argument::Fixed(value) => Items::Fixed(value.items().map(|item| item()).collect()),
+        };
+        let afterwards = keys.otherwise.unwrap_or(Ending::Success);
+        self.fingerprint.numbers([afterwards as u8]);
+        let summary = format!(
+            "for each {}in {list}",
+            key.as_ref()
+                .map(|key| format!("{key} "))
+                .unwrap_or_default()
+        );
+        Lowered::new(
+            Op::ForEach(Box::new(ForEach {
+                items,
+                key,
+                afterwards,
+            })),
+            summary,
+            estimate,
+        )
+    }
+
+    pub(super) fn on_update(&mut self, site: &Site<'a>) -> Option<Lowered> {
+        let key = self.writable_key(site.keys.on_update.as_ref()?, &site.trail.key("on_update"));
+        let (estimate, key) = (self.child(site, "do", &site.keys.r#do, site.role)?, key?);
+        let (otherwise, summary) = (
+            site.keys.otherwise.unwrap_or(Ending::Skipped),
+            format!("on update of {key}"),
+        );
+        self.fingerprint.numbers([otherwise as u8]);
+        Lowered::new(Op::OnUpdate(otherwise, Box::new(key)), summary, estimate)
     }
 
     pub(super) fn guard(&mut self, site: &Site<'a>) -> Option<Lowered> {
@@ -112,9 +226,9 @@ impl<'a> Compiler<'a> {
     ) -> Option<Lowered> {
         let estimate = self.child(site, site.kind.keyword(), child, site.role)?;
         let op = match site.kind {
-            NodeKind::Invert => Op::Map([Success, Failure]),
-            NodeKind::ForceSuccess => Op::Map([Success, Success]),
-            NodeKind::ForceFailure => Op::Map([Failure, Failure]),
+            NodeKind::Invert => Op::map([Success, Failure]),
+            NodeKind::ForceSuccess => Op::map([Success, Success]),
+            NodeKind::ForceFailure => Op::map([Failure, Failure]),
             _ => Op::KeepRunning,
         };
         Lowered::new(op, plain_summary(site), estimate)
@@ -130,6 +244,7 @@ impl<'a> Compiler<'a> {
             (NodeKind::Repeat, None) => (Success, child),
             _ => (Failure, child),
         };
+        let recounts = self.is_btcpp && matches!(count, Some(Argument::Key(_)));
         let summary = format!(
             "{} {}",
             site.kind,
@@ -138,6 +253,7 @@ impl<'a> Compiler<'a> {
         Lowered::new(
             Op::Loop {
                 goes_on,
+                recounts,
                 count: count.map(Box::new),
             },
             summary,
@@ -160,6 +276,11 @@ impl<'a> Compiler<'a> {
         let length = length?;
         let known = fixed(&length).map(|length| length / per_second);
         let span = Box::new(match &length {
+            Argument::Key(key)
+                if self.is_btcpp && site.kind == NodeKind::Timeout && unit == "ms" =>
+            {
+                Span::Limit(key.clone())
+            }
             Argument::Key(key) => Span::Key {
                 key: key.clone(),
                 per_second,
@@ -257,4 +378,19 @@ impl<'a> Compiler<'a> {
 
 pub(super) fn plain_summary(site: &Site<'_>) -> String {
     site.kind.keyword().replace('_', " ")
+}
+
+/// The operation of a sequence or selector, which moves to its next child when one gives `goes_on`.
+fn series(kind: NodeKind, goes_on: Status) -> Op {
+    use NodeKind::*;
+    let keeps_place = matches!(kind, MemorySequence | MemorySelector);
+    match keeps_place || matches!(kind, AsyncSequence | AsyncSelector) {
+        true => Op::Series(Series {
+            goes_on,
+            keeps_place,
+            yields: true,
+            can_skip: false,
+        }),
+        false => Op::Fused,
+    }
 }

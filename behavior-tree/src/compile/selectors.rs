@@ -1,6 +1,8 @@
 //! Compiles the selectors that weigh their options.
 
-use affect_core::{Curve, CurveSpec, Emotion, Impact};
+use crate::outline::NodeId;
+use crate::utility::Reading;
+use affect_core::{Curve, CurveSpec, Emotion, Impact, NameOr, OneOrMany};
 
 use super::parents::plain_summary;
 use super::{Compiler, Lowered, Site, all};
@@ -212,10 +214,18 @@ impl<'a> Compiler<'a> {
         let commits = option.commit == Some(true);
         self.fingerprint.numbers([u8::from(commits)]);
         let trail = trail.key("score");
-        let each = option.score.iter().flatten().enumerate();
+        let each = option
+            .score
+            .iter()
+            .flat_map(OneOrMany::as_slice)
+            .enumerate();
         self.faults.spend(100 * each.clone().count(), &trail)?;
-        let considerations =
-            all(each.map(|(index, spec)| self.consideration(spec, &trail.index(index))))?;
+        let considerations = all(each.map(|(index, spec)| match spec {
+            NameOr::Table(spec) => self.consideration(spec, &trail.index(index)),
+            NameOr::Name(text) => {
+                self.consideration(&ScoreSpec::expression(text.as_str()), &trail.index(index))
+            }
+        }))?;
         Some(Scoring {
             node: 0,
             weight: weight?,
@@ -225,11 +235,20 @@ impl<'a> Compiler<'a> {
     }
 
     fn consideration(&mut self, spec: &ScoreSpec, trail: &Trail) -> Option<Consideration> {
-        let gauge = match (&spec.feel, &spec.value) {
-            (Some(_), None) | (None, Some(_)) => self.gauge(&spec.feel, &spec.value, trail),
-            _ => self
-                .faults
-                .add(trail, "a score reads either `feel` or `value`"),
+        let gauge = match (&spec.feel, &spec.value, &spec.expression) {
+            (Some(_), None, None) | (None, Some(_), None) => self
+                .gauge(&spec.feel, &spec.value, trail)
+                .map(|(gauge, name)| (Reading::Gauge(gauge), name)),
+            (None, None, Some(text)) => {
+                // The options come later, so the selector is the last node so far.
+                let selector = NodeId::at(self.program.nodes.len() - 1);
+                self.compile_script(text, false, selector, trail)
+                    .map(|script| (Reading::Expression(script), text.clone()))
+            }
+            _ => self.faults.add(
+                trail,
+                "a score reads one of `feel`, `value` and `expression`",
+            ),
         };
         let shape = spec.curve.unwrap_or_default();
         let curve = self
@@ -243,7 +262,7 @@ impl<'a> Compiler<'a> {
             );
         }
         let inverted = spec.invert == Some(true);
-        let (gauge, name) = gauge?;
+        let (reading, name) = gauge?;
         self.fingerprint.text(&name);
         self.fingerprint
             .numbers([zero, one, u8::from(inverted).into()]);
@@ -253,7 +272,7 @@ impl<'a> Compiler<'a> {
             _ => [0.0; 2],
         });
         Some(Consideration {
-            gauge,
+            reading,
             range,
             curve: curve?,
             inverted,

@@ -14,7 +14,11 @@ pub(super) fn check(
     role: Role,
     faults: &mut Faults,
 ) -> Option<NodeKind> {
-    let kinds = keys.kinds();
+    let kinds = if keys.is_bare && keys.expression().is_some() {
+        vec![Test]
+    } else {
+        keys.kinds()
+    };
     let Some(&kind) = kinds
         .iter()
         .find(|&&kind| !needs(kind).is_empty())
@@ -49,6 +53,7 @@ pub(super) fn check(
             | ("params", Some(Subtree))
             | ("weight", Some(WeightedSelector))
             | ("weight" | "score" | "commit", Some(UtilitySelector)) => continue,
+            _ if keys.hooks().iter().any(|&(hook, _)| hook == key) => continue,
             _ if kinds
                 .iter()
                 .any(|&kind| needs(kind).contains(&key) || allows(kind).contains(&key)) =>
@@ -69,6 +74,9 @@ pub(super) fn check(
     }
 
     match &keys.condition {
+        Some(text) if kind == Test && role == Role::Behavior => {
+            faults.add(trail, format_args!(r#"a bare expression can only follow `when`, `if` or `while`; write {{ test = "{text}" }} or {{ script = "{text}" }}"#))
+        }
         Some(name) if keys.is_bare && role == Role::Behavior => faults.add(
             trail,
             format_args!(r#"a bare name can only follow `when`, `if` or `while`; write {{ action = "{name}" }} or {{ condition = "{name}" }}"#),
@@ -82,7 +90,8 @@ pub(super) fn check(
 
 fn needs(kind: NodeKind) -> &'static [&'static str] {
     match kind {
-        Guard | While | Repeat | Retry | Timeout | Delay | Cooldown => &["do"],
+        Guard | While | Repeat | Retry | Timeout | Delay | Cooldown | ForEach | OnUpdate => &["do"],
+        Try => &["catch"],
         If => &["then"],
         _ => &[],
     }
@@ -94,7 +103,11 @@ fn allows(kind: NodeKind) -> &'static [&'static str] {
         Feel => &["above", "below", "until_below", "until_above"],
         Value => &["above", "below", "until_below", "until_above", "is"],
         Wait | Timeout | Delay | Cooldown => &["unit"],
-        Parallel => &["successes", "failures"],
+        Parallel => &["successes", "failures", "waits_for_all"],
+        Once => &["keeps_result"],
+        Try => &["catch_on_halt"],
+        ForEach => &["item", "otherwise"],
+        OnUpdate => &["otherwise"],
         EmotionalSelector => &["emotional"],
         UtilitySelector => &["margin"],
         If | While => &["else"],
@@ -112,6 +125,8 @@ fn answers_at_once(kind: NodeKind) -> bool {
             | Leaf
             | Feel
             | Value
+            | Test
+            | Updated
             | Chance
             | Always
             | Sequence

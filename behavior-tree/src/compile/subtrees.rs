@@ -37,8 +37,19 @@ struct Scope<'a> {
     parameters: BTreeMap<Tag, Argument>,
     /// For a private use, what its own keys begin with.
     prefix: Option<String>,
+    /// The same for the keys that start with `_`, which BehaviorTree.CPP never shares.
+    underscored: Option<String>,
     /// The keys that were looked up through it.
     mentioned: BTreeMap<Tag, Name>,
+}
+
+impl Scope<'_> {
+    fn prefix_of(&self, key: &Name) -> Option<&String> {
+        self.prefix.as_ref().or(self
+            .underscored
+            .as_ref()
+            .filter(|_| key.as_str().starts_with('_')))
+    }
 }
 
 impl<'a> Subtrees<'a> {
@@ -78,11 +89,25 @@ impl<'a> Subtrees<'a> {
                 .or_insert_with(|| key.clone());
             if let Some(argument) = scope.parameters.get(&key.tag()) {
                 return argument.clone();
-            } else if let Some(prefix) = &scope.prefix {
+            } else if let Some(prefix) = scope.prefix_of(key) {
                 return Argument::Key(format!("{prefix}{key}").into());
             }
         }
         Argument::Key(key.clone())
+    }
+
+    /// Whether, within a subtree, `key` stands for something of the tree that uses it.
+    pub(super) fn is_the_callers(&self, key: &Name) -> bool {
+        let key = Name::new(
+            key.as_str()
+                .trim()
+                .trim_start_matches('{')
+                .trim_end_matches('}'),
+        );
+        let is_passed = |scope: &Scope<'_>| {
+            scope.parameters.contains_key(&key.tag()) || scope.prefix_of(&key).is_none()
+        };
+        !key.as_str().starts_with('@') && self.scopes.last().is_some_and(is_passed)
     }
 
     /// `outer/name/`, then `outer/name#2/`: made of names, so that the keys survive edits elsewhere.
@@ -186,13 +211,22 @@ impl<'a> Compiler<'a> {
             self.subtrees
                 .new_prefix(site.keys.name.as_ref().unwrap_or(name))
         });
-        self.faults
-            .spend(prefix.as_ref().map_or(0, String::len), &trail)?;
+        let underscored = (self.is_btcpp && prefix.is_none())
+            .then(|| self.subtrees.new_prefix(&format!("{name}.own").into()));
+        self.faults.spend(
+            prefix.iter().chain(&underscored).map(String::len).sum(),
+            &trail,
+        )?;
+        defaults
+            .names()
+            .chain(args.names())
+            .for_each(|name| self.bare_names.note_key(name));
 
         self.subtrees.scopes.push(Scope {
             subtree: name,
             parameters,
             prefix,
+            underscored,
             mentioned: BTreeMap::new(),
         });
         let estimate = self.node(top, trail, Some(site), site.role);
@@ -216,7 +250,7 @@ impl<'a> Compiler<'a> {
             }
         }
         Lowered::new(
-            Op::Map([Status::Failure, Status::Success]),
+            Op::map([Status::Failure, Status::Success]),
             call_summary(name, args),
             estimate,
         )

@@ -81,7 +81,7 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
                 }
             }
         }
-        self.tick(child, entry)
+        self.pass_on(at, child, entry)
     }
 
     /// Halts a flow's running step, if it has one, because of what happened at the node `cause`.

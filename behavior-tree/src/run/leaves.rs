@@ -94,7 +94,7 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
     }
 
     #[inline(always)]
-    fn call(&mut self, leaf: u16, entry: Entry) -> (&mut H, Call<'_>) {
+    pub(super) fn call(&mut self, leaf: u16, entry: Entry) -> (&mut H, Call<'_>) {
         let call = Call {
             leaves: &self.program.leaves,
             index: leaf,

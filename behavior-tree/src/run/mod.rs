@@ -4,6 +4,7 @@ mod composites;
 mod decorators;
 mod flows;
 mod leaves;
+mod scripts;
 mod selectors;
 
 use std::time::Duration;
@@ -38,6 +39,11 @@ impl Entry {
 /// The values of a cell that follows one child.
 const IDLE: u16 = 0;
 const RUNNING: u16 = 1;
+const SUCCEEDED: u16 = 2;
+const FAILED: u16 = 3;
+
+/// No tree has this many nodes.
+const NOBODY: u16 = u16::MAX;
 
 pub(crate) struct Run<'a, H: ?Sized, O: ?Sized> {
     program: &'a Program,
@@ -49,6 +55,8 @@ pub(crate) struct Run<'a, H: ?Sized, O: ?Sized> {
     observer: &'a mut O,
     /// A utility selector's running option, to halt as soon as its challenger starts an action.
     challenged: Option<u16>,
+    /// A node that is skipped gives failure and leaves its number here, for a parent that tells the two apart.
+    skipped: u16,
 }
 
 impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
@@ -71,6 +79,7 @@ impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
             rng,
             observer,
             challenged: None,
+            skipped: NOBODY,
         }
     }
 
@@ -84,7 +93,7 @@ impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
         let status = match root.op {
             Op::Flow { entry } => self.flow(0, root.cell as usize, entry),
             Op::ReactiveFlow { entry } => self.reactive_flow(0, root.cell as usize, entry),
-            _ => return self.tick_flagged(0, ROOT_CELL),
+            _ => return self.outcome(0, ROOT_CELL).unwrap_or(Status::Success),
         };
         self.cells[ROOT_CELL] = (status == Status::Running).into();
         if self.observer.is_listening() {
@@ -111,7 +120,10 @@ impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
             _ => self.tick_other(at, node, entry),
         };
         if self.observer.is_listening() {
-            self.observer.ticked(NodeId::at(at), status);
+            match usize::from(self.skipped) == at && status == Status::Failure {
+                true => self.observer.skipped(NodeId::at(at)),
+                false => self.observer.ticked(NodeId::at(at), status),
+            }
         }
         status
     }
@@ -125,7 +137,7 @@ impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
             Op::Flow { entry: first } => self.flow(at, cell, *first),
             Op::ReactiveFlow { entry: first } => self.reactive_flow(at, cell, *first),
             Op::Fused => unreachable!("jumps and checked cells lead only to steps"),
-            Op::Map(outcomes) => self.map(at, *outcomes, entry),
+            Op::Map { outcomes, .. } => self.map(at, *outcomes, entry),
             Op::Guard(rivals) => self.guard(at, rivals, entry),
             Op::Always(status) => *status,
             Op::Threshold(threshold) => self.threshold(at, cell, threshold),
@@ -134,20 +146,37 @@ impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
             Op::Set(entries) => self.set(entries),
             Op::Unset(key) => self.unset(key),
             Op::Wait(span) => self.wait(cell, span, entry),
-            Op::Memory { goes_on } => self.memory(at, cell, *goes_on),
-            Op::Parallel {
-                successes,
-                failures,
-            } => self.parallel(at, cell, *successes, *failures),
+            Op::Test(test) => self.test(at, test),
+            Op::Script(script) => self.evaluate(at, script).is_some().into(),
+            Op::Updated(key) => self.is_updated(cell, key).into(),
+            Op::Series(series) => self.series(at, cell, *series),
+            Op::Reactive { goes_on } => self.reactive(at, cell, *goes_on),
+            Op::If => self.if_else(at, cell),
+            Op::Parallel(parallel) => self.parallel(at, cell, parallel),
             Op::While => self.while_else(at, cell),
             Op::Drawn(draw) => self.drawn(at, cell, draw, entry),
             Op::Utility(utility) => self.utility(at, cell, utility),
-            Op::Loop { goes_on, count } => self.repeat(at, cell, *goes_on, count.as_deref(), entry),
+            Op::Loop {
+                goes_on,
+                recounts,
+                count,
+            } => self.repeat(
+                at,
+                cell,
+                *goes_on,
+                count.as_deref().map(|count| (count, *recounts)),
+                entry,
+            ),
             Op::KeepRunning => self.keep_running(at, cell),
             Op::Timeout(span) => self.timeout(at, cell, span, entry),
             Op::Delay(span) => self.delay(at, cell, span, entry),
             Op::Cooldown(span) => self.cooldown(at, cell, span, entry),
             Op::Custom(custom) => self.custom(at, cell, custom, entry),
+            Op::Once { keeps_result } => self.once(at, cell, *keeps_result),
+            Op::Try { .. } => self.try_catch(at, cell),
+            Op::ForEach(each) => self.for_each(at, cell, each, entry),
+            Op::OnUpdate(otherwise, key) => self.on_update(at, cell, key, *otherwise),
+            Op::Hooks(hooks) => self.hooks(at, cell, hooks),
         }
     }
 
@@ -158,14 +187,20 @@ impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
         match &node.op {
             Op::Action { leaf } => self.halt_action(*leaf),
             Op::Flow { .. } | Op::ReactiveFlow { .. } => self.halt_step(cell, at),
-            Op::Map(_) | Op::Timeout(_) | Op::Cooldown(_) => self.halt(at + 1),
+            Op::Map { .. } | Op::Timeout(_) | Op::Cooldown(_) => self.halt(at + 1),
             Op::Guard(_) => self.halt(self.program.end(at + 1)),
-            Op::Loop { .. } | Op::KeepRunning => self.halt_flagged(at + 1, cell),
+            Op::Loop { .. }
+            | Op::KeepRunning
+            | Op::Once { .. }
+            | Op::ForEach(_)
+            | Op::OnUpdate(..) => self.halt_flagged(at + 1, cell),
             Op::Delay(_) => self.halt_flagged(at + 1, cell + WIDE),
-            Op::Memory { .. } => self.halt_flagged(self.place(at, cell), cell + 1),
-            Op::Parallel { .. } | Op::While => self.halt_children(at, cell),
+            Op::Series(series) => self.halt_series(at, cell, *series),
+            Op::Try { catches_halt } => self.halt_try(at, cell, *catches_halt),
+            Op::Hooks(hooks) => self.halt_hooks(at, cell, hooks),
+            Op::Parallel(_) | Op::While => self.halt_children(at, cell),
             Op::Drawn(draw) => self.halt_drawn(cell, draw),
-            Op::Utility(_) => self.halt_utility(cell),
+            Op::Utility(_) | Op::Reactive { .. } | Op::If => self.halt_named(cell),
             Op::Custom(custom) => self.halt_custom(at, cell, custom),
             Op::Condition { .. }
             | Op::Fused
@@ -175,6 +210,9 @@ impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
             | Op::Chance(_)
             | Op::Set(_)
             | Op::Unset(_)
+            | Op::Test(_)
+            | Op::Script(_)
+            | Op::Updated(_)
             | Op::Wait(_) => {}
         }
         if self.observer.is_listening() {
@@ -192,6 +230,57 @@ impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
             IDLE
         };
         status
+    }
+
+    /// The same, but `None` if the node is skipped.
+    #[inline]
+    fn outcome(&mut self, at: usize, flag: usize) -> Option<Status> {
+        let status = self.tick_flagged(at, flag);
+        self.unless_skipped(at, status)
+    }
+
+    /// The same, keeping in `cell` which of several children runs.
+    fn outcome_named(&mut self, at: usize, cell: usize) -> Option<Status> {
+        let was_running = usize::from(self.cells[cell]) == at;
+        let status = self.tick(at, Entry::resume_if(was_running));
+        if was_running && status != Status::Running {
+            self.cells[cell] = 0;
+        } else if !was_running && status == Status::Running {
+            self.halt_named(cell);
+            self.cells[cell] = at as u16;
+        }
+        self.unless_skipped(at, status)
+    }
+
+    /// `status` is what the node has just given.
+    #[inline]
+    fn unless_skipped(&mut self, at: usize, status: Status) -> Option<Status> {
+        (usize::from(std::mem::replace(&mut self.skipped, NOBODY)) != at
+            || status != Status::Failure)
+            .then_some(status)
+    }
+
+    /// What a node gives for this `outcome`, which is `None` if it is skipped.
+    #[inline]
+    fn give(&mut self, at: usize, outcome: Option<Status>) -> Status {
+        self.skipped = outcome.map_or(at as u16, |_| NOBODY);
+        outcome.unwrap_or(Status::Failure)
+    }
+
+    /// Ticks `child`, and gives what it does.
+    #[inline]
+    fn pass_on(&mut self, at: usize, child: usize, entry: Entry) -> Status {
+        let status = self.tick(child, entry);
+        let outcome = self.unless_skipped(child, status);
+        self.give(at, outcome)
+    }
+
+    /// Halts the child that `cell` names, if any.
+    fn halt_named(&mut self, cell: usize) {
+        match std::mem::take(&mut self.cells[cell]) {
+            0 => {}
+            running => self.halt(running.into()),
+        }
     }
 
     /// Halts a node if the cell `flag` says that it runs.

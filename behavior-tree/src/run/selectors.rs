@@ -9,7 +9,7 @@ use crate::observer::{Factors, Observer, Weighing};
 use crate::outline::NodeId;
 use crate::program::{Draw, Lottery, MOST_OPTIONS};
 use crate::status::Status;
-use crate::utility::Utility;
+use crate::utility::{Reading, Scoring, Utility};
 
 /// Something for each option, on the stack. The functions that fill these are kept out of line,
 /// so that little of it stays there while children are ticked.
@@ -77,13 +77,6 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
         Status::Failure
     }
 
-    pub(super) fn halt_utility(&mut self, cell: usize) {
-        match std::mem::take(&mut self.cells[cell]) {
-            0 => {}
-            running => self.halt(running.into()),
-        }
-    }
-
     #[cold]
     pub(super) fn halt_challenged(&mut self) {
         if let Some(running) = self.challenged.take() {
@@ -94,11 +87,13 @@ impl<H: Host + ?Sized, O: Observer + ?Sized> Run<'_, H, O> {
     /// The options worth trying, best first.
     #[inline(never)]
     fn rank_by_score(&mut self, at: usize, utility: &Utility, running: u16) -> PerOption<u16> {
-        let feelings = self.host.feelings();
-        let each = utility.options.iter();
-        let scores: PerOption<f32> = each
-            .map(|option| option.score(feelings, self.blackboard))
-            .collect();
+        let score = |option: &Scoring| {
+            option.score(|reading| match reading {
+                Reading::Gauge(gauge) => gauge.read(self.host.feelings(), self.blackboard),
+                Reading::Expression(script) => self.evaluate(option.node.into(), script)?.number(),
+            })
+        };
+        let scores: PerOption<f32> = utility.options.iter().map(score).collect();
         let scored = || utility.options.iter().zip(scores.iter().copied());
         let mut standings: PerOption<(f32, u16)> = scored()
             .filter_map(

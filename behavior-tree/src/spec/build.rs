@@ -1,6 +1,6 @@
 //! Building nodes in Rust. Each method is named after the key that it writes.
 
-use affect_core::{Name, Table};
+use affect_core::{Name, NameOr, OneOrMany, Table};
 
 use super::node::{Keys, NodeSpec};
 use super::settings::{EmotionalSpec, ScoreSpec};
@@ -78,6 +78,12 @@ impl NodeSpec {
         wait(seconds: ValueSpec);
         /// Stands for the subtree of this name.
         subtree(name: Name);
+        /// Holds if an expression does, such as `fear > 0.6 && ammo == 0`.
+        test(expression: Box<str>);
+        /// Runs statements, such as `ammo -= 1; alert = true`.
+        script(statements: Box<str>);
+        /// Holds if the key has been written since this node last asked.
+        updated(key: Name);
     }
 
     /// Writes to the blackboard, and succeeds. Fails if `value` refers to a key that is not set.
@@ -95,6 +101,10 @@ impl NodeSpec {
         reactive_sequence;
         /// A sequence that keeps its place after a failure or a halt.
         memory_sequence;
+        /// A sequence that ends the tick after a child that succeeds at once.
+        async_sequence;
+        /// A selector that ends the tick after a child that fails at once.
+        async_selector;
         /// Tries its children in turn, going on from the running one. Succeeds when one succeeds.
         selector;
         /// A selector that starts from its first child every tick, and halts a later one that ran.
@@ -133,7 +143,16 @@ impl NodeSpec {
 
 /// Decorators: each gives a new node above this one.
 impl NodeSpec {
+    /// Runs `attempt`, and if that fails, runs `catch` and fails.
+    pub fn try_catch(attempt: Self, catch: Self) -> Self {
+        Self::blank().edited(|keys| (keys.r#try, keys.catch) = (Some(attempt), Some(catch)))
+    }
+
     decorators! {
+        /// Runs this for each item of a list such as `"1;2;3"`, or of the one under a `"{key}"`.
+        for_each(list: ValueSpec);
+        /// Runs this only if the key has been written since it last did, and is otherwise skipped.
+        on_update(key: Name);
         /// Runs this while `condition` holds, and otherwise halts it and fails.
         when(condition: Self);
         /// Runs this until it has succeeded so many times, or `"forever"`. Fails when it fails.
@@ -157,6 +176,8 @@ impl NodeSpec {
         force_failure;
         /// Runs this once a tick until it fails, and then fails.
         keep_running;
+        /// Runs this to its end once, and is skipped from then on.
+        once;
     }
 }
 
@@ -177,10 +198,26 @@ impl NodeSpec {
         is(is: impl Into<ValueSpec>);
         /// For an if or a while: the branch for when the condition does not hold.
         or_else(r#else: Self);
-        /// For a parallel node: how many children must succeed.
-        with_successes(successes: u16);
-        /// For a parallel node: how many failures make it fail.
-        with_failures(failures: u16);
+        /// For a `for_each`: the key under which it puts each item.
+        with_item(item: impl Into<Name>);
+        /// It fails in place of starting if the expression holds.
+        failure_if(failure_if: &str);
+        /// It succeeds in place of starting if the expression holds.
+        success_if(success_if: &str);
+        /// It is skipped in place of starting if the expression holds.
+        skip_if(skip_if: &str);
+        /// It is halted and skipped as soon as the expression does not hold.
+        only_while(only_while: &str);
+        /// It counts as running, but does not start, until the expression holds.
+        wait_until(wait_until: &str);
+        /// A script to run when it succeeds.
+        on_success(on_success: &str);
+        /// A script to run when it fails.
+        on_failure(on_failure: &str);
+        /// A script to run after either of those.
+        on_end(on_end: &str);
+        /// A script to run when it is halted.
+        on_halt(on_halt: &str);
         /// For an emotional selector: settings or a [`Preset`](crate::Preset) of its own.
         with_emotional(emotional: impl Into<EmotionalSpec>);
         /// For a utility selector: by how much an option must beat the running one. Default 0.1.
@@ -224,13 +261,30 @@ impl NodeSpec {
     /// For an option of a utility selector: one more consideration to multiply its score by.
     #[must_use]
     pub fn with_score(self, consideration: ScoreSpec) -> Self {
-        self.edited(|keys| keys.score.get_or_insert_default().push(consideration))
+        self.edited(|keys| {
+            let earlier = keys.score.take().unwrap_or_default().as_slice().to_vec();
+            keys.score = Some(OneOrMany::Many(
+                [earlier, vec![NameOr::Table(consideration)]].concat(),
+            ));
+        })
     }
 
     /// For an option of a utility selector: once chosen, it runs to its end.
     #[must_use]
     pub fn committed(self) -> Self {
         self.edited(|keys| keys.commit = Some(true))
+    }
+
+    /// For a parallel node: how many children must succeed.
+    #[must_use]
+    pub fn with_successes(self, successes: u16) -> Self {
+        self.edited(|keys| keys.successes = Some(f64::from(successes).into()))
+    }
+
+    /// For a parallel node: how many failures make it fail.
+    #[must_use]
+    pub fn with_failures(self, failures: u16) -> Self {
+        self.edited(|keys| keys.failures = Some(f64::from(failures).into()))
     }
 
     fn blank() -> Self {

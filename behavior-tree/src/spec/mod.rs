@@ -9,7 +9,7 @@ use affect_core::{Format, Name, Table};
 use serde::{Deserialize, Serialize};
 
 pub use node::NodeSpec;
-pub(crate) use node::{Keys, TimeUnit};
+pub(crate) use node::{Ending, Keys, TimeUnit};
 pub use settings::{EmotionalSpec, Preset, ScoreSpec};
 pub use value::ValueSpec;
 
@@ -33,6 +33,9 @@ pub struct TreeSpec {
     /// The settings of every emotional selector.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub emotional: Option<EmotionalSpec>,
+    /// Whether BehaviorTree.CPP's rules hold where they differ from ours, as they do for a tree from XML.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) btcpp: bool,
     /// The top node.
     pub root: NodeSpec,
     /// Branches that nodes can use by name.
@@ -48,6 +51,7 @@ impl TreeSpec {
             emotions: Vec::new(),
             blackboard: Table::new(),
             emotional: None,
+            btcpp: false,
             root,
             subtrees: Table::new(),
         }

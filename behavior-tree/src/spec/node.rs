@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use affect_core::{Name, Table};
+use affect_core::{Name, NameOr, OneOrMany, Table};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::settings::{EmotionalSpec, ScoreSpec};
 use super::value::ValueSpec;
 use crate::outline::NodeKind;
+use crate::script::is_expression;
 use crate::status::Status;
 
 /// One node and all below it, unchecked. Read it from a file, or build it:
@@ -27,7 +28,7 @@ use crate::status::Status;
 #[cfg_attr(
     feature = "unstable-schemas",
     derive(schemars::JsonSchema),
-    schemars(with = "affect_core::NameOr<Keys>")
+    schemars(with = "NameOr<Keys>")
 )]
 pub struct NodeSpec(pub(crate) Box<Keys>);
 
@@ -75,6 +76,12 @@ keys! {
         feel: Name => Feel,
         /// Tests this key of the blackboard with `above`, `below` or `is`; alone, that it is set and not false.
         value: Name => Value,
+        /// Holds if this expression does, such as `fear > 0.6 && ammo == 0`.
+        test: Box<str> => Test,
+        /// Runs these statements, such as `ammo -= 1; alert = true`.
+        script: Box<str> => Script,
+        /// Holds if this key has been written since the node last asked.
+        updated: Name => Updated,
         /// Holds with these odds, drawn each time that it is ticked.
         chance: ValueSpec => Chance,
         /// Gives this status.
@@ -91,12 +98,16 @@ keys! {
         reactive_sequence: Vec<NodeSpec> => ReactiveSequence,
         /// A sequence that keeps its place after failure and halts.
         memory_sequence: Vec<NodeSpec> => MemorySequence,
+        /// A sequence that ends the tick after a child that succeeds at once.
+        async_sequence: Vec<NodeSpec> => AsyncSequence,
         /// Tries its children in turn until one succeeds.
         selector: Vec<NodeSpec> => Selector,
         /// A selector that starts from its first child every tick.
         reactive_selector: Vec<NodeSpec> => ReactiveSelector,
         /// A selector that keeps its place after success and halts.
         memory_selector: Vec<NodeSpec> => MemorySelector,
+        /// A selector that ends the tick after a child that fails at once.
+        async_selector: Vec<NodeSpec> => AsyncSelector,
         /// A selector in shuffled order.
         random_selector: Vec<NodeSpec> => RandomSelector,
         /// A selector in an order drawn by each child's `weight`.
@@ -131,6 +142,14 @@ keys! {
         delay: ValueSpec => Delay,
         /// Fails for so long after `do` finishes.
         cooldown: ValueSpec => Cooldown,
+        /// Runs this child to its end once, and is skipped from then on.
+        once: NodeSpec => Once,
+        /// Runs this child, and if it fails, `catch`.
+        r#try: NodeSpec => Try,
+        /// Runs `do` for each item of a list such as `"1;2;3"`, or of the one under a `"{key}"`.
+        for_each: ValueSpec => ForEach,
+        /// Runs `do` only if this key has been written since it last did.
+        on_update: Name => OnUpdate,
         /// Runs the subtree of this name.
         subtree: Name => Subtree,
         /// A node of the game's own, over `children` or `do`.
@@ -158,9 +177,39 @@ keys! {
         /// What a timer counts. The default is seconds.
         unit: TimeUnit,
         /// How many children of a parallel must succeed. The default is all.
-        successes: f64,
+        successes: ValueSpec,
         /// How many children of a parallel make it fail. The default is 1.
-        failures: f64,
+        failures: ValueSpec,
+        /// Whether a parallel lets all its children finish before it counts their failures.
+        waits_for_all: bool,
+        /// Whether a `once` gives its child's result again, and is not skipped.
+        keeps_result: bool,
+        /// What a `try` runs after a failure. It then fails.
+        catch: NodeSpec,
+        /// Whether a `try` that is halted ticks its `catch` once.
+        catch_on_halt: bool,
+        /// The key under which a `for_each` puts each item.
+        item: Name,
+        /// What a `for_each` gives after the last item, by default success; or an `on_update` without an update, by default skipped.
+        otherwise: Ending,
+        /// It fails in place of starting if this holds.
+        failure_if: Box<str>,
+        /// It succeeds in place of starting if this holds.
+        success_if: Box<str>,
+        /// It is skipped in place of starting if this holds.
+        skip_if: Box<str>,
+        /// It is halted and skipped as soon as this does not hold.
+        only_while: Box<str>,
+        /// It counts as running, but does not start, until this holds.
+        wait_until: Box<str>,
+        /// A script to run when it succeeds.
+        on_success: Box<str>,
+        /// A script to run when it fails.
+        on_failure: Box<str>,
+        /// A script to run after either of those.
+        on_end: Box<str>,
+        /// A script to run when it is halted.
+        on_halt: Box<str>,
         /// An emotional selector's own settings.
         emotional: EmotionalSpec,
         /// By how much another option of a utility selector must beat the running one.
@@ -173,8 +222,8 @@ keys! {
         plan: f32,
         /// Its weight as an option. The default is 1, and 0 is never tried.
         weight: f32,
-        /// The considerations whose product scores it in a utility selector.
-        score: Vec<ScoreSpec>,
+        /// The considerations whose product scores it in a utility selector. Each is a table or an expression.
+        score: OneOrMany<NameOr<ScoreSpec>>,
         /// Whether a utility selector lets it run to its end.
         commit: bool,
         /// The child of a guard, a loop or a timer.
@@ -186,6 +235,49 @@ keys! {
         /// The children of a custom node.
         children: Vec<NodeSpec>,
     }
+}
+
+impl Keys {
+    /// The scripts that any node may have, in the order of [`Hook`](crate::program::Hook).
+    pub(crate) fn hooks(&self) -> [(&'static str, Option<&str>); 9] {
+        [
+            ("failure_if", &self.failure_if),
+            ("success_if", &self.success_if),
+            ("skip_if", &self.skip_if),
+            ("only_while", &self.only_while),
+            ("wait_until", &self.wait_until),
+            ("on_success", &self.on_success),
+            ("on_failure", &self.on_failure),
+            ("on_end", &self.on_end),
+            ("on_halt", &self.on_halt),
+        ]
+        .map(|(key, script)| (key, script.as_deref()))
+    }
+
+    pub(crate) fn has_hooks(&self) -> bool {
+        self.hooks().iter().any(|(_, script)| script.is_some())
+    }
+
+    /// The expression that it tests, if it is written as one.
+    pub(crate) fn expression(&self) -> Option<&str> {
+        let bare = self
+            .condition
+            .as_ref()
+            .map(Name::as_str)
+            .filter(|text| self.is_bare && is_expression(text));
+        self.test.as_deref().or(bare)
+    }
+}
+
+/// A status, or that a node is skipped.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "unstable-schemas", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Ending {
+    Failure,
+    Success,
+    Running,
+    Skipped,
 }
 
 /// What a timer's number counts. BehaviorTree.CPP trees keep milliseconds on their blackboards.
@@ -221,7 +313,9 @@ impl<'de> Visitor<'de> for NameOrTable {
     type Value = NodeSpec;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(r#"a node such as { action = "walk" }, or the name of a condition"#)
+        f.write_str(
+            r#"a node such as { action = "walk" }, the name of a condition, or an expression"#,
+        )
     }
 
     fn visit_str<E: Error>(self, name: &str) -> Result<NodeSpec, E> {

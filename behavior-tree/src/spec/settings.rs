@@ -93,6 +93,9 @@ pub struct ScoreSpec {
     /// The blackboard key to read instead. A flag counts 0 or 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub value: Option<Name>,
+    /// An expression to read instead, such as `fear * (1 - health / 10)`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expression: Option<String>,
     /// The readings that count as 0 and as 1. Default `[0, 1]`; it may run downwards.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub range: Option<[f64; 2]>,
@@ -117,6 +120,14 @@ impl ScoreSpec {
     pub fn value(key: impl Into<Name>) -> Self {
         Self {
             value: Some(key.into()),
+            ..Self::default()
+        }
+    }
+
+    /// The value of an expression.
+    pub fn expression(expression: impl Into<String>) -> Self {
+        Self {
+            expression: Some(expression.into()),
             ..Self::default()
         }
     }

@@ -1,14 +1,34 @@
 //! One element as it is being translated: its attributes are taken one by one, so none is lost unseen.
 
-use affect_core::Name;
+use affect_core::{Name, nearest_spelling};
 use roxmltree::{Attribute, Node};
 
 use super::files::{Source, Version};
 use super::location::{Errors, Location, Origin};
-use crate::spec::ValueSpec;
+use crate::spec::{Ending, Keys, ValueSpec};
+use crate::value::spelt_number;
 
 /// Attributes that editors add, which mean nothing to a running tree.
 const REMARKS: [&str; 4] = ["_description", "_uid", "_fullpath", "_fullPath"];
+
+/// The attributes that hold scripts, with their keys in a spec.
+pub(super) const HOOKS: [(&str, &str); 8] = [
+    ("_failureIf", "failure_if"),
+    ("_successIf", "success_if"),
+    ("_skipIf", "skip_if"),
+    ("_while", "only_while"),
+    ("_onSuccess", "on_success"),
+    ("_onFailure", "on_failure"),
+    ("_post", "on_end"),
+    ("_onHalted", "on_halt"),
+];
+
+pub(super) const ENDINGS: [(&str, Ending); 4] = [
+    ("FAILURE", Ending::Failure),
+    ("SUCCESS", Ending::Success),
+    ("RUNNING", Ending::Running),
+    ("SKIPPED", Ending::Skipped),
+];
 
 pub(super) struct Element<'a> {
     /// Which node it is: the tag, or for `<Action ID="…">` and its like, the ID.
@@ -16,8 +36,12 @@ pub(super) struct Element<'a> {
     pub(super) xml: Node<'a, 'a>,
     pub(super) source: &'a Source,
     pub(super) origin: Origin,
+    /// What `<TreeNodesModel>` gives its ports.
+    pub(super) defaults: Defaults<'a>,
     untaken: Vec<Attribute<'a, 'a>>,
 }
+
+pub(super) type Defaults<'a> = std::rc::Rc<[(&'a str, &'a str)]>;
 
 impl<'a> Element<'a> {
     pub(super) fn new(xml: Node<'a, 'a>, source: &'a Source) -> Self {
@@ -30,6 +54,7 @@ impl<'a> Element<'a> {
             xml,
             source,
             origin: Origin::new(source.locate(xml)),
+            defaults: Defaults::default(),
             untaken,
         }
     }
@@ -53,18 +78,33 @@ impl<'a> Element<'a> {
         Some(attribute.value())
     }
 
+    /// The text of a port, or else the model's default. Groot writes a port that was left alone as empty.
+    pub(super) fn optional(&mut self, attribute: &str, key: &str) -> Option<&'a str> {
+        let written = self
+            .take(attribute, key)
+            .filter(|text| !text.trim().is_empty());
+        written.or_else(|| Some(self.defaults.iter().find(|(port, _)| *port == attribute)?.1))
+    }
+
+    pub(super) fn optional_port(&mut self, attribute: &str, key: &str) -> Option<ValueSpec> {
+        self.optional(attribute, key)
+            .map(|text| value(attribute, text))
+    }
+
     pub(super) fn require(
         &mut self,
         attribute: &str,
         key: &str,
         errors: &mut Errors,
     ) -> Option<&'a str> {
-        self.take(attribute, key).or_else(|| {
-            errors.add(
-                self.location(),
-                format_args!("`{}` needs `{attribute}`", self.id),
-            )
-        })
+        self.optional(attribute, key)
+            .or(self.xml.attribute(attribute))
+            .or_else(|| {
+                errors.add(
+                    self.location(),
+                    format_args!("`{}` needs `{attribute}`", self.id),
+                )
+            })
     }
 
     /// An attribute that a node needs, as a number or a reference.
@@ -78,17 +118,15 @@ impl<'a> Element<'a> {
             .map(|text| value(attribute, text))
     }
 
-    /// The first of `attributes` that is there, which must be a plain number.
+    /// A port that must be a plain number, if it is there.
     pub(super) fn number(
         &mut self,
-        attributes: &[&str],
+        attribute: &str,
         key: &str,
         errors: &mut Errors,
     ) -> Option<f64> {
-        let (attribute, text) = attributes
-            .iter()
-            .find_map(|attribute| Some((attribute, self.take(attribute, key)?)))?;
-        number(text).or_else(|| {
+        let text = self.optional(attribute, key)?;
+        spelt_number(text).or_else(|| {
             errors.add(
                 self.location(),
                 format_args!(
@@ -99,26 +137,65 @@ impl<'a> Element<'a> {
         })
     }
 
-    /// Whether any of `attributes` is true.
-    pub(super) fn flag(&mut self, attributes: &[&str], key: &str, errors: &mut Errors) -> bool {
-        let mut is_set = false;
-        for attribute in attributes {
-            match self
-                .take(attribute, key)
-                .map(|text| text.trim().to_lowercase())
-                .as_deref()
-            {
-                Some("true" | "1") => is_set = true,
-                Some("false" | "0") | None => {}
-                Some(other) => {
-                    errors.add::<()>(
-                        self.location(),
-                        format_args!("`{attribute}` must be true or false, not `{other}`"),
-                    );
-                }
-            }
+    pub(super) fn flag(&mut self, attribute: &str, key: &str, errors: &mut Errors) -> Option<bool> {
+        match self
+            .optional(attribute, key)?
+            .trim()
+            .to_lowercase()
+            .as_str()
+        {
+            "true" | "1" => Some(true),
+            "false" | "0" => Some(false),
+            other => errors.add(
+                self.location(),
+                format_args!("`{attribute}` must be true or false, not `{other}`"),
+            ),
         }
-        is_set
+    }
+
+    pub(super) fn ending(
+        &mut self,
+        attribute: &str,
+        key: &str,
+        errors: &mut Errors,
+    ) -> Option<Ending> {
+        let text = self.optional(attribute, key)?.trim();
+        let known = ENDINGS
+            .iter()
+            .find(|(word, _)| word.eq_ignore_ascii_case(text));
+        known.map(|&(_, ending)| ending).or_else(|| {
+            errors.add(
+                self.location(),
+                format_args!(
+                    "`{attribute}` must be FAILURE, SUCCESS, RUNNING or SKIPPED, not `{text}`"
+                ),
+            )
+        })
+    }
+
+    pub(super) fn has_hooks(&self) -> bool {
+        HOOKS.iter().any(|(attribute, _)| {
+            self.xml
+                .attribute(*attribute)
+                .is_some_and(|script| !script.trim().is_empty())
+        })
+    }
+
+    /// Moves its pre- and post-conditions into `keys`.
+    pub(super) fn take_hooks(&mut self, keys: &mut Keys) {
+        let slots = [
+            &mut keys.failure_if,
+            &mut keys.success_if,
+            &mut keys.skip_if,
+            &mut keys.only_while,
+            &mut keys.on_success,
+            &mut keys.on_failure,
+            &mut keys.on_end,
+            &mut keys.on_halt,
+        ];
+        for ((attribute, key), slot) in HOOKS.into_iter().zip(slots) {
+            *slot = self.optional(attribute, key).map(Box::from).or(slot.take());
+        }
     }
 
     /// All the attributes left, as arguments, except those that BehaviorTree.CPP reserves.
@@ -143,9 +220,14 @@ impl<'a> Element<'a> {
             let (name, id) = (attribute.name(), self.id);
             let message = match name.starts_with('_') {
                 true if attribute.value().trim().is_empty() => continue,
-                true => format!(
-                    "`{name}` on `{id:.80}` is not supported: scripts cannot be run; use a condition or an action"
-                ),
+                true => {
+                    let nearest = nearest_spelling(name, HOOKS.map(|(attribute, _)| attribute));
+                    let advice = nearest.map(|nearest| format!("; did you mean `{nearest}`?"));
+                    format!(
+                        "`{id:.80}` cannot have `{name}`{}",
+                        advice.unwrap_or_default()
+                    )
+                }
                 false => format!("`{id:.80}` has no port `{name}`"),
             };
             errors.add::<()>(self.locate(attribute), message);
@@ -164,17 +246,6 @@ pub(super) fn value(port: &str, text: &str) -> ValueSpec {
         "=" | "{=}" => ValueSpec::Reference(port.into()),
         "true" | "True" | "TRUE" => true.into(),
         "false" | "False" | "FALSE" => false.into(),
-        _ => number(text).map_or_else(|| text.into(), ValueSpec::Number),
+        _ => spelt_number(text).map_or_else(|| text.into(), ValueSpec::Number),
     }
-}
-
-/// Codes such as `007`, and whole numbers that an `f64` would round, are not numbers: they keep their digits.
-pub(super) fn number(text: &str) -> Option<f64> {
-    let text = text.trim();
-    let digits = text.trim_start_matches(['+', '-']);
-    let is_whole = digits.bytes().all(|byte| byte.is_ascii_digit());
-    let is_code = is_whole && (digits.len() > 15 || digits.len() > 1 && digits.starts_with('0'));
-    text.parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite() && !is_code)
 }

@@ -174,21 +174,31 @@ impl Gathering<'_, '_> {
 
 impl Source {
     pub(super) fn parse(&self, errors: &mut Errors) -> Option<Document<'_>> {
+        use roxmltree::Error::*;
         Document::parse(self.xml()).map_or_else(
             |error| {
                 let line = match error {
-                    roxmltree::Error::UnexpectedEndOfStream
-                    | roxmltree::Error::UnclosedRootNode => {
+                    UnexpectedEndOfStream | UnclosedRootNode => {
                         self.at(self.xml().trim_end().len()).line
                     }
                     _ => self.at(0).line + error.pos().row as usize - 1,
+                };
+                let advice = match error {
+                    MalformedEntityReference(_) | UnknownEntityReference(..) => {
+                        "; write `&` as `&amp;`, and so `&&` as `&amp;&amp;`"
+                    }
+                    InvalidAttributeValue(_) | InvalidChar(_, b'<', _) => {
+                        "; write `<` in an attribute as `&lt;`"
+                    }
+                    InvalidComment(_) => "; a comment cannot hold `--`, so rule it with `=`",
+                    _ => "",
                 };
                 errors.add(
                     Location {
                         file: self.file.name.clone(),
                         line,
                     },
-                    format_args!("this is not well-formed XML: {error}"),
+                    format_args!("this is not well-formed XML: {error}{advice}"),
                 )
             },
             Some,

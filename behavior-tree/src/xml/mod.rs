@@ -1,4 +1,4 @@
-//! Reads BehaviorTree.CPP XML, formats 3 and 4, such as Groot writes.
+//! Reads BehaviorTree.CPP XML, formats 3 and 4, such as Groot writes, and writes format 4.
 //!
 //! ```
 //! use behavior_tree::affect_core::Vocabulary;
@@ -19,14 +19,19 @@ mod element;
 mod files;
 mod location;
 mod nodes;
+mod palette;
 mod parents;
+mod tag;
 mod trees;
+mod write;
 
 use affect_core::{KeyPath, Vocabulary};
 
 pub use self::files::File;
 use self::location::Origin;
 pub use self::location::{Error, Errors, Location};
+pub use self::palette::Palette;
+pub use self::write::write;
 use crate::custom::CustomNodes;
 use crate::spec::TreeSpec;
 use crate::tree::Tree;

@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use affect_core::{Name, Table, Tag};
 use roxmltree::Node;
 
-use super::element::{Element, value};
+use super::element::{Defaults, Element, value};
 use super::files::Source;
 use super::location::{Errors, Origin};
+use super::parents::PARENTS;
 use crate::custom::CustomNodes;
-use crate::spec::{NodeSpec, TimeUnit, ValueSpec};
+use crate::spec::{Keys, NodeSpec, TimeUnit, ValueSpec};
 use crate::status::Status;
 
 /// Models multiply: each use of a node gets all its defaults.
@@ -18,37 +19,11 @@ const MOST_DEFAULTS: usize = 1_000_000;
 /// The tags that name a node by its `ID` and take no children.
 pub(super) const LEAF_TAGS: [&str; 4] = ["Action", "Condition", "SubTree", "SubTreePlus"];
 
-/// Leaves that BehaviorTree.CPP has built in, and that no host could stand in for.
-const UNSUPPORTED_LEAVES: [&str; 3] = ["Script", "ScriptCondition", "WasEntryUpdated"];
-
-/// The parent nodes that can be read.
-pub(super) const PARENTS: [&str; 19] = [
-    "Sequence",
-    "ReactiveSequence",
-    "SequenceWithMemory",
-    "Fallback",
-    "ReactiveFallback",
-    "Parallel",
-    "IfThenElse",
-    "WhileDoElse",
-    "Inverter",
-    "ForceSuccess",
-    "ForceFailure",
-    "Repeat",
-    "RetryUntilSuccessful",
-    "KeepRunningUntilFailure",
-    "Timeout",
-    "Delay",
-    "Cooldown",
-    "EmotionalSelector",
-    "Estimate",
-];
-
 /// What `<TreeNodesModel>` says of one node.
 pub(super) struct Model<'a> {
     /// `Action`, `Condition`, `Control`, `Decorator` or `SubTree`.
     pub(super) category: &'a str,
-    pub(super) defaults: Vec<(Name, ValueSpec)>,
+    pub(super) defaults: Defaults<'a>,
 }
 
 pub(super) struct Translator<'a, 'e> {
@@ -59,6 +34,8 @@ pub(super) struct Translator<'a, 'e> {
     pub(super) used: BTreeSet<Tag>,
     pub(super) current_tree: &'a str,
     pub(super) defaults_filled: usize,
+    /// Those that the files declare.
+    pub(super) emotions: BTreeMap<Tag, Name>,
     pub(super) errors: &'e mut Errors,
 }
 
@@ -97,6 +74,9 @@ impl<'a> Translator<'a, '_> {
             category = Some(tag);
             element.id = element.require("ID", "ID", self.errors)?;
         }
+        if let Some(model) = self.models.get(element.id) {
+            element.defaults = model.defaults.clone();
+        }
         let name = element
             .take("name", "name")
             .filter(|name| !name.trim().is_empty());
@@ -106,12 +86,16 @@ impl<'a> Translator<'a, '_> {
             (Some("Control" | "Decorator"), _) | (_, Some(_)) => self.parent(&mut element),
             (_, None) => self.leaf(&mut element, category),
         };
-        if spec.is_none() {
-            // With the node itself at fault, its ports are no news.
+        let Some(mut spec) = spec else {
+            // With the node itself at fault, its ports and scripts are no news.
             element.take_ports();
-        }
+            element.take_hooks(&mut Keys::default());
+            element.finish(self.errors);
+            return None;
+        };
+        element.take_hooks(&mut spec.0);
+        spec.0.name = name.map(Name::new);
         let origin = element.finish(self.errors);
-        let spec = spec?.edited(|keys| keys.name = name.map(Name::new).or(keys.name.take()));
         Some((spec, origin))
     }
 
@@ -134,14 +118,35 @@ impl<'a> Translator<'a, '_> {
             ("UnsetBlackboard", _) => {
                 return element.require("key", "unset", errors).map(NodeSpec::unset);
             }
-            ("Feel", _) if element.xml.has_attribute("emotion") => return feel(element),
-            (id, _) if UNSUPPORTED_LEAVES.contains(&id) => {
-                return errors.add(
-                    element.location(),
-                    format_args!(
-                        "`{id}` is not supported; use a condition or an action of the game's own"
-                    ),
+            ("Script", _) => {
+                return element
+                    .require("code", "script", errors)
+                    .map(NodeSpec::script);
+            }
+            ("ScriptCondition", _) => {
+                return element.require("code", "test", errors).map(NodeSpec::test);
+            }
+            ("WasEntryUpdated", _) => {
+                return element
+                    .require("entry", "updated", errors)
+                    .map(NodeSpec::updated);
+            }
+            ("Feel", _) if element.xml.has_attribute("emotion") => {
+                let emotion = Name::new(element.require("emotion", "feel", errors)?);
+                if element.flag("declare", "feel", errors) == Some(true) {
+                    self.emotions.insert(emotion.tag(), emotion.clone());
+                }
+                return Some(with_limits(NodeSpec::feel(emotion), element));
+            }
+            ("AffectValue", _) => {
+                let test = with_limits(
+                    NodeSpec::value(element.require("key", "value", errors)?),
+                    element,
                 );
+                return Some(test.edited(|keys| keys.is = element.optional_port("is", "is")));
+            }
+            ("AffectChance", _) => {
+                return element.port("odds", "chance", errors).map(NodeSpec::chance);
             }
             (id, Some("Action")) => NodeSpec::action(id),
             (id, Some("Condition")) => NodeSpec::condition(id),
@@ -159,11 +164,13 @@ impl<'a> Translator<'a, '_> {
 
     fn subtree(&mut self, element: &mut Element<'a>) -> Option<NodeSpec> {
         self.used.insert(Tag::new(element.id));
-        let shares_keys = element.flag(
-            &["_autoremap", "__autoremap", "__shared_blackboard"],
-            "private",
-            self.errors,
-        );
+        let flags = ["_autoremap", "__autoremap", "__shared_blackboard"]
+            .map(|flag| element.flag(flag, "private", self.errors));
+        let shares_keys = flags.contains(&Some(true));
+        if shares_keys {
+            // A port that is left out is then the caller's key.
+            element.defaults = Defaults::default();
+        }
         // Format 3 names the outer key without braces, except in `SubTreePlus`.
         let has_bare_keys = element.is_version_three() && !element.xml.has_tag_name("SubTreePlus");
         let mut ports = element.take_ports();
@@ -197,18 +204,15 @@ impl<'a> Translator<'a, '_> {
         ports
             .retain(|(_, port)| !matches!(port, ValueSpec::Name(text) if text.as_str().is_empty()));
         let given: BTreeSet<Tag> = ports.iter().map(|(name, _)| name.tag()).collect();
-        let defaults = self
-            .models
-            .get(element.id)
-            .map_or(&[][..], |model| &model.defaults);
+        let defaults = &element.defaults;
         let had_room = self.defaults_filled <= MOST_DEFAULTS;
         self.defaults_filled += defaults.len();
         if self.defaults_filled <= MOST_DEFAULTS {
             ports.extend(
                 defaults
                     .iter()
-                    .filter(|(name, _)| !given.contains(&name.tag()))
-                    .cloned(),
+                    .filter(|(name, _)| !given.contains(&Tag::new(name)))
+                    .map(|&(name, text)| (name.into(), value(name, text))),
             );
         } else if had_room {
             return self.errors.add(
@@ -220,16 +224,10 @@ impl<'a> Translator<'a, '_> {
     }
 }
 
-fn feel(element: &mut Element<'_>) -> Option<NodeSpec> {
-    let spec = NodeSpec::feel(element.take("emotion", "feel")?);
-    let mut limit = |key| {
-        element
-            .take(key, key)
-            .filter(|text| !text.is_empty())
-            .map(|text| value(key, text))
-    };
-    Some(spec.edited(|keys| {
+fn with_limits(test: NodeSpec, element: &mut Element<'_>) -> NodeSpec {
+    let mut limit = |key| element.optional_port(key, key);
+    test.edited(|keys| {
         (keys.above, keys.until_below) = (limit("above"), limit("until_below"));
         (keys.below, keys.until_above) = (limit("below"), limit("until_above"));
-    }))
+    })
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use affect_core::{Name, Tag, nearest_spelling};
-use roxmltree::Node;
+use roxmltree::{Document, Node};
 
-use super::element::value;
+use super::element::Defaults;
 use super::files::{MOST_PORTS, Source};
 use super::location::{Errors, Origin};
 use super::nodes::{Model, Translator, elements};
@@ -58,6 +58,7 @@ pub(super) fn translate(
         used: BTreeSet::new(),
         current_tree: "",
         defaults_filled: 0,
+        emotions: declared_emotions(&documents),
         models,
         custom,
         errors,
@@ -66,11 +67,12 @@ pub(super) fn translate(
         .iter()
         .map(|tree| translator.tree(tree.id, tree.xml, tree.source))
         .collect();
-    let used = translator.used;
+    let (used, emotions) = (translator.used, translator.emotions);
     let main = main_tree(top, &definitions, &used, errors)?;
     let trees = trees.into_iter().collect::<Option<Vec<_>>>()?;
 
     let mut spec = TreeSpec::new(trees[main].0.clone());
+    (spec.btcpp, spec.emotions) = (true, emotions.into_values().collect());
     let mut origin = Origin::new(top.1.locate(top.0));
     origin.put(&["root"], trees[main].1.clone());
     let mut subtrees = Vec::new();
@@ -84,15 +86,29 @@ pub(super) fn translate(
     Some((spec, origin))
 }
 
+/// Those in `<root emotions="hunger;thirst">`.
+fn declared_emotions(documents: &[Document<'_>]) -> BTreeMap<Tag, Name> {
+    let lists = documents
+        .iter()
+        .filter_map(|document| document.root_element().attribute("emotions"));
+    let names = lists
+        .flat_map(|list| list.split(';'))
+        .map(|name| Name::new(name.trim()));
+    names
+        .filter(|name| !name.is_blank())
+        .map(|name| (name.tag(), name))
+        .collect()
+}
+
 fn model<'a>(
     xml: Node<'a, 'a>,
     source: &Source,
     errors: &mut Errors,
 ) -> Option<(&'a str, Model<'a>)> {
-    let defaults: Vec<_> = elements(xml)
+    let defaults: Defaults<'a> = elements(xml)
         .filter_map(|port| {
             let (name, default) = (port.attribute("name")?, port.attribute("default")?);
-            (!default.is_empty()).then(|| (Name::new(name), value(name, default)))
+            (!default.is_empty()).then_some((name, default))
         })
         .collect();
     if defaults.len() > MOST_PORTS {

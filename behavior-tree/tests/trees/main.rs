@@ -10,6 +10,7 @@ mod nodes;
 mod problems;
 mod properties;
 mod saving;
+mod scripts;
 mod stage;
 mod utility;
 mod warnings;

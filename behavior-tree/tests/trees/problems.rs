@@ -112,7 +112,7 @@ fn each_fault_says_where_and_how_to_mend_it() {
         ),
         (
             "{ utility_selector = [{ wait = 1, score = [{}] }] }",
-            "root.utility_selector[0].score[0]: a score reads either",
+            "root.utility_selector[0].score[0]: a score reads one of",
         ),
         (
             "{ utility_selector = [{ wait = 1, score = [{ value = 'x', range = [1, 1] }] }] }",

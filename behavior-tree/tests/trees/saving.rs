@@ -116,7 +116,7 @@ fn bad_saves_are_refused() {
             .message()
             .to_owned()
     };
-    assert!(refusal("format = 2\nvalues = {}").starts_with("format 2 is newer"));
+    assert!(refusal("format = 3\nvalues = {}").starts_with("format 3 is newer"));
     assert_eq!(
         refusal("format = 1\nvalues.a.number = nan"),
         "NaN is not a finite number"

@@ -239,14 +239,14 @@ fn a_parent_that_the_game_adds_can_be_read() {
 
 #[test]
 fn nothing_unsupported_is_dropped_in_silence() {
-    let errors = load(&file("<Pipeline hz='1'>\n<Sequnce><a/></Sequnce>\n<b _skipIf='x' _while=''/>\n<Script code='x:=1'/>\n<Inverter speed='1'><c/></Inverter></Pipeline>")).unwrap_err();
+    let errors = load(&file("<Pipeline hz='1'>\n<Sequnce><a/></Sequnce>\n<b _skipif='x' _while=''/>\n<Script/>\n<Inverter speed='1'><c/></Inverter></Pipeline>")).unwrap_err();
     assert_eq!(
         errors.lines().collect::<Vec<_>>(),
         [
             "t.xml:2: unknown parent node `Pipeline`; the game would have to add it as a custom node",
             "t.xml:3: unknown parent node `Sequnce`; did you mean `Sequence`?",
-            "t.xml:4: `_skipIf` on `b` is not supported: scripts cannot be run; use a condition or an action",
-            "t.xml:5: `Script` is not supported; use a condition or an action of the game's own",
+            "t.xml:4: `b` cannot have `_skipif`; did you mean `_skipIf`?",
+            "t.xml:5: `Script` needs `code`",
             "t.xml:6: `Inverter` has no port `speed`",
         ]
     );
@@ -323,5 +323,188 @@ fn a_file_cut_short_anywhere_is_an_error() {
     assert!(
         text.char_indices()
             .all(|(cut, _)| load(&text[..cut]).is_err())
+    );
+}
+
+fn stage(main: &str, rest: &str, leaves: &str) -> Stage {
+    Stage::of(
+        load(&file(main).replace("</root>", &format!("{rest}</root>"))).unwrap(),
+        leaves,
+    )
+}
+
+/// The results are those of BehaviorTree.CPP 4.10.
+#[test]
+fn keys_follow_that_librarys_rules() {
+    let with = |key: &str, value: u8, rest: &str| {
+        format!("<Sequence><SetBlackboard output_key='{key}' value='{value}'/>{rest}</Sequence>")
+    };
+    let repeat = |key: &str| format!("<Repeat num_cycles='{{{key}}}'><A/></Repeat>");
+    let subtree = |top: &str| format!("<BehaviorTree ID='S'>{top}</BehaviorTree>");
+    let shared = "<SubTree ID='S' _autoremap='true'/>";
+    let model = "<TreeNodesModel><SubTree ID='S'><input_port name='n' default='1'/></SubTree></TreeNodesModel>";
+    stage(&with("n", 3, shared), &(subtree(&repeat("n")) + model), "").plays(&[
+        "A:S running",
+        "A:S running",
+        "A:S success",
+    ]);
+    stage(
+        &with("n", 3, "<SubTree ID='S'/>"),
+        &(subtree(&repeat("n")) + model),
+        "",
+    )
+    .plays(&["A:S success"]);
+    stage(
+        &with("_n", 1, &(shared.to_owned() + &repeat("_n"))),
+        &subtree(&with("_n", 3, "")),
+        "",
+    )
+    .plays(&["A:S success"]);
+    stage(
+        &with("t", 0, "<Timeout msec='{t}'><A/></Timeout>"),
+        "",
+        "A=R",
+    )
+    .plays(&["A:R running", "+A:R running"]);
+    stage(
+        &with(
+            "n",
+            1,
+            &("<SubTree ID='S' o='{n}'/>".to_owned() + &repeat("n")),
+        ),
+        &subtree("<UnsetBlackboard key='o'/>"),
+        "",
+    )
+    .plays(&["A:S success"]);
+    stage(
+        &with(
+            "n",
+            5,
+            &format!(
+                "<Repeat num_cycles='{{n}}'>{}</Repeat>",
+                with("n", 2, "<A/>")
+            ),
+        ),
+        "",
+        "",
+    )
+    .plays(&["A:S running", "A:S success"]);
+    stage(
+        &with("n", 1, "<Parallel success_count='{n}'><A/><B/></Parallel>"),
+        "",
+        "",
+    )
+    .plays(&["A:S success"]);
+}
+
+#[test]
+fn a_switch_halts_the_case_that_no_longer_holds() {
+    let mut stage = stage(
+        "<Switch2 variable='{x}' case_1='1' case_2='gate'><A/><B/><C/></Switch2>",
+        "",
+        "A=R",
+    );
+    stage
+        .plays(&["C:S success"])
+        .set("x", true)
+        .plays(&["A:R running"]);
+    stage
+        .set("x", behavior_tree::affect_core::Name::new("gate"))
+        .plays(&["halt:A B:S success"]);
+}
+
+#[test]
+fn a_precondition_gives_its_else_until_it_holds() {
+    for (otherwise, tick) in [
+        ("FAILURE", "failure"),
+        ("SUCCESS", "B:S success"),
+        ("SKIPPED", "B:S success"),
+        ("RUNNING", "running"),
+    ] {
+        let mut stage = stage(
+            &format!(
+                "<Sequence><Precondition if='x == 1' else='{otherwise}' _post='y := 1'><A/></Precondition><B/></Sequence>"
+            ),
+            "",
+            "A=RS",
+        );
+        stage.plays(&[tick]).set("x", 1).plays(&["A:R running"]);
+        stage.set("x", 0).plays(&["+A:S B:S success"]);
+    }
+}
+
+#[test]
+fn our_own_nodes_take_defaults_and_can_declare_an_emotion() {
+    let model = "<TreeNodesModel><Decorator ID='Estimate'><input_port name='risk' default='0.9'/></Decorator></TreeNodesModel>";
+    let tree = stage(
+        "<Estimate risk='' plan='' min_seconds=''><A/></Estimate>",
+        model,
+        "",
+    )
+    .tree;
+    assert_eq!(tree.nodes()[0].estimate().risk(), 0.9);
+    assert!(
+        load(&file("<Feel emotion='hunger' above='0.5'/>"))
+            .unwrap_err()
+            .contains(r#"declare="true""#)
+    );
+    assert!(load(&file("<Feel emotion='hunger' above='0.5' declare='true'/>")).is_ok());
+}
+
+#[test]
+fn xml_that_is_not_well_formed_is_told_what_to_write() {
+    for (nodes, advice) in [
+        ("<A x='cats & dogs'/>", "`&amp;`"),
+        ("<A _skipIf='a && b'/>", "`&amp;&amp;`"),
+        ("<A _skipIf='a < b'/>", "`&lt;`"),
+        ("<!-- ---- --><A/>", "cannot hold `--`"),
+    ] {
+        let error = load(&file(nodes)).unwrap_err();
+        assert!(
+            error.starts_with("t.xml:2") && error.contains(advice),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn subtrees_and_odd_text_survive_being_written() {
+    let spec = crate::stage::spec(
+        r#"emotions = ["hunger"]
+        root.sequence = [{ subtree = "eat", args = { what = "<fish> & \"chips\"\n" } }, { subtree = "eat", private = true }]
+        subtrees.eat = { params = { what = "bread" }, when = "hunger < 0.5", do = { action = "eat up", args = { food = "{what}" } } }"#,
+    );
+    let text = xml::write(&spec, &Vocabulary::default(), &race()).unwrap();
+    assert_eq!(
+        summaries(&load(&text).unwrap()),
+        summaries(&crate::stage::compile(&spec))
+    );
+    assert!(
+        text.contains(r#"<ScriptCondition code="feel(hunger) &lt; 0.5"/>"#),
+        "{text}"
+    );
+}
+
+#[test]
+fn what_xml_cannot_hold_is_refused_by_name() {
+    let spec = crate::stage::spec(
+        r#"blackboard.x = 1
+        root.sequence = [{ action = "a", args = { to = [1, 2], code = "12", name = "x" } }, { action = "Script" }, { wait = 0.0001 }]"#,
+    );
+    let problems = xml::write(&spec, &Vocabulary::default(), &race()).unwrap_err();
+    let paths: Vec<_> = problems
+        .iter()
+        .map(|problem| problem.path().to_string())
+        .collect();
+    assert_eq!(
+        paths,
+        [
+            "blackboard",
+            "root.sequence[0].args.to",
+            "root.sequence[0].args.code",
+            "root.sequence[0].args.name",
+            "root.sequence[1]",
+            "root.sequence[2].wait"
+        ]
     );
 }

@@ -3,7 +3,7 @@
 use super::blocks::corner;
 use crate::costs::{Patch, SIDE};
 use crate::topology::STEPS;
-use crate::{Cell, Costs, Grid};
+use crate::{Cell, Costs, Error, Grid};
 
 /// Flat arrays over a grid, with a margin so that any cell's eight neighbours can be read.
 #[derive(Clone, Default)]
@@ -28,6 +28,23 @@ const PATCH: usize = 0;
 const CROSSING: usize = 1;
 
 impl Board {
+    /// Asks for what a large grid will take, as an allocation that fails would end the process.
+    pub(super) fn check_room(&self, grid: &Grid) -> Result<(), Error> {
+        // The three arrays, and a little for the queue and the route.
+        const BYTES_A_CELL: usize = 14;
+        let cells = grid.width() as usize * grid.height() as usize;
+        let mut trial = Vec::<u8>::new();
+        if cells > self.spent.len().max(1 << 22)
+            && trial.try_reserve_exact(cells * BYTES_A_CELL).is_err()
+        {
+            return Err(Error::Memory {
+                megabytes: cells * BYTES_A_CELL / 1_000_000,
+            });
+        }
+        std::hint::black_box(&trial);
+        Ok(())
+    }
+
     /// Forgets the last search, in constant time unless the grid is the largest so far.
     pub(super) fn reset(&mut self, grid: &Grid, least: f32) {
         let [columns, rows] =

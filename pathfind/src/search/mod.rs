@@ -112,6 +112,9 @@ impl Search {
             Some(fine_radius) if self.goals.iter().all(is_far) => Method::Blocks { fine_radius },
             _ => Method::Steps,
         };
+        if !matches!(method, Method::Jumps) {
+            self.frontier.board.check_room(grid)?;
+        }
         let haste = (1.0 + f64::from(excess)) * TIE_BREAK;
         self.begin(
             grid,

@@ -31,9 +31,15 @@ pub trait Body {
         }
     }
 
-    /// The number behind a condition, such as a distance, for a learned brain's states and rewards. By default its truth.
+    /// The number behind a condition, such as a distance, for expressions and learned brains. By default its truth.
     fn measure(&mut self, call: Call<'_>) -> f64 {
         self.truth(call).get().into()
+    }
+
+    /// Lets a body that holds back changed answers do so for a whole expression. `call` is for the first measure in it.
+    #[doc(hidden)]
+    fn confirm(&mut self, _call: Call<'_>, holds: bool) -> bool {
+        holds
     }
 
     /// Stops an action whose last answer was [`Status::Running`].

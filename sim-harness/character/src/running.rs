@@ -70,6 +70,10 @@ impl<B: Body> Body for Tracked<'_, B> {
         self.body.measure(call)
     }
 
+    fn confirm(&mut self, call: Call<'_>, holds: bool) -> bool {
+        self.body.confirm(call, holds)
+    }
+
     fn lesson(&self) -> Option<Arc<Lesson>> {
         self.body.lesson()
     }

@@ -131,6 +131,13 @@ impl<S: Situation> Host for Asker<'_, S> {
         }
     }
 
+    fn measure(&mut self, call: Call<'_>) -> f64 {
+        match self.bindings[call.index()] {
+            Binding::Test(gauge, _) => self.situation.read(gauge),
+            Binding::Act(_) => 0.0,
+        }
+    }
+
     fn feelings(&self) -> &dyn EmotionView {
         self.situation.feelings()
     }

@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 use hashbrown::HashSet;
 use thiserror::Error;
 
+use crate::accents::with_accent_advice;
+
 /// One fault in a file. It prints as `guard.toml:14: unknown emotion …`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Error)]
 pub struct Diagnostic {
@@ -21,7 +23,7 @@ impl Diagnostic {
         Self {
             file: file.to_owned(),
             line: line.into(),
-            message: message.to_string(),
+            message: with_accent_advice(message.to_string()),
             is_final: false,
         }
     }

@@ -2,16 +2,14 @@
 
 #![allow(missing_docs)]
 
+mod accents;
 mod brain_form;
-#[cfg(feature = "editors")]
-mod costs;
 mod diagnostic;
 mod document;
 #[cfg(feature = "xml")]
 mod eep_xml;
 mod lint;
 mod loaders;
-mod maps;
 mod setting;
 mod source;
 mod splice;
@@ -19,15 +17,13 @@ mod stock;
 #[cfg(feature = "xml")]
 mod tree_xml;
 
-#[cfg(feature = "editors")]
-pub use costs::costs;
+pub use accents::{differ_in_accents, with_accent_advice};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use document::{Node, Origin, Value};
 pub use lint::{KnownLeaves, lint_brain};
-#[cfg(feature = "editors")]
+#[cfg(feature = "strategies")]
 pub use loaders::learned;
 pub use loaders::{brain, events, profile, routing, spec};
-pub use maps::{GroundSpec, Level, MapSettings, TileSpec, map, moving_ai, rows};
 pub use setting::Setting;
 pub use source::{
     Limit, OTHER_ENCODING, Resolver, Source, fetch, tidy, unreadable, untrained, utf8, with_brains,

@@ -74,7 +74,7 @@ pub fn events(
 }
 
 /// Loads what `train` wrote, from the `bytes` of the JSON file at `path`: a `Strategy` or a `Repository` of `learn-werewolf`.
-#[cfg(feature = "editors")]
+#[cfg(feature = "strategies")]
 pub fn learned<T: DeserializeOwned>(path: &Path, bytes: &[u8]) -> Result<T, Diagnostics> {
     Ok(crate::Source::decode(path, bytes, crate::Limit::Map)?.json()?)
 }

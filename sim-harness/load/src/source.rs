@@ -183,8 +183,7 @@ impl Source {
         Diagnostic::new(&self.path, line, message)
     }
 
-    #[cfg(not(all(feature = "editors", feature = "xml")))]
-    pub(crate) fn needs_feature(&self, format: &str) -> Diagnostic {
+    pub fn needs_feature(&self, format: &str) -> Diagnostic {
         self.fault(
             None,
             format_args!(
@@ -194,7 +193,7 @@ impl Source {
     }
 
     /// Reads a file that we wrote.
-    #[cfg(feature = "editors")]
+    #[cfg(feature = "strategies")]
     pub fn json<T: serde::de::DeserializeOwned>(&self) -> Result<T, Diagnostic> {
         serde_json::from_str(&self.text).map_err(|error| self.fault(None, error))
     }

@@ -55,6 +55,8 @@ function drawTree({ nodes }, marks) {
     const isScored = nodes[parent ?? 0]?.kind === "utility_selector";
     const remarks = [
       mark?.reading !== undefined && `reads ${mark.reading.toFixed(2)}`,
+      mark?.values,
+      mark?.skipped && "skipped",
       mark?.weighed && (isScored ? `score ${mark.weighed.weight.toFixed(2)}` : `odds ${percent(mark.weighed.odds)}`),
     ].filter((remark) => !!remark).join(", ");
     const hasChildren = nodes[index + 1]?.parent === index;

@@ -8,7 +8,7 @@
 /** @typedef {{ text: string, detail?: boolean, tick?: number }} Sentence */
 /** @typedef {{ what: string, from: number, place: Point | null, importance: number, credence: number, emotions: Record<string, number> }} Memory */
 /** @typedef {{ id: number, nodes: { parent: number | null, kind: string, summary: string, name?: string }[] }} Outline */
-/** @typedef {{ node: number, status?: "running" | "success" | "failure", halted?: boolean, reading?: number, weighed?: { weight: number, odds: number } }} Mark */
+/** @typedef {{ node: number, status?: "running" | "success" | "failure", halted?: boolean, skipped?: boolean, values?: string, reading?: number, weighed?: { weight: number, odds: number } }} Mark */
 /** @typedef {[name: string, hundredths: [value: number, threshold: number, executability: number], selected: number, goals: [string, number][]]} Behavior */
 /** @typedef {{ option: string, considered: boolean, score: number, outcomes: { outcome: string, probability: number, own: number }[] }} Payoff */
 /**

@@ -72,6 +72,7 @@ pub(crate) fn has_stress(character: &Character) -> bool {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SavedAgent {
     pub character: SavedCharacter,
+    #[serde(with = "crate::saved_rng")]
     pub rng: Xoshiro256PlusPlus,
     pub path: SavedPathFollower,
     pub way: Option<Box<Way>>,

@@ -26,6 +26,7 @@ mod path;
 mod perception;
 mod population;
 mod roster;
+mod saved_rng;
 mod search_budget;
 mod senses;
 mod space;

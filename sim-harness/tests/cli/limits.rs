@@ -10,14 +10,8 @@ fn tmx(side: u32, body: &str) -> String {
     )
 }
 
-fn tileset(attributes: &str) -> String {
-    format!(
-        r#"<tileset firstgid="1" name="t" tilewidth="8" tileheight="8" {attributes}><image source="t.png" width="8" height="8"/></tileset>"#
-    )
-}
-
 #[test]
-fn a_tiled_map_cannot_overflow_or_exhaust_the_crate_that_reads_it() {
+fn a_tiled_map_cannot_overflow_or_exhaust_its_reader() {
     let chunk = r#"<layer name="a" width="1" height="1"><data encoding="csv"><chunk x="2147483647" y="0" width="1" height="1">0</chunk></data></layer>"#;
     let template = r#"<objectgroup><object template="t.tx"/></objectgroup>"#;
     let here = Folder::with(&[("t.tx", r#"<template><object template="t.tx"/></template>"#)]);
@@ -30,18 +24,16 @@ fn a_tiled_map_cannot_overflow_or_exhaust_the_crate_that_reads_it() {
             "the limit is 16777216 cells in all layers",
         ),
         (
-            tmx(8, &tileset(r#"tilecount="300000""#).repeat(2)),
-            "the limit is 524288 tiles in all tilesets",
+            tmx(8, &"<a/>".repeat(1 << 19)),
+            "the limit is 524288 objects",
         ),
         (
-            tmx(8, &tileset(r#"tilecount="1" margin="9""#)),
-            "do not fit this image's `width`",
+            tmx(
+                8,
+                r#"<objectgroup name="Walls"><object><polyline points="0,0 1e11,0"/></object></objectgroup>"#,
+            ),
+            "the objects are too many or too large",
         ),
-        (
-            tmx(8, &tileset(r#"tilecount="1" spacing="4294967288""#)),
-            "do not fit this image's `width`",
-        ),
-        (tmx(8, &tileset("")), "the tileset has no `tilecount`"),
         (
             tmx(8, &"<group>".repeat(64)),
             "the limit is 64 levels of groups",
@@ -53,11 +45,11 @@ fn a_tiled_map_cannot_overflow_or_exhaust_the_crate_that_reads_it() {
         (
             tmx(
                 8,
-                r#"<layer name="a" width="1" x:width="2" height="1"><data encoding="csv">0</data></layer>"#,
+                r#"<layer name="a" width="2" height="1"><data encoding="csv">0</data></layer>"#,
             ),
             "the layer has 1 tiles, but its size needs 2",
         ),
-        (tmx(8, template), "name each other in a circle"),
+        (tmx(8, template), "a template cannot have a template"),
         (
             tmx(
                 8192,

@@ -18,6 +18,7 @@ mod limits;
 mod minds;
 mod mistakes;
 mod net;
+mod outputs;
 mod path;
 mod play;
 mod routes;

@@ -505,3 +505,36 @@ fn check_points_to_hearing_and_to_senses_until_they_are_used() {
     );
     assert!(warnings(&walled, &format!("senses = {{}}\n{shot}")).is_empty());
 }
+
+#[test]
+fn text_from_word_processors_and_other_keyboards_is_told_its_cause() {
+    let scenario = "map.rows = '..'\ncharacters.\"Zo\u{eb}\".start = [0, 0]\nactions.poke.target = 'Zoe\u{308}'";
+    for (name, text, cause) in [
+        ("p.json", "{“groups”: []}", "straight quotes"),
+        (
+            "p.json",
+            r#"{"consequences": {"hit": 0.5, "hit": 1}}"#,
+            "the key `hit` is given twice",
+        ),
+        ("p.toml", "consequences.hit = −0.5", "write a minus as `-`"),
+        (
+            "p.toml",
+            "consequences.hit = .5",
+            "a digit before its point",
+        ),
+        ("p.toml", "[objects]\nÉpée = 0.5", "goes in quotes"),
+        ("p.toml", scenario, "accents as separate marks"),
+        (
+            "p.toml",
+            "extends = 'e\u{301}te\u{301}.toml'",
+            "accents as separate marks",
+        ),
+    ] {
+        let here = Folder::with(&[(name, text), ("\u{e9}t\u{e9}.toml", "")]);
+        assert_holds(&here.run(&format!("check {name}")).refused(), cause);
+    }
+    assert_holds(
+        &Folder::new().run("run crowd --threads 256").refused(),
+        "from 1 to 255 threads",
+    );
+}

@@ -410,3 +410,79 @@ fn a_place_however_far_off_is_no_panic_and_another_area_is_not_walked_to() {
     until(&mut game, 9.0);
     assert_eq!(game.member(THIEF).unwrap().place(), at(0.0, 0.0));
 }
+
+#[test]
+fn a_save_in_json_holds_no_number_that_javascript_would_round() {
+    fn inexact(value: &serde_json::Value, path: String, found: &mut Vec<String>) {
+        found.extend(
+            value
+                .as_u64()
+                .filter(|&number| number > 1 << 53)
+                .map(|_| path.clone()),
+        );
+        value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .for_each(|(key, part)| inexact(part, format!("{path}.{key}"), found));
+        value
+            .as_array()
+            .into_iter()
+            .flatten()
+            .for_each(|part| inexact(part, path.clone(), found));
+    }
+    for name in [
+        "ambush", "forager", "heist", "hunt", "rout", "tavern", "village",
+    ] {
+        let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join(format!("scenarios/{name}/scenario.toml"));
+        let scenario = sim_harness::load::scenario(
+            &path,
+            &std::fs::read(&path).unwrap(),
+            &|path: &std::path::Path| std::fs::read(path),
+        )
+        .unwrap();
+        let mut game = sim_harness::runtime::Simulation::new(&scenario, 1);
+        until(&mut game, 30.0);
+        let (digest, json, mut found) = (
+            game.digest(),
+            serde_json::to_value(game.save()).unwrap(),
+            Vec::new(),
+        );
+        inexact(&json, String::new(), &mut found);
+        found.dedup();
+        assert_eq!(found, [""; 0], "{name}");
+        game.restore(serde_json::from_value(json).unwrap()).unwrap();
+        assert_eq!(game.digest(), digest, "{name}");
+    }
+}
+
+#[test]
+fn a_newer_save_can_be_told_from_a_damaged_one_in_postcard() {
+    use sim_harness::SavedCharacter;
+    use sim_harness::affect_core::NewerFormat;
+    let read = |bytes: &[u8]| NewerFormat::check(|| postcard::from_bytes::<SavedCharacter>(bytes));
+    assert!(
+        read(&[99, 0])
+            .unwrap_err()
+            .to_string()
+            .starts_with("format 99 is newer")
+    );
+    assert!(read(&[1, 99]).is_err());
+    assert!(read(&[1]).unwrap().is_err());
+}
+
+#[test]
+fn an_expression_reads_the_scenarios_measures_and_lets_an_action_end_its_own_guard() {
+    let mut game = simulation(
+        r#"map.rows = "......"
+        stats = { ammo = { start = 2 }, shots = { start = 0 } }
+        conditions.gap = { distance = "wolf", below = 2 }
+        actions.shoot = { duration = 1, effects = [{ stat = "ammo", add = -1 }] }
+        actions.tally = { effects = [{ stat = "shots", add = 1 }] }
+        characters.wolf.start = [4, 0]
+        characters.hunter = { start = [0, 0], brain.root.sequence = [{ when = "ammo > 0 && gap == 4", do.action = "shoot" }, { action = "tally" }] }"#,
+    );
+    until(&mut game, 10.0);
+    assert_eq!(game.stat(crate::id(&game, "hunter"), "shots").unwrap(), 2.0);
+}

@@ -2,6 +2,7 @@
 
 mod cost;
 mod custom;
+mod editors;
 mod hosting;
 mod learning;
 mod nesting;

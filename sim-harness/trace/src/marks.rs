@@ -28,17 +28,17 @@ pub(crate) fn after(tree: &Tree, before: &[Mark], record: &Record) -> (Vec<Mark>
         let (id, index) = (node.id(), node.id().index());
         let old = before
             .next_if(|mark| mark.node == index)
-            .copied()
+            .cloned()
             .unwrap_or_default();
         keeping.truncate(node.depth());
+        let was_running = old.status == Some(Status::Running);
         let kept = if keeping.last() == Some(&true) {
             old
         } else {
             Mark::default()
         };
         let (status, was_halted) = (record.status(id), record.was_halted(id));
-        let was_running = old.status == Some(Status::Running);
-        let is_heard = status.is_some() || was_halted;
+        let is_heard = status.is_some() || was_halted || record.was_skipped(id);
         // What was running and is not heard of has been cut off unobserved.
         let status_left = kept.status.filter(|_| !was_running);
         let weighed = record.weighing(id).map(|option| Weight {
@@ -53,6 +53,12 @@ pub(crate) fn after(tree: &Tree, before: &[Mark], record: &Record) -> (Vec<Mark>
             status: if is_heard { status } else { status_left },
             was_halted,
             reading: record.reading(id).map(roughly).or(kept.reading),
+            was_skipped: if is_heard {
+                record.was_skipped(id)
+            } else {
+                kept.was_skipped
+            },
+            values: record.values(id).or(kept.values),
             weighed: weighed.or(kept.weighed),
         };
         keeping.push(match is_heard {
@@ -65,7 +71,7 @@ pub(crate) fn after(tree: &Tree, before: &[Mark], record: &Record) -> (Vec<Mark>
         {
             started.push((index, status));
         }
-        if mark.status.is_some() || mark.was_halted || mark.weighed.is_some() {
+        if mark.status.is_some() || mark.was_halted || mark.was_skipped || mark.weighed.is_some() {
             marks.push(mark);
         }
     }

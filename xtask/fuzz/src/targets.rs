@@ -80,6 +80,16 @@ pub(crate) const TARGETS: &[Target] = &[
         readers: &[reader(|bytes| commands(bytes, "f", &[ROUTE]))],
     },
     Target {
+        name: "tiled-json",
+        suits: |text| text.starts_with('{') && text.contains("tilewidth"),
+        readers: &[reader(|bytes| commands(bytes, "f", &[ROUTE]))],
+    },
+    Target {
+        name: "expression",
+        suits: |_| false,
+        readers: &[Reader { read: script, made: scripts }],
+    },
+    Target {
         name: "events",
         suits: |text| text.starts_with('{'),
         readers: &[reader(|bytes| {
@@ -190,6 +200,15 @@ fn appraise(bytes: &[u8]) -> bool {
 
 fn tree(bytes: &[u8]) -> bool {
     commands(bytes, "f", &["tree f --ticks 4 --feel fear=0.5 --draw"])
+}
+
+fn script(bytes: &[u8]) -> bool {
+    let script = serde_json::json!({ "blackboard": { "x": 2, "name": "Ann" }, "root": { "script": String::from_utf8_lossy(bytes) } });
+    tree(script.to_string().as_bytes())
+}
+
+fn scripts() -> Vec<Vec<u8>> {
+    ["x += 1; y := x > 2 ? 'a' .. name : -0x1f / 2e1", "feel(fear) * measure(gap) <= {x} && !(1 < x < 3 || ~x & 5 ^ 1 | 2 != true)"].map(Vec::from).into()
 }
 
 /// The start of each scenario for each of its characters, who is renamed.

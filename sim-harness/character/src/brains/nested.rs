@@ -391,6 +391,14 @@ impl<B: Body> Body for TreeRunner<'_, B> {
         self.body.truth(call)
     }
 
+    fn measure(&mut self, call: Call<'_>) -> f64 {
+        self.body.measure(call)
+    }
+
+    fn confirm(&mut self, call: Call<'_>, holds: bool) -> bool {
+        self.body.confirm(call, holds)
+    }
+
     fn halt(&mut self, mut call: Call<'_>) {
         if self.run(&mut call, true).is_none() {
             self.body.halt(call);

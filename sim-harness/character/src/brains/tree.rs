@@ -129,6 +129,23 @@ impl<B: Body> Host for TreeHost<'_, B> {
         }
     }
 
+    fn measure(&mut self, mut call: behavior_tree::Call<'_>) -> f64 {
+        let leaf = &self.leaves[call.index()];
+        match leaf.introspection {
+            Some(_) => u8::from(self.tick(call) == Status::Success).into(),
+            None => self
+                .body
+                .measure(Call::new(leaf, true, self.outlook, &mut call)),
+        }
+    }
+
+    fn confirm(&mut self, mut call: behavior_tree::Call<'_>, holds: bool) -> bool {
+        self.body.confirm(
+            Call::new(&self.leaves[call.index()], true, self.outlook, &mut call),
+            holds,
+        )
+    }
+
     fn halt(&mut self, mut call: behavior_tree::Call<'_>) {
         self.body.halt(Call::new(
             &self.leaves[call.index()],

@@ -21,7 +21,18 @@ pub(crate) fn parse(source: &Source) -> Result<Node, Diagnostic> {
     let parsed = jsonc_parser::parse_to_ast(&source.text, &CollectOptions::default(), &options)
         .map_err(|error| match error.kind() {
             ParseErrorKind::NestingDepthExceeded => source.fault(error.line_display(), TOO_DEEP),
-            kind => source.fault(error.line_display(), format_args!("not valid JSON: {kind}")),
+            kind => {
+                // A whole file on one line may hold anything, so only what is near counts.
+                let rest = source
+                    .text
+                    .get(error.range().start.saturating_sub(2)..)
+                    .or(source.text.get(error.range().start..));
+                let near: String = rest.unwrap_or_default().chars().take(8).collect();
+                source.fault(
+                    error.line_display(),
+                    format_args!("not valid JSON: {kind}{}", super::advice(&near)),
+                )
+            }
         })?;
     let value = parsed
         .value
@@ -77,7 +88,15 @@ impl Reader<'_> {
                         self.node(entry.range.start, entry.value, depth + 1)?,
                     ))
                 });
-                Value::Table(entries.collect::<Result<_, Diagnostic>>()?)
+                let entries: Vec<(String, Node)> = entries.collect::<Result<_, Diagnostic>>()?;
+                let mut seen = hashbrown::HashSet::new();
+                if let Some((key, node)) = entries.iter().find(|(key, _)| !seen.insert(key)) {
+                    return Err(node
+                        .origin
+                        .fault(format_args!("the key `{key}` is given twice")));
+                }
+                drop(seen);
+                Value::Table(entries)
             }
         };
         Ok(origin.holding(value))

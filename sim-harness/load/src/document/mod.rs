@@ -30,3 +30,32 @@ impl Node {
         }
     }
 }
+
+/// The likely cause of a syntax error on this line, if it holds what word processors and other languages write.
+fn advice(line: &str) -> &'static str {
+    let has = |test: fn(&[u8]) -> bool| line.as_bytes().windows(3).any(test);
+    match () {
+        () if line.contains(['“', '”', '‘', '’', '„']) => {
+            "; use straight quotes, not curly ones"
+        }
+        () if line.contains(['\u{A0}', '\u{202F}']) => "; this line holds a no-break space",
+        () if line.contains(['−', '–', '—']) => {
+            "; write a minus as `-`, not as a dash or a typographic sign"
+        }
+        () if has(|three| {
+            matches!(
+                three,
+                [b' ' | b'=' | b':' | b',' | b'[' | b'-', b'.', b'0'..=b'9']
+            )
+        }) =>
+        {
+            "; a number needs a digit before its point, as in 0.5"
+        }
+        () if has(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']))
+            && !line.contains('[') =>
+        {
+            "; write decimals with a point"
+        }
+        () => "",
+    }
+}

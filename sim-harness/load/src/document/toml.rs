@@ -69,20 +69,15 @@ impl Reader<'_> {
         if message.contains("recurs") {
             return self.source.fault(line, TOO_DEEP);
         }
-        let has_decimal_comma = text
-            .as_bytes()
-            .windows(3)
-            .any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']));
-        let advice = match () {
-            () if text.contains('\\') => {
+        let is_foreign = |letter: char| letter.is_alphabetic() && !letter.is_ascii();
+        let advice = match super::advice(text) {
+            _ if text.contains('\\') => {
                 "; a backslash in double quotes starts an escape, so write paths with `/`"
             }
-            () if text.contains(['“', '”', '‘', '’']) => {
-                "; use straight quotes, not curly ones"
+            "" if message.contains("unquoted key") && text.contains(is_foreign) => {
+                "; a key with letters other than a to z goes in quotes"
             }
-            () if text.contains('\u{A0}') => "; this line holds a no-break space",
-            () if has_decimal_comma && !text.contains('[') => "; write decimals with a point",
-            () => "",
+            advice => advice,
         };
         self.source.fault(line, format_args!("{message}{advice}"))
     }

@@ -31,6 +31,7 @@ pub struct PopulationState<Members = Vec<SavedMember>> {
     format: Format<1>,
     pub ticks: u64,
     pub now: Duration,
+    #[serde(with = "crate::saved_rng")]
     pub rng: Xoshiro256PlusPlus,
     pub events: u64,
     commands: u64,

@@ -4,7 +4,8 @@ use std::path::Path;
 
 use affect_core::{KeyPath, OneOrMany, Problems};
 use affect_load::Resolver;
-use affect_load::{Diagnostic, Diagnostics, Level, MapSettings, Node, Origin, fetch, rows};
+use affect_load::{Diagnostic, Diagnostics, Node, Origin, fetch};
+use affect_maps::{Level, MapSettings, rows};
 
 use super::file::Changes;
 use crate::definition::area::Site;
@@ -49,7 +50,7 @@ pub fn other_level(
     settings: &MapSettings,
     changes: Changes<'_>,
 ) -> Result<Level, Diagnostics> {
-    let level = affect_load::map(path, &changes.read(path)?, changes.files, settings)?;
+    let level = affect_maps::map(path, &changes.read(path)?, changes.files, settings)?;
     match level.grid.nearest_open(Default::default()) {
         Some(_) => Ok(level),
         None => Err(Diagnostic::new(path, None, "the map has no open cell").into()),
@@ -78,7 +79,7 @@ fn own_level(
             let fetched = fetch(&node.origin.file, written, files)
                 .map_err(|message| node.origin.fault(message));
             let (path, bytes) = diagnostics.check(fetched)?;
-            diagnostics.check(affect_load::map(&path, &bytes, files, settings))
+            diagnostics.check(affect_maps::map(&path, &bytes, files, settings))
         }
         _ => {
             let mut problems = Problems::new();

@@ -26,7 +26,7 @@ pub(crate) struct Activity {
     /// Its last order found no way.
     pub(crate) is_stuck: bool,
     /// The conditions that held, and did not, when last asked: a bit for each leaf.
-    pub(crate) answers: SmallVec<[[u64; 2]; 1]>,
+    pub(crate) answers: SmallVec<[[affect_core::wide::Wide; 2]; 1]>,
     /// Where it has seen those whom it watches, if it is in no team.
     pub(crate) sightings: Option<Box<Sightings>>,
 }

@@ -46,6 +46,26 @@ enum Pass {
     Second,
 }
 
+impl GridBody<'_, '_> {
+    /// What the brain is told of a condition that now `holds` or not.
+    fn answer(&mut self, leaf: usize, holds: bool) -> bool {
+        let (word, bit) = (leaf / 64, 1 << (leaf % 64));
+        let answers = &mut self.activity.answers;
+        answers.resize(answers.len().max(word + 1), Default::default());
+        let has_changed = answers[word][usize::from(!holds)].0 & bit != 0;
+        answers[word][usize::from(!holds)].0 &= !bit;
+        answers[word][usize::from(holds)].0 |= bit;
+        if has_changed
+            && self.pass != Pass::Second
+            && self.activity.tasks.iter().any(|task| task.result.is_some())
+        {
+            self.pass = Pass::Behind;
+            return !holds;
+        }
+        holds
+    }
+}
+
 impl Body for GridBody<'_, '_> {
     fn act(&mut self, mut call: Call<'_>) -> Status {
         let leaf = call.leaf().index();
@@ -87,21 +107,13 @@ impl Body for GridBody<'_, '_> {
     }
 
     fn check(&mut self, call: Call<'_>) -> bool {
-        let (word, bit) = (call.leaf().index() / 64, 1 << (call.leaf().index() % 64));
+        let leaf = call.leaf().index();
         let holds = self.truth(call).get() >= 0.5;
-        let answers = &mut self.activity.answers;
-        answers.resize(answers.len().max(word + 1), [0; 2]);
-        let has_changed = answers[word][usize::from(!holds)] & bit != 0;
-        answers[word][usize::from(!holds)] &= !bit;
-        answers[word][usize::from(holds)] |= bit;
-        if has_changed
-            && self.pass != Pass::Second
-            && self.activity.tasks.iter().any(|task| task.result.is_some())
-        {
-            self.pass = Pass::Behind;
-            return !holds;
-        }
-        holds
+        self.answer(leaf, holds)
+    }
+
+    fn confirm(&mut self, call: Call<'_>, holds: bool) -> bool {
+        self.answer(call.leaf().index(), holds)
     }
 
     fn truth(&mut self, call: Call<'_>) -> Intensity {

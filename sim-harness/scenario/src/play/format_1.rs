@@ -56,7 +56,7 @@ struct Work {
     tasks: Vec<SavedTask>,
     legs: SavedPathFollower,
     bearing: SavedStressState,
-    answers: SmallVec<[[u64; 2]; 1]>,
+    answers: SmallVec<[[affect_core::wide::Wide; 2]; 1]>,
 }
 
 #[derive(Debug, Deserialize)]

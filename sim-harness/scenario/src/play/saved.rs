@@ -68,7 +68,7 @@ pub(super) struct SavedPart {
     is_controlled: bool,
     order: Option<SavedOrder>,
     is_stuck: bool,
-    pub(super) answers: SmallVec<[[u64; 2]; 1]>,
+    pub(super) answers: SmallVec<[[affect_core::wide::Wide; 2]; 1]>,
     pub(super) sightings: Option<Box<Sightings>>,
 }
 

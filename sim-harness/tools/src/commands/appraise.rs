@@ -55,6 +55,9 @@ impl Appraise {
         let (mut faults, mut warned) = (Diagnostics::default(), HashSet::new());
         let (mut is_mentioned, mut lookalike) = (false, None);
         for timed in Events::open(&self.events)? {
+            if output.is_closed() {
+                break;
+            }
             // Past a faulty line the moods would be wrong, so the rest is only checked.
             match faults.check(timed) {
                 _ if faults.are_enough() => break,

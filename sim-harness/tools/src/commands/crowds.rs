@@ -18,7 +18,7 @@ pub(crate) struct CrowdOptions {
     #[arg(long, value_name = "N", value_parser = population)]
     characters: Option<Setting>,
     /// How many threads; the result is the same with any number [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::io::numbers::threads)]
     threads: Option<NonZero<u8>>,
     /// Also tell the time, memory, appraisals and routes that the run took
     #[arg(long)]

@@ -31,7 +31,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::io::built_in::BuiltIn;
-use crate::io::failure::{Exit, Failure};
+use crate::io::failure::Exit;
 use crate::io::output::{self, Output};
 
 /// Gives game characters feelings that change what they do, and explains why.
@@ -125,7 +125,7 @@ pub(crate) fn execute(Arguments { command, json }: Arguments) -> ExitCode {
     };
     let flushed = output.flush();
     match result.and_then(|ending| flushed.map(|()| ending)) {
-        Ok(Exit::Success) | Err(Failure::ClosedPipe) => ExitCode::SUCCESS,
+        Ok(Exit::Success) => ExitCode::SUCCESS,
         Ok(Exit::Unmet) => ExitCode::from(1),
         Ok(Exit::Faulty) => ExitCode::from(2),
         Err(failure) => {

@@ -14,8 +14,16 @@ use super::arguments::{Degree, Named, levels};
 use crate::io::failure::{Exit, Failure};
 use crate::io::files::{self, Disk};
 use crate::io::output::{self, Output};
+use crate::io::product::Product;
 use crate::recognise::common::brain_called;
 use crate::recognise::unless_mistaken;
+
+const GRAPH: Product = Product {
+    noun: "drawing of a network",
+    opening: &[
+        "digraph network {\n  rankdir=BT;\n  node [fontname=\"Helvetica\", style=filled, fillcolor",
+    ],
+};
 
 #[derive(Debug, Args)]
 pub(crate) struct TryNetwork {
@@ -110,6 +118,9 @@ impl TryNetwork {
         let (mut state, mut scratch, mut record) =
             (network.new_state(), Scratch::new(), Record::new());
         for cycle in 0..self.cycles {
+            if output.is_closed() && self.dot.is_none() {
+                break;
+            }
             let is_last = cycle + 1 == self.cycles;
             let decision = match is_last {
                 true => network.cycle_observed(
@@ -170,7 +181,7 @@ impl TryNetwork {
             output.say_all(text.lines())?;
         }
         if let Some(path) = &self.dot {
-            files::write_drawing(path, "digraph", &network.to_dot(&record))?;
+            GRAPH.write(path, network.to_dot(&record))?;
         }
         Ok(Exit::Success)
     }

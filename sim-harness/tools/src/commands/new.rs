@@ -39,9 +39,15 @@ impl New {
                 taken.display()
             )));
         }
-        for (path, contents) in &copies {
-            files::make_folder(files::folder_of(path))?;
-            files::write(path, contents)?;
+        let write = |(path, contents): (&PathBuf, &Vec<u8>)| {
+            files::make_folder(files::folder_of(path)).and_then(|()| files::write(path, contents))
+        };
+        if let Err(failure) = copies.iter().try_for_each(write) {
+            // None of them was there before, and any that stayed would block the next try.
+            copies
+                .keys()
+                .for_each(|path| drop(std::fs::remove_file(path)));
+            return Err(failure);
         }
         let schemas = self.dir.join(SCHEMAS);
         for path in copies.keys().filter(|path| !path.starts_with(&schemas)) {

@@ -3,23 +3,31 @@
 use std::path::{Path, PathBuf};
 
 use affect_core::Name;
-use affect_load::moving_ai::Trial;
-use affect_load::{Diagnostics, Limit, MapSettings, Setting, Source, TileSpec, moving_ai};
+use affect_load::{Diagnostics, Limit, Setting, Source};
+use affect_maps::moving_ai::Trial;
+use affect_maps::{MapSettings, TileSpec, moving_ai};
 use affect_report::picture::{Panel, Picture};
 use affect_scenario::Simulation;
 use affect_trace::line::Cost;
 use affect_trace::prose::{counted, rounded};
 use clap::Args;
-use pathfind::{
-    Blend, Cell, Clearance, Costs, Expansions, Grid, Query, Route, Search, Terrain, Topology,
-};
+use pathfind::{Blend, Cell, Clearance, Costs, Grid, Query, Route, Search, Terrain, Topology};
 use serde_json::{Value, json};
 
 use crate::io::built_in::{self, locate};
 use crate::io::failure::{Exit, Failure};
 use crate::io::files::{self, Disk};
 use crate::io::output::{self, Output};
+use crate::io::product::Product;
 use crate::recognise;
+
+const DRAWING: Product = Product {
+    noun: "drawing of routes",
+    opening: &[
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width=""#,
+        r##"" font-family="sans-serif" font-size="14" fill="#"##,
+    ],
+};
 
 #[derive(Debug, Args)]
 pub(crate) struct FindPath {
@@ -108,13 +116,12 @@ struct Field<'a, 'b> {
 impl FindPath {
     pub(crate) fn run(self, output: &mut Output) -> Result<Exit, Failure> {
         match &self.in_scenario.who {
-            Some(who) => self.run_in_scenario(who, output)?,
-            None => self.run_on_map(output)?,
+            Some(who) => self.run_in_scenario(who, output),
+            None => self.run_on_map(output),
         }
-        Ok(Exit::Success)
     }
 
-    fn run_on_map(&self, output: &mut Output) -> Result<(), Failure> {
+    fn run_on_map(&self, output: &mut Output) -> Result<Exit, Failure> {
         let OnMap {
             costs,
             neighbours,
@@ -138,11 +145,11 @@ impl FindPath {
             .as_ref()
             .map(|tiles| tiles.iter().map(tile).collect());
         settings.level = level.as_deref().map(Name::new);
-        let level = affect_load::map(&self.map, &files::read(&self.map)?, &Disk, &settings)?;
+        let level = affect_maps::map(&self.map, &files::read(&self.map)?, &Disk, &settings)?;
         output::warn(&level.warnings);
         let costs = costs
             .as_deref()
-            .map(|path| affect_load::costs(path, &files::read(path)?, &level.grid))
+            .map(|path| affect_maps::costs(path, &files::read(path)?, &level.grid))
             .transpose()?;
         let clearance = size
             .map(|size| Clearance::new(&level.grid, size))
@@ -172,7 +179,7 @@ impl FindPath {
         )
     }
 
-    fn run_in_scenario(&self, who: &str, output: &mut Output) -> Result<(), Failure> {
+    fn run_in_scenario(&self, who: &str, output: &mut Output) -> Result<Exit, Failure> {
         let InScenario {
             ticks,
             seed,
@@ -203,7 +210,7 @@ impl FindPath {
         world.with_costs(entity, answer).map_err(Failure::new)?
     }
 
-    fn answer(&self, field: Field<'_, '_>, output: &mut Output) -> Result<(), Failure> {
+    fn answer(&self, field: Field<'_, '_>, output: &mut Output) -> Result<Exit, Failure> {
         let mut picture = Picture {
             grid: field.grid,
             caption: String::new(),
@@ -211,8 +218,10 @@ impl FindPath {
             routes: Vec::new(),
             shortest: None,
         };
-        match (self.from.zip(self.to), &self.scen) {
-            (Some((from, to)), _) => one(field, from, to, &mut picture, output)?,
+        let exit = match (self.from.zip(self.to), &self.scen) {
+            (Some((from, to)), _) => {
+                one(field, from, to, &mut picture, output).map(|()| Exit::Success)?
+            }
             (None, Some(path)) => many(
                 field,
                 path,
@@ -220,10 +229,11 @@ impl FindPath {
                 output,
             )?,
             (None, None) => return Err(Failure::new("give `--from` and `--to`, or `--scen`")),
-        }
-        self.svg.as_ref().map_or(Ok(()), |path| {
-            files::write_drawing(path, "<svg", &picture.to_svg())
-        })
+        };
+        self.svg
+            .as_ref()
+            .map_or(Ok(()), |path| DRAWING.write(path, picture.to_svg()))?;
+        Ok(exit)
     }
 }
 
@@ -285,24 +295,11 @@ fn many(
     path: &Path,
     mut picture: Option<&mut Picture<'_>>,
     output: &mut Output,
-) -> Result<(), Failure> {
+) -> Result<Exit, Failure> {
     const MOST_DRAWN: usize = 50;
     let source = Source::decode(path, &files::read(path)?, Limit::Map)?;
     let trials = moving_ai::trials(&source)?;
-    let (mut search, mut faults) = (Search::new(), Diagnostics::default());
-    // A search with no budget only checks its query, so no answer is printed from a faulty file.
-    for trial in &trials {
-        let query = Query::new(trial.from, trial.to)
-            .all_or_nothing()
-            .with_budget(Expansions(0));
-        faults.check(
-            search
-                .find(field.grid, field.costs, query)
-                .map_err(|error| source.fault(trial.line, error)),
-        );
-    }
-    faults.finish(Some(()))?;
-    let mut matching = 0;
+    let (mut search, mut matching, mut faulty) = (Search::new(), 0, 0);
     for (
         position,
         &Trial {
@@ -313,9 +310,18 @@ fn many(
         },
     ) in trials.iter().enumerate()
     {
-        let route = search
-            .find(field.grid, field.costs, Query::new(from, to))
-            .map_err(|error| source.fault(line, error))?;
+        let route = match search.find(field.grid, field.costs, Query::new(from, to)) {
+            Ok(route) => route,
+            Err(error) => {
+                faulty += 1;
+                if faulty <= Diagnostics::ENOUGH {
+                    output::complain("error", source.fault(line, &error));
+                }
+                // A program counts on one line for each query.
+                output.emit(|| json!({ "reached": false, "error": error.to_string() }))?;
+                continue;
+            }
+        };
         // Some files give two decimals.
         matching += usize::from(route.reached() && (route.length() - optimal_length).abs() <= 0.01);
         output.say(words(from, to, route))?;
@@ -335,7 +341,12 @@ fn many(
     output.say(format_args!(
         "{matching} of {} have the length that the file gives.",
         counted(trials.len(), "route")
-    ))
+    ))?;
+    if faulty == 0 {
+        return Ok(Exit::Success);
+    }
+    output.say(format_args!("{faulty} could not be searched for."))?;
+    Ok(Exit::Faulty)
 }
 
 fn panels<'a>(Field { grid, costs, blend }: Field<'a, '_>) -> Vec<Panel<'a>> {

@@ -100,7 +100,7 @@ impl Play {
             "You are {name}. Type `help` to see what you can do."
         ))?;
         for number in 1.. {
-            if game.is_over() {
+            if game.is_over() || game.output.is_closed() {
                 break;
             }
             if is_typed {

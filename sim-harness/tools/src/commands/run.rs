@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use affect_load::Setting;
 use affect_report::length::Length;
-use affect_scenario::Changes;
+use affect_scenario::{Changes, Verdict};
 use affect_trace::{Log, Tracer};
 use clap::Args;
 
@@ -16,7 +16,7 @@ use crate::io::files;
 use crate::io::output::{self, Output};
 use crate::io::saves::{self, Recipe, RecordingResolver, SavedState};
 use crate::recognise;
-use crate::world::kind::{RunOptions, Scenario};
+use crate::world::kind::{Run, RunOptions, Scenario};
 use crate::world::summary;
 
 #[derive(Debug, Args)]
@@ -93,9 +93,16 @@ impl RunScenario {
         }
 
         let progress = output.progress(planned.saturating_sub(played), self.quiet);
-        // Whoever pipes the story into `head` still wants the files.
+        // Whoever pipes the story into `head` still wants the files, and the exit code.
         let mut told = Ok(());
-        while run.goes_on() && (told.is_ok() || self.writes_files()) {
+        let is_undecided = |run: &dyn Run| {
+            run.verdicts()
+                .iter()
+                .any(|verdict| !matches!(verdict, Verdict::Met(_)))
+        };
+        while run.goes_on()
+            && (self.writes_files() || told.is_ok() && (!output.is_closed() || is_undecided(&*run)))
+        {
             run.tick(&mut log);
             let records = log.take();
             told = told.and(run.tell(&records, output));

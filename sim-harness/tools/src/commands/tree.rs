@@ -8,7 +8,7 @@ use affect_character::BrainSpec;
 use affect_core::{EmotionView, GameTime, KeyPath, Levels, Problems, Tag, Vocabulary};
 use affect_load::{Content, Diagnostics, lint_brain};
 use affect_trace::prose::rounded;
-use behavior_tree::{Call, Host, LeafKind, Record, Status, Tree, TreeSpec};
+use behavior_tree::{Call, CustomNodes, Host, LeafKind, Record, Status, Tree, TreeSpec, xml};
 use clap::Args;
 use hashbrown::HashMap;
 use rand::SeedableRng;
@@ -19,6 +19,7 @@ use super::arguments::{Degree, Named, levels};
 use crate::io::failure::{Exit, Failure};
 use crate::io::files::{self, Disk};
 use crate::io::output::{self, Output};
+use crate::io::product::Product;
 use crate::recognise::common::brain_called;
 use crate::recognise::unless_mistaken;
 
@@ -29,6 +30,9 @@ pub(crate) struct TryTree {
     /// A leaf's results call by call (Success, Failure, Running), the last repeating; other leaves succeed
     #[arg(long = "leaf", value_name = "NAME=RRS")]
     leaves: Vec<Named<Script>>,
+    /// The number that an expression reads for one of the game's measures [default: 1 while its leaf succeeds, else 0]
+    #[arg(long = "measure", value_name = "NAME=NUMBER")]
+    measures: Vec<Named<f64>>,
     /// An emotion's level throughout
     #[arg(long, value_name = "EMOTION=LEVEL")]
     feel: Vec<Named<Degree>>,
@@ -47,7 +51,21 @@ pub(crate) struct TryTree {
     /// Write the tree as it stood in the last tick, for Graphviz
     #[arg(long, value_name = "FILE")]
     dot: Option<PathBuf>,
+    /// Write the tree as BehaviorTree.CPP XML, for Groot, in place of running it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["leaves", "measures", "feel", "ticks", "dt", "seed", "draw", "dot"])]
+    xml: Option<PathBuf>,
 }
+
+const GRAPH: Product = Product {
+    noun: "drawing of a tree",
+    opening: &["digraph tree {\n  ordering=out;\n  node [fontname=\"Helvetica\", style=filled];"],
+};
+
+/// An editor drops the comment when it saves, and the file is then the user's.
+pub(super) const XML: Product = Product {
+    noun: "XML file as Affect wrote it",
+    opening: &["<?xml", "<!-- Written by Affect -->"],
+};
 
 fn step(written: &str) -> Result<Duration, &'static str> {
     written
@@ -85,12 +103,13 @@ impl FromStr for Script {
     }
 }
 
-/// The tree in a file, and the emotions that it may name. Its warnings are printed.
-fn load(path: &Path) -> Result<(Tree, Vocabulary), Diagnostics> {
+/// What `compile` makes of the tree in a file. The tree's warnings are printed.
+fn load<T>(
+    path: &Path,
+    compile: impl Fn(&TreeSpec) -> Result<T, Problems>,
+) -> Result<T, Diagnostics> {
     let compile = |spec: TreeSpec| {
-        let tree = Tree::compile(&spec, &Vocabulary::default())?;
-        let vocabulary = Vocabulary::default().with(spec.emotions.clone())?;
-        let mut warnings = Problems::new();
+        let (compiled, mut warnings) = (compile(&spec)?, Problems::new());
         lint_brain(
             &BrainSpec::Tree(spec.into()),
             None,
@@ -98,23 +117,30 @@ fn load(path: &Path) -> Result<(Tree, Vocabulary), Diagnostics> {
             &KeyPath::root(),
             &mut warnings,
         );
-        Ok((tree, vocabulary, warnings))
+        Ok((compiled, warnings))
     };
-    let ((tree, vocabulary, warnings), document) =
+    let ((compiled, warnings), document) =
         affect_load::spec(path, &files::read(path)?, &Disk, Content::Tree, compile)
             .map_err(|faults| unless_mistaken(brain_called("tree"), path, faults))?;
     output::warn(&document.located(&warnings));
-    Ok((tree, vocabulary))
+    Ok(compiled)
 }
 
 impl TryTree {
     fn vet_scripts(&self, tree: &Tree) -> Result<(), Failure> {
+        let mut named = self
+            .leaves
+            .iter()
+            .map(|leaf| &leaf.0)
+            .chain(self.measures.iter().map(|measure| &measure.0));
+        if let Some(name) = named.find(|name| tree.leaves().iter().all(|leaf| leaf.name() != *name))
+        {
+            let known = tree.leaves().iter().map(|leaf| leaf.name().as_str());
+            return Err(Failure::unknown("leaf", name.as_str(), known));
+        }
         for Named(name, Script(script)) in &self.leaves {
             let uses = || tree.leaves().iter().filter(|leaf| leaf.name() == name);
-            if uses().next().is_none() {
-                let known = tree.leaves().iter().map(|leaf| leaf.name().as_str());
-                return Err(Failure::unknown("leaf", name.as_str(), known));
-            } else if script.contains(&Status::Running)
+            if script.contains(&Status::Running)
                 && uses().all(|leaf| leaf.kind() == LeafKind::Condition)
             {
                 output::complain(
@@ -129,7 +155,24 @@ impl TryTree {
     }
 
     pub(crate) fn run(self, output: &mut Output) -> Result<Exit, Failure> {
-        let (tree, vocabulary) = load(&self.file)?;
+        let built_in = Vocabulary::default();
+        if let Some(path) = &self.xml {
+            XML.write(
+                path,
+                load(&self.file, |spec| {
+                    xml::write(spec, &built_in, &CustomNodes::new())
+                })?,
+            )?;
+            output.say(format_args!("wrote {}", path.display()))?;
+            output.emit(|| json!({ "file": path.to_string_lossy() }))?;
+            return Ok(Exit::Success);
+        }
+        let (tree, vocabulary) = load(&self.file, |spec| {
+            Ok((
+                Tree::compile(spec, &built_in)?,
+                built_in.clone().with(spec.emotions.clone())?,
+            ))
+        })?;
         self.vet_scripts(&tree)?;
         let scripts = self
             .leaves
@@ -138,6 +181,7 @@ impl TryTree {
             .collect();
         let mut host = Scripted {
             scripts,
+            measures: &self.measures,
             feelings: levels(&self.feel, &vocabulary)?,
             calls: Vec::new(),
         };
@@ -145,6 +189,9 @@ impl TryTree {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(self.seed);
         let (mut now, mut record) = (GameTime::START, Record::new());
         for tick in 0..self.ticks {
+            if output.is_closed() && self.dot.is_none() {
+                break;
+            }
             record = Record::new();
             let status = tree.tick_observed(
                 &mut state,
@@ -172,7 +219,7 @@ impl TryTree {
             now = now + self.dt;
         }
         if let Some(path) = &self.dot {
-            files::write_drawing(path, "digraph", &tree.to_dot(&record))?;
+            GRAPH.write(path, tree.to_dot(&record))?;
         }
         Ok(Exit::Success)
     }
@@ -190,6 +237,7 @@ fn options(tree: &Tree, record: &Record) -> Vec<Value> {
 struct Scripted<'a> {
     /// What is left of each.
     scripts: HashMap<Tag, &'a [Status]>,
+    measures: &'a [Named<f64>],
     feelings: Levels,
     calls: Vec<String>,
 }
@@ -212,6 +260,17 @@ impl Host for Scripted<'_> {
                 .map(|(letter, _)| format!("{name}:{letter}")),
         );
         status
+    }
+
+    fn measure(&mut self, call: Call<'_>) -> f64 {
+        match self
+            .measures
+            .iter()
+            .rfind(|Named(name, _)| name == call.leaf().name())
+        {
+            Some(Named(_, number)) => *number,
+            None => u8::from(self.tick(call) == Status::Success).into(),
+        }
     }
 
     fn halt(&mut self, call: Call<'_>) {

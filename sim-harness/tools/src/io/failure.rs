@@ -3,7 +3,7 @@
 use std::fmt;
 
 use affect_core::{Name, Problems};
-use affect_load::{Diagnostic, Diagnostics};
+use affect_load::{Diagnostic, Diagnostics, with_accent_advice};
 use affect_trace::UnknownCharacter;
 
 /// A command ran to its end.
@@ -21,13 +21,11 @@ pub(crate) enum Exit {
 pub(crate) enum Failure {
     Files(Diagnostics),
     Other(String),
-    /// Whoever reads our output has had enough.
-    ClosedPipe,
 }
 
 impl Failure {
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self::Other(message.to_string())
+        Self::Other(with_accent_advice(message.to_string()))
     }
 
     /// `written` is no known `kind` of thing; the message offers the nearest of those `known`.
@@ -47,7 +45,6 @@ impl Failure {
                 .map(Diagnostic::to_string)
                 .collect(),
             Self::Other(message) => vec![message.clone()],
-            Self::ClosedPipe => Vec::new(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use affect_core::Name;
-use affect_load::{Diagnostic, Limit, Resolver, is_stock, stock, unreadable};
+use affect_load::{Diagnostic, Limit, Resolver, differ_in_accents, is_stock, stock, unreadable};
 
 use super::failure::Failure;
 
@@ -65,6 +65,9 @@ fn advice(path: &Path) -> Option<String> {
             .collect();
         names.sort_unstable();
         let written = written.to_str()?;
+        if let Some(same) = names.iter().find(|name| differ_in_accents(name, written)) {
+            return Some(format!("; `{written}` is not `{same}`"));
+        }
         let same = names
             .iter()
             .find(|name| name.to_lowercase() == written.to_lowercase());
@@ -138,17 +141,11 @@ pub(crate) fn make_room(
     }
 }
 
-/// Writes a drawing, unless that would replace anything but an older one, which has the same `opening`.
-pub(crate) fn write_drawing(path: &Path, opening: &str, text: &str) -> Result<(), Failure> {
-    make_room(path, "drawing", |path| starts_with(path, opening))?;
-    write(path, text.as_bytes())
-}
-
 pub(crate) fn refuse_to_share<'a>(outputs: impl Iterator<Item = &'a Path>) -> Result<(), Failure> {
     let mut seen = Vec::new();
     for path in outputs {
-        let whole = std::path::absolute(path).ok();
-        if seen.contains(&whole) {
+        let whole = resolved(path);
+        if whole.is_some() && seen.contains(&whole) {
             return Err(Failure::new(format_args!(
                 "`{}` is named twice, and each output needs a file of its own",
                 path.display()
@@ -157,6 +154,19 @@ pub(crate) fn refuse_to_share<'a>(outputs: impl Iterator<Item = &'a Path>) -> Re
         seen.push(whole);
     }
     Ok(())
+}
+
+/// The one name of a file that need not exist yet, without links or `..`. `None` if its folder is missing.
+pub(crate) fn resolved(path: &Path) -> Option<PathBuf> {
+    let in_folder = |path: &Path| {
+        Some(
+            fs::canonicalize(folder_of(path))
+                .ok()?
+                .join(path.file_name()?),
+        )
+    };
+    let target = fs::read_link(path).map_or(path.to_owned(), |target| folder_of(path).join(target));
+    fs::canonicalize(path).ok().or_else(|| in_folder(&target))
 }
 
 /// Whether `path` is an ordinary file that starts so.

@@ -6,6 +6,7 @@ pub(crate) mod failure;
 pub(crate) mod files;
 pub(crate) mod numbers;
 pub(crate) mod output;
+pub(crate) mod product;
 pub(crate) mod saves;
 pub(crate) mod text_lines;
 pub(crate) mod threads;

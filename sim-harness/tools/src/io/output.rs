@@ -15,6 +15,7 @@ pub(crate) struct Output {
     stdout: BufWriter<Stdout>,
     is_json: bool,
     is_terminal: bool,
+    is_closed: bool,
 }
 
 impl Output {
@@ -23,11 +24,17 @@ impl Output {
             stdout: BufWriter::new(io::stdout()),
             is_json,
             is_terminal: io::stdout().is_terminal(),
+            is_closed: false,
         }
     }
 
     pub(crate) fn is_json(&self) -> bool {
         self.is_json
+    }
+
+    /// Whether the reader has had enough, as `head` soon has. That is no error: files and the exit code are still owed.
+    pub(crate) fn is_closed(&self) -> bool {
+        self.is_closed
     }
 
     /// A line for people. Under `--json` it is dropped.
@@ -83,16 +90,32 @@ impl Output {
     }
 
     pub(crate) fn flush(&mut self) -> Result<(), Failure> {
-        self.stdout.flush().map_err(write_failure)
+        self.attempt(Write::flush)
     }
 
     fn write(&mut self, line: &str) -> Result<(), Failure> {
-        writeln!(self.stdout, "{line}").map_err(write_failure)?;
+        self.attempt(|stdout| writeln!(stdout, "{line}"))?;
         if self.is_terminal {
             self.flush()
         } else {
             Ok(())
         }
+    }
+
+    fn attempt(
+        &mut self,
+        write: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        match (!self.is_closed).then(|| write(&mut self.stdout)) {
+            Some(Err(error)) if error.kind() == io::ErrorKind::BrokenPipe => self.is_closed = true,
+            Some(Err(error)) => {
+                return Err(Failure::new(format_args!(
+                    "cannot write the output: {error}"
+                )));
+            }
+            _ => {}
+        }
+        Ok(())
     }
 }
 
@@ -109,13 +132,6 @@ pub(crate) fn complain(severity: &str, message: impl Display) {
         "{severity}: {}",
         printable(&message.to_string())
     );
-}
-
-fn write_failure(error: io::Error) -> Failure {
-    match error.kind() {
-        io::ErrorKind::BrokenPipe => Failure::ClosedPipe,
-        _ => Failure::new(format_args!("cannot write the output: {error}")),
-    }
 }
 
 /// Users' text must not steer the terminal, forge a line or reverse one.

@@ -2,7 +2,8 @@
 
 use affect_character::{BRAIN_FORMS, Brain, BrainScope, BrainSpec, NetworkSettings};
 use affect_core::{KeyPath, Problems, Vocabulary};
-use affect_load::{Content, Diagnostic, Diagnostics, Limit, MapSettings, lint_brain, moving_ai};
+use affect_load::{Content, Diagnostic, Diagnostics, Limit, lint_brain};
+use affect_maps::{MapSettings, moving_ai};
 use appraisal::{Profile, ProfileSpec};
 use behavior_net::{Network, NetworkSpec};
 
@@ -164,7 +165,7 @@ fn routing(file: Candidate<'_>) -> Findings {
 }
 
 fn map(file: Candidate<'_>) -> Findings {
-    Ok(affect_load::map(
+    Ok(affect_maps::map(
         file.path,
         &file.bytes()?,
         &Everywhere,

@@ -144,6 +144,12 @@ pub(crate) fn kind_of(path: &Path) -> Result<FileKind, Diagnostics> {
     if checkpoint::body(&bytes).is_some() {
         return Ok(common::CHECKPOINT);
     }
+    if bytes
+        .windows(14)
+        .any(|window| window == b"\"tiledversion\"")
+    {
+        return Ok(common::MAP);
+    }
     // An experiment's results may be far larger than any hand-written file.
     if bytes.starts_with(b"{\n  \"format\": 1,\n  \"design\": {") {
         return Ok(common::RESULTS);

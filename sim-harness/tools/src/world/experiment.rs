@@ -8,6 +8,7 @@ use clap::Args;
 
 use crate::io::failure::Failure;
 use crate::io::files;
+use crate::io::product::{Product, make_room_in};
 
 #[derive(Debug, Default, Args)]
 pub(crate) struct ExperimentOptions {
@@ -18,7 +19,7 @@ pub(crate) struct ExperimentOptions {
     #[arg(long, value_name = "K/N")]
     pub(crate) shard: Option<Part>,
     /// How many runs to make at once [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::io::numbers::threads)]
     pub(crate) threads: Option<NonZero<u8>>,
     /// The source of all chance [default: the experiment's]
     #[arg(long, value_name = "N")]
@@ -30,11 +31,15 @@ pub(crate) struct ExperimentOptions {
 
 impl ExperimentOptions {
     /// The folder for the results of the experiment at `path`, which is made now, and not after the work is done.
-    pub(crate) fn folder(&self, path: &Path) -> Result<PathBuf, Failure> {
+    pub(crate) fn folder(
+        &self,
+        path: &Path,
+        products: &[(&str, Product)],
+    ) -> Result<PathBuf, Failure> {
         let folder = self
             .out
             .clone()
             .unwrap_or_else(|| format!("{}-results", files::stem(path)).into());
-        files::prepare_folder(&folder).map(|()| folder)
+        make_room_in(&folder, products).map(|()| folder)
     }
 }

@@ -53,7 +53,7 @@ pub(crate) struct TrainOptions {
     #[arg(long, value_name = "FILE")]
     pub(crate) checkpoint: Option<PathBuf>,
     /// How many goals, or individuals of a population, learn at once [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::io::numbers::threads)]
     pub(crate) threads: Option<NonZero<u8>>,
 }
 
@@ -118,21 +118,14 @@ impl TrainOptions {
         let mut beside = out.as_os_str().to_owned();
         beside.push(".checkpoint");
         let path = self.checkpoint.clone().unwrap_or(beside.into());
-        let whole = |path: &Path| {
-            Some(
-                fs::canonicalize(files::folder_of(path))
-                    .ok()?
-                    .join(path.file_name()?),
-            )
-        };
         let name = out.display();
-        let refusal = match whole(out) {
+        let refusal = match files::resolved(out) {
             None => format!("cannot write `{name}`: there is no such folder"),
             Some(out) if out.is_dir() => format!("cannot write `{name}`: it is a folder"),
             Some(out) if holds_other_than::<Product>(&out) => {
                 format!("`{name}` is not {noun}, so it is left alone; choose another `--out`")
             }
-            out if out == whole(&path) => {
+            out if out == files::resolved(&path) => {
                 "`--checkpoint` and `--out` must be different files".to_owned()
             }
             Some(_) => {

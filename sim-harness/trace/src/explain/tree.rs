@@ -1,5 +1,7 @@
 //! Why a tree came to an action: what it met on the way down from the root.
 
+use std::sync::LazyLock;
+
 use affect_core::Table;
 use behavior_tree::NodeKind::{self, *};
 use behavior_tree::Status;
@@ -7,14 +9,14 @@ use behavior_tree::Status;
 use crate::line::{Mark, Outline, OutlineNode, Weight};
 use crate::prose::{listed, quoted};
 
-const IN_ORDER: [NodeKind; 3] = [Selector, ReactiveSelector, MemorySelector];
+const IN_ORDER: [NodeKind; 4] = [Selector, ReactiveSelector, MemorySelector, AsyncSelector];
 const BY_WEIGHT: [NodeKind; 4] = [
     RandomSelector,
     WeightedSelector,
     EmotionalSelector,
     UtilitySelector,
 ];
-const TESTS: [NodeKind; 4] = [Condition, Feel, Value, Chance];
+const TESTS: [NodeKind; 6] = [Condition, Feel, Value, Chance, Test, Updated];
 const DEEDS: [NodeKind; 3] = [Action, Leaf, Wait];
 
 const BECAUSE: &str = " because ";
@@ -98,10 +100,19 @@ impl<'a> LitTree<'a> {
             return self.in_order(child, &earlier, later.first().copied());
         } else if node.is(&[Parallel]) {
             return Vec::new();
+        } else if let Some(values) = self
+            .mark(parent)
+            .values
+            .as_ref()
+            .filter(|_| node.is(&[Hooks]))
+        {
+            return vec![format!(
+                "{} let it come to {} ({values}).",
+                quoted(node.label()),
+                self.title(child)
+            )];
         }
-        let passed = earlier
-            .into_iter()
-            .filter(|&step| self.mark(step).status.is_some());
+        let passed = earlier.into_iter().filter(|&step| self.was_ticked(step));
         let passed: Vec<_> = passed.map(|step| self.decider(step)).collect();
         match &passed[passed.len().saturating_sub(3)..] {
             [] => Vec::new(),
@@ -114,9 +125,9 @@ impl<'a> LitTree<'a> {
     }
 
     fn in_order(&self, child: usize, earlier: &[usize], next: Option<usize>) -> Vec<String> {
-        let failed = earlier
-            .iter()
-            .filter(|&&option| self.mark(option).status == Some(Status::Failure));
+        let failed = earlier.iter().filter(|&&option| {
+            self.mark(option).status == Some(Status::Failure) || self.mark(option).was_skipped
+        });
         let mut sentences: Vec<_> = (failed.take(4))
             .map(|&option| {
                 let (title, decider) = (self.title(option), self.decider(option));
@@ -160,7 +171,15 @@ impl<'a> LitTree<'a> {
         } else {
             ""
         };
-        let mut sentences = vec![format!("{mood}{} {}.", self.title(child), standing(own))];
+        let values = self.mark(child).values.as_ref().filter(|_| is_scored);
+        let values = values
+            .map(|values| format!(" ({values})"))
+            .unwrap_or_default();
+        let mut sentences = vec![format!(
+            "{mood}{} {}{values}.",
+            self.title(child),
+            standing(own)
+        )];
         let merit = |weight: Weight| {
             if is_scored {
                 weight.weight
@@ -199,7 +218,7 @@ impl<'a> LitTree<'a> {
         let mut index = branch;
         while let Some(last) = self
             .children(index)
-            .filter(|&child| self.mark(child).status.is_some())
+            .filter(|&child| self.was_ticked(child))
             .last()
         {
             index = last;
@@ -207,6 +226,10 @@ impl<'a> LitTree<'a> {
         let (node, mark) = (&self.nodes[index], self.mark(index));
         let has_failed = mark.status == Some(Status::Failure);
         let verdict = match has_failed {
+            _ if mark.was_skipped && node.is(&[Hooks]) => "had it skipped",
+            _ if mark.was_skipped => "was skipped",
+            true if node.is(&[Hooks]) => "made it fail",
+            false if node.is(&[Hooks]) => "settled it",
             false if node.is(&TESTS) => "held",
             true if node.is(&TESTS) => "did not hold",
             true if node.is(&[Cooldown]) => "had not run out",
@@ -220,9 +243,16 @@ impl<'a> LitTree<'a> {
         };
         let reading = mark
             .reading
-            .map(|reading| format!(" (it was {reading:.2})"))
+            .map(|reading| format!("it was {reading:.2}"))
+            .or(mark.values.clone());
+        let reading = reading
+            .map(|reading| format!(" ({reading})"))
             .unwrap_or_default();
         format!("{} {verdict}{reading}", quoted(node.label()))
+    }
+
+    fn was_ticked(&self, node: usize) -> bool {
+        self.mark(node).status.is_some() || self.mark(node).was_skipped
     }
 
     /// A branch goes by its name, or else by the action that runs in it, or else by its first.
@@ -246,10 +276,9 @@ impl<'a> LitTree<'a> {
         below.filter(move |&index| self.nodes[index].parent == Some(parent))
     }
 
-    fn mark(&self, node: usize) -> Mark {
+    fn mark(&self, node: usize) -> &Mark {
+        static UNHEARD: LazyLock<Mark> = LazyLock::new(Mark::default);
         let found = self.marks.binary_search_by_key(&node, |mark| mark.node);
-        found
-            .map(|position| self.marks[position])
-            .unwrap_or_default()
+        found.map_or(&UNHEARD, |position| &self.marks[position])
     }
 }

@@ -91,7 +91,7 @@ pub struct OutlineNode {
 }
 
 /// The last that was heard of a node since its parent was entered.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Mark {
     pub node: usize,
@@ -101,6 +101,11 @@ pub struct Mark {
     pub(crate) was_halted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reading: Option<f64>,
+    #[serde(rename = "skipped", skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) was_skipped: bool,
+    /// What its expressions read, such as `fear was 0.72, ammo was 0`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub values: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weighed: Option<Weight>,
 }

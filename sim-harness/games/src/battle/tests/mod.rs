@@ -62,7 +62,7 @@ fn plan_over(base: &str, changes: &str) -> BattleDefinition {
     let mut spec: BattleSpec = faults.finish(spec).unwrap();
     spec.map.neighbours = Some(Topology::Hex);
     let rows = spec.map.rows.as_ref().unwrap().as_slice().join("\n");
-    let level = affect_load::map(
+    let level = affect_maps::map(
         path,
         rows.as_bytes(),
         &|_: &Path| Ok(Vec::new()),

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use affect_character::CustomBrains;
 use affect_core::{Format, Name, OneOrMany, Table};
-use affect_load::{GroundSpec, MapSettings, TileSpec};
+use affect_maps::{GroundSpec, MapSettings, TileSpec};
 use appraisal::EventSpec;
 use behavior_tree::CustomNodes;
 use pathfind::Topology;

@@ -8,12 +8,16 @@ mod generate;
 
 use std::path::PathBuf;
 
+use behavior_tree::LeafKind;
+use behavior_tree::xml::Palette;
 use clap::Args;
 use serde_json::{Map, Value, json};
 
+use crate::io::built_in::{self, locate};
 use crate::io::failure::{Exit, Failure};
 use crate::io::files;
 use crate::io::output::Output;
+use crate::io::product::Product;
 use crate::recognise;
 use crate::world::file_kind::Schema;
 
@@ -21,7 +25,15 @@ use crate::world::file_kind::Schema;
 pub(crate) struct WriteSchemas {
     /// The folder to write; older schemas in it are replaced
     dir: PathBuf,
+    /// Add this scenario's actions and conditions to the palette for Groot
+    #[arg(long, value_name = "SCENARIO")]
+    scenario: Option<PathBuf>,
 }
+
+const SCHEMA: Product = Product {
+    noun: "schema of Affect's",
+    opening: &["{", r#""title": "Affect "#],
+};
 
 fn all() -> impl Iterator<Item = Schema> {
     recognise::all().filter_map(|kind| kind.schema)
@@ -30,14 +42,37 @@ fn all() -> impl Iterator<Item = Schema> {
 impl WriteSchemas {
     pub(crate) fn run(self, output: &mut Output) -> Result<Exit, Failure> {
         let catalogue = Catalogue::built_in()?;
+        let palette = self.palette()?;
         files::make_folder(&self.dir)?;
         for schema in all() {
             let path = self.dir.join(schema.file_name());
-            files::write(&path, catalogue.text(schema).as_bytes())?;
+            SCHEMA.write(&path, catalogue.text(schema))?;
             output.say(format_args!("wrote {}", path.display()))?;
             output.emit(|| json!({ "schema": schema.name, "file": path.to_string_lossy() }))?;
         }
+        let path = self.dir.join("palette.xml");
+        super::tree::XML.write(&path, palette.to_string())?;
+        output.say(format_args!("wrote {}, for Groot", path.display()))?;
         Ok(Exit::Success)
+    }
+
+    fn palette(&self) -> Result<Palette, Failure> {
+        let mut palette = Palette::default();
+        if let Some(written) = &self.scenario {
+            let scenario = recognise::load_grid(&locate(written)?, built_in::changes(&[], None))?;
+            let scope = &scenario.scene.scope;
+            for action in scope.actions.spellings() {
+                palette.add_leaf(
+                    LeafKind::Action,
+                    action,
+                    ["target", "range", "duration", "text"],
+                );
+            }
+            for condition in scope.conditions.spellings() {
+                palette.add_leaf(LeafKind::Condition, condition, []);
+            }
+        }
+        Ok(palette)
     }
 }
 

@@ -44,7 +44,7 @@ pub(crate) struct Sweep {
     #[arg(long, value_name = "FILE")]
     map: Option<PathBuf>,
     /// How many runs to make at once [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::io::numbers::threads)]
     threads: Option<NonZero<u8>>,
     /// Also write every figure to this file
     #[arg(long, value_name = "FILE")]

@@ -51,7 +51,7 @@ pub(crate) struct Tune {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// How many runs to make at once [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = crate::io::numbers::threads)]
     threads: Option<NonZero<u8>>,
 }
 

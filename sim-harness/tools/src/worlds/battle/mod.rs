@@ -90,7 +90,7 @@ impl WorldKind for Battles {
         tournament::hold(
             &tournament,
             &pool(options.threads)?,
-            &options.folder(path)?,
+            &options.folder(path, &tournament::PRODUCTS)?,
             output,
         )
     }

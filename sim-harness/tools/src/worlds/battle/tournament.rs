@@ -15,6 +15,7 @@ use crate::io::built_in::{self, Everywhere, scenario_named};
 use crate::io::failure::{Exit, Failure};
 use crate::io::files;
 use crate::io::output::Output;
+use crate::io::product::Product;
 use crate::world::experiment::ExperimentOptions;
 
 const OWN_MAP: &str = "own";
@@ -95,6 +96,23 @@ pub(crate) fn fought(battles: u32, fight: impl Fn(u32) -> Results + Sync + Send)
     all.into_iter().sum()
 }
 
+pub(crate) const PRODUCTS: [(&str, Product); 2] = [
+    (
+        "results.json",
+        Product {
+            noun: "result of battles",
+            opening: &["{\n  \"format\": 1,\n  \"title\": "],
+        },
+    ),
+    (
+        "meetings.csv",
+        Product {
+            noun: "table of meetings",
+            opening: &["map,contender,opponent,won,"],
+        },
+    ),
+];
+
 pub(crate) fn hold(
     tournament: &Tournament,
     pool: &rayon::ThreadPool,
@@ -118,14 +136,13 @@ pub(crate) fn hold(
         .map(|(meeting, results)| standings::line(tournament, *meeting, results))
         .collect();
     let document = json!({ "format": 1, "title": tournament.title, "battles": tournament.battles, "seed": tournament.seed, "meetings": lines });
-    files::write(
-        &folder.join("results.json"),
-        format!("{document:#}\n").as_bytes(),
-    )?;
-    files::write(
-        &folder.join("meetings.csv"),
-        &standings::csv(tournament, &results).map_err(Failure::new)?,
-    )?;
+    let table = standings::csv(tournament, &results).map_err(Failure::new)?;
+    for ((name, product), bytes) in PRODUCTS
+        .iter()
+        .zip([format!("{document:#}\n").into_bytes(), table])
+    {
+        product.write(&folder.join(name), bytes)?;
+    }
     output.say_all(standings::text(tournament, &results))?;
     output.emit_all(lines)?;
     output.say(format_args!("The tables are in `{}`.", folder.display()))?;

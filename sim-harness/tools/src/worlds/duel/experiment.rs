@@ -18,11 +18,49 @@ use crate::io::built_in::Everywhere;
 use crate::io::failure::{Exit, Failure};
 use crate::io::files;
 use crate::io::output::Output;
+use crate::io::product::{Product, make_room_in};
 use crate::io::threads::pool;
 use crate::world::checkpoint::fingerprint;
 use crate::world::experiment::ExperimentOptions;
 use crate::world::learners::{self, WithPresets};
 use crate::world::mention::{Loaded, Mention};
+
+const PRODUCTS: [(&str, Product); 5] = [
+    (
+        "results.json",
+        Product {
+            noun: "result of duels",
+            opening: &["{\n  \"format\": 1,\n  \"design\": {"],
+        },
+    ),
+    (
+        "runs.csv",
+        Product {
+            noun: "table of runs",
+            opening: &["learner,opponent,repeat,episodes,"],
+        },
+    ),
+    ("wins.csv", TABLE),
+    ("curves.csv", TABLE),
+    (
+        "curves.svg",
+        Product {
+            noun: "drawing of curves",
+            opening: &[
+                "<svg xmlns",
+                r##"" font-family="sans-serif" font-size="12" fill="#333">"##,
+            ],
+        },
+    ),
+];
+const TABLE: Product = Product {
+    noun: "table of win ratios",
+    opening: &["learner,opponent,episodes,win_ratio,low,high"],
+};
+const SHARD: Product = Product {
+    noun: "shard",
+    opening: &[r#"{"format":1,"shard":"#],
+};
 
 pub(crate) fn run(
     path: &Path,
@@ -31,7 +69,14 @@ pub(crate) fn run(
     output: &mut Output,
 ) -> Result<Exit, Failure> {
     let experiment = load(path, bytes, options)?;
-    let out = options.folder(path)?;
+    let out = options.folder(
+        path,
+        if options.shard.is_some() {
+            &[]
+        } else {
+            &PRODUCTS
+        },
+    )?;
     let numbers: Vec<usize> = options
         .shard
         .unwrap_or(Part::WHOLE)
@@ -60,7 +105,7 @@ pub(crate) fn run(
         design,
         runs,
     };
-    files::write(&path, &serde_json::to_vec(&shard).map_err(Failure::new)?)?;
+    SHARD.write(&path, serde_json::to_vec(&shard).map_err(Failure::new)?)?;
     output.say(format_args!(
         "Wrote {} to `{}`.",
         counted(numbers.len(), "run"),
@@ -78,17 +123,14 @@ pub(crate) fn publish(
 ) -> Result<Exit, Failure> {
     let (design, summary) = (&results.design, &results.summarise());
     let contents = [
-        ("results.json", Ok(comparison::document(design, summary))),
-        ("runs.csv", comparison::runs_csv(results)),
-        ("wins.csv", comparison::wins_csv(design, summary)),
-        ("curves.csv", comparison::curves_csv(design, summary)),
-        (
-            "curves.svg",
-            Ok(Curves { design, summary }.to_string().into_bytes()),
-        ),
+        Ok(comparison::document(design, summary)),
+        comparison::runs_csv(results),
+        comparison::wins_csv(design, summary),
+        comparison::curves_csv(design, summary),
+        Ok(Curves { design, summary }.to_string().into_bytes()),
     ];
-    files::prepare_folder(folder)?;
-    for (name, bytes) in contents {
+    make_room_in(folder, &PRODUCTS)?;
+    for ((name, _), bytes) in PRODUCTS.iter().zip(contents) {
         files::write(&folder.join(name), &bytes.map_err(Failure::new)?)?;
     }
     output.say_all(comparison::text(design, summary))?;

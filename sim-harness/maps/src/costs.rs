@@ -3,11 +3,11 @@
 use std::fmt::Display;
 use std::path::Path;
 
+use affect_load::Diagnostics;
 use csv::{ReaderBuilder, StringRecord, Trim};
 use pathfind::{CostMap, Grid};
 
-use super::source::{Limit, Source};
-use crate::diagnostic::Diagnostics;
+use affect_load::{Limit, Source};
 
 /// Loads a multiplier for each cell of `grid` from the `bytes` of the CSV file at `path`.
 /// Fields may be split by commas, by semicolons or by tabs, and decimals may have a comma.

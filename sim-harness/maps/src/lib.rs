@@ -1,5 +1,9 @@
 //! Maps, in whichever format they come.
 
+#![allow(missing_docs)]
+
+#[cfg(feature = "editors")]
+mod costs;
 #[cfg(feature = "editors")]
 mod editor;
 #[cfg(feature = "editors")]
@@ -9,16 +13,13 @@ pub mod moving_ai;
 pub mod rows;
 #[cfg(feature = "editors")]
 mod tiled;
-#[cfg(feature = "editors")]
-mod tiled_guard;
-#[cfg(feature = "editors")]
-mod tiled_xml;
 
 use std::path::Path;
 
-use crate::diagnostic::Diagnostics;
-use crate::source::{Limit, Resolver, Source};
+use affect_load::{Diagnostics, Limit, Resolver, Source};
 
+#[cfg(feature = "editors")]
+pub use costs::costs;
 pub use level::{GroundSpec, Level, MapSettings, TileSpec};
 
 /// Loads a map from the `bytes` of the file at `path`: rows of text, or a Moving AI, Tiled or LDtk file.
@@ -34,11 +35,13 @@ pub fn map(
         path.extension()
             .is_some_and(|found| found.eq_ignore_ascii_case(extension))
     };
-    let is_tiled = is_named("tmx") || source.is_xml() && source.text.contains("<map");
-    if is_tiled
-        || is_named("ldtk")
-        || source.text.trim_start().starts_with('{') && source.text.contains('"')
-    {
+    let is_json = source.text.trim_start().starts_with('{') && source.text.contains('"');
+    let is_tiled = is_named("tmx")
+        || is_named("tmj")
+        || is_named("tsx")
+        || source.is_xml() && source.text.contains("<map")
+        || is_json && !is_named("ldtk") && source.text.contains("\"tilewidth\"");
+    if is_tiled || is_named("ldtk") || is_json {
         #[cfg(feature = "editors")]
         return Ok(if is_tiled { tiled::level } else { ldtk::level }(
             &source, resolver, settings,

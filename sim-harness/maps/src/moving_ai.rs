@@ -1,11 +1,9 @@
 //! The map and query files of Sturtevant's Moving AI benchmarks.
 
+use affect_load::{Diagnostic, Diagnostics, Source};
 use pathfind::{Cell, Grid, Ground, Topology};
 
-use super::level::{MapSettings, check_size};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::Diagnostics;
-use crate::source::Source;
+use crate::level::{MapSettings, check_size};
 
 const HEADER_KEYS: [&str; 3] = ["type", "height", "width"];
 

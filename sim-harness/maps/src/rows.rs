@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use affect_core::{KeyPath, Problems};
 use pathfind::{Cell, Grid, Ground};
 
-use super::level::{Level, MOST_MARKS, MapSettings, check_size};
+use crate::level::{Level, MOST_MARKS, MapSettings, check_size};
 
 /// A fault, with the line of the text that it is on, from 0.
 pub type RowFault = (Option<usize>, String);

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use affect_core::{Name, OutOfRange};
+use affect_load::Diagnostics;
 use pathfind::{Cell, Grid, Ground, Topology};
 use serde::de::{Error, Visitor};
 use serde::{Deserialize, Deserializer};
-
-use crate::diagnostic::Diagnostics;
 
 /// A loaded map.
 #[derive(Clone, Debug)]

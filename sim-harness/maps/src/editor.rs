@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use affect_core::{KeyPath, Name, Problems};
+use affect_core::{KeyPath, Name, Problems, folded};
+use affect_load::{Diagnostic, Diagnostics, Source};
 use pathfind::{Cell, Grid, Ground, Topology};
 
-use super::level::{Level, MOST_MARKS, MapSettings, TileSpec, check_size};
-use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::source::Source;
+use crate::level::{Level, MOST_MARKS, MapSettings, TileSpec, check_size};
 
 impl MapSettings {
     /// Whether the level's own names and shapes decide what blocks.
@@ -23,21 +22,18 @@ impl MapSettings {
             || self.guesses() && sounds_solid(name)
     }
 
-    pub(crate) fn is_solid_tile<'a>(
-        &self,
-        id: u32,
-        mut names: impl Iterator<Item = &'a str>,
-    ) -> bool {
-        let listed = |tile: TileSpec| {
-            self.solid_tiles
-                .iter()
-                .flatten()
-                .any(|solid| *solid == tile)
-        };
-        listed(TileSpec::Id(id))
-            || names.any(|name| {
-                listed(TileSpec::Name(name.into())) || self.guesses() && sounds_solid(name)
-            })
+    pub(crate) fn is_solid_id(&self, id: u32) -> bool {
+        self.solid_tiles
+            .iter()
+            .flatten()
+            .any(|solid| *solid == TileSpec::Id(id))
+    }
+
+    /// Whether tiles block that have this class, terrain, property, tag or value.
+    pub(crate) fn is_solid_name(&self, name: &str) -> bool {
+        let mut listed = self.solid_tiles.iter().flatten();
+        listed.any(|solid| matches!(solid, TileSpec::Name(solid) if solid == name))
+            || self.guesses() && sounds_solid(name)
     }
 }
 
@@ -53,12 +49,9 @@ fn sounds_solid(name: &str) -> bool {
         "blocked",
         "blocking",
     ];
-    let name = Name::new(name);
-    WORDS.iter().any(|word| {
-        ["", "s", " layer", "s layer"]
-            .iter()
-            .any(|ending| name == *format!("{word}{ending}"))
-    })
+    let name: String = folded(name).take(20).collect();
+    let mut endings = WORDS.iter().filter_map(|word| name.strip_prefix(word));
+    endings.any(|ending| matches!(ending, "" | "s" | "layer" | "slayer"))
 }
 
 /// A box of cells, all on the level.
@@ -84,8 +77,8 @@ impl Cells {
 
 /// A level being read.
 pub(crate) struct Draft {
-    pub(crate) width: i32,
-    pub(crate) height: i32,
+    width: i32,
+    height: i32,
     is_solid: Vec<bool>,
     marks: Vec<(String, Cell)>,
     /// The label of the first object whose marks found no room.
@@ -93,8 +86,12 @@ pub(crate) struct Draft {
     /// Cells looked at for objects, counting overlaps and each edge of an outline.
     work: u64,
     /// What `solid_layers` and `solid_tiles` could have named.
-    pub(crate) layers: Vec<String>,
+    layers: Vec<String>,
     pub(crate) tiles: Vec<String>,
+    /// Whether the layer being painted moves with the camera.
+    has_parallax: bool,
+    /// What could not be placed as it is drawn, each with the position of its layer.
+    misplaced: Vec<(usize, &'static str)>,
 }
 
 impl Draft {
@@ -116,6 +113,8 @@ impl Draft {
             work: 0,
             layers: Vec::new(),
             tiles: Vec::new(),
+            has_parallax: false,
+            misplaced: Vec::new(),
         })
     }
 
@@ -139,8 +138,37 @@ impl Draft {
         Ok(())
     }
 
+    pub(crate) fn has(&self, cell: Cell) -> bool {
+        (0..self.width).contains(&cell.x) && (0..self.height).contains(&cell.y)
+    }
+
+    pub(crate) fn begin_layer(&mut self, name: &str, has_parallax: bool) {
+        self.layers.push(name.to_owned());
+        self.has_parallax = has_parallax;
+    }
+
+    /// Warns, once, that the layer being painted has this `fault`.
+    pub(crate) fn misplace(&mut self, fault: &'static str) {
+        const ENOUGH: usize = 20;
+        let note = (self.layers.len() - 1, fault);
+        if self.misplaced.len() < ENOUGH && !self.misplaced.contains(&note) {
+            self.misplaced.push(note);
+        }
+    }
+
+    fn note_placing(&mut self, is_on_level: bool) {
+        if !is_on_level {
+            self.misplace("has walls or marks that lie off the map, which are left out");
+        } else if self.has_parallax {
+            self.misplace("has parallax, so its walls and marks are placed as if it had none");
+        }
+    }
+
     pub(crate) fn block(&mut self, cell: Cell) {
-        self.is_solid[(cell.y * self.width + cell.x) as usize] = true;
+        self.note_placing(self.has(cell));
+        if self.has(cell) {
+            self.is_solid[(cell.y * self.width + cell.x) as usize] = true;
+        }
     }
 
     /// An object is marked whole or not at all, so that a huge one crowds out no other.
@@ -152,6 +180,8 @@ impl Draft {
     ) {
         const LONGEST_LABEL: usize = 256;
         let (room, mut marked) = (MOST_MARKS - self.marks.len(), Vec::new());
+        let mut cells = cells.peekable();
+        self.note_placing(cells.peek().is_some());
         for cell in cells {
             if is_solid {
                 self.block(cell);
@@ -195,6 +225,12 @@ impl Draft {
         let mut warnings = Diagnostics::default();
         if let Some(label) = self.unmarked {
             warnings.add(source.fault(None, format_args!("`{label:.80}` marks nothing: the limit is {MOST_MARKS} marked cells, with names of 256 bytes")));
+        }
+        for &(layer, fault) in &self.misplaced {
+            warnings.add(source.fault(
+                None,
+                format_args!("the layer `{:.80}` {fault}", self.layers[layer]),
+            ));
         }
         let is_meant_open = settings.solid_layers.as_ref().is_some_and(Vec::is_empty);
         if !self.is_solid.contains(&true) && !is_meant_open {
