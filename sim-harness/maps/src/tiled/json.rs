@@ -7,7 +7,7 @@ use affect_load::{Diagnostic, Source};
 use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::element::{Allowance, Element};
+use super::element::{Allowance, Element, check_points};
 
 /// The keys that hold elements, and what XML calls each.
 const HOLDERS: [(&str, &str); 18] = [
@@ -136,7 +136,9 @@ impl<'a> Visitor<'a> for Children<'_, 'a> {
             match HOLDERS.iter().find(|(holder, _)| *holder == key) {
                 _ if name == "property" && !is_listed => drop(entries.next_value::<IgnoredAny>()?),
                 Some((_, name @ ("polygon" | "polyline"))) => {
-                    let points: Vec<Point<'_>> = entries.next_value()?;
+                    let list = entries.next_value::<&RawValue>()?.get();
+                    check_points(list.matches('{').count()).map_err(A::Error::custom)?;
+                    let points: Vec<Point<'_>> = serde_json::from_str(list).map_err(|_| A::Error::custom("each point needs `x` and `y`"))?;
                     let points = points.iter().fold(String::new(), |all, Point { x, y }| {
                         all + x.get() + "," + y.get() + " "
                     });

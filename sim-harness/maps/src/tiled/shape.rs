@@ -3,7 +3,7 @@
 use affect_load::Diagnostic;
 use pathfind::Cell;
 
-use super::element::Element;
+use super::element::{Element, check_points};
 use super::layout::{Affine, Layout, Orientation, Point};
 use crate::editor::Draft;
 
@@ -133,11 +133,8 @@ fn points(shape: &Element<'_>) -> Result<std::rc::Rc<[Point]>, Diagnostic> {
             .and_then(|(x, y)| Some([number(x)?, number(y)?]))
             .ok_or_else(|| shape.fault(format_args!("`{text:.40}` is no point")))
     };
-    const MOST_POINTS: usize = 1 << 20;
     let written = shape.get("points").unwrap_or("0,0");
-    if written.bytes().filter(|&byte| byte == b',').count() > MOST_POINTS {
-        return Err(shape.fault(format_args!("the limit is {MOST_POINTS} points in a shape")));
-    }
+    check_points(written.matches(',').count()).map_err(|message| shape.fault(message))?;
     written.split_whitespace().map(point).collect()
 }
 

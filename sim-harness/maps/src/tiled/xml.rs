@@ -31,6 +31,7 @@ pub(super) fn parse<'a>(
                 {
                     // The oldest encoding has an element for each cell, which are too many to keep.
                     Some(data) => {
+                        allowance.attribute(data).map_err(fault)?;
                         let gid = tag
                             .try_get_attribute("gid")
                             .map_err(|error| fault(invalid(error)))?;
@@ -102,15 +103,21 @@ fn read_attributes(
     for attribute in tag.attributes().with_checks(false) {
         allowance.attribute(element)?;
         let attribute = attribute.map_err(|error| invalid(error.into()))?;
-        let name = String::from_utf8_lossy(attribute.key.as_ref()).into_owned();
-        element.attributes.push((
-            Cow::Owned(name),
-            Cow::Owned(attribute.unescape_value().map_err(invalid)?.into_owned()),
-        ));
+        let text = match attribute.unescape_value().map_err(invalid)? {
+            Cow::Borrowed(plain) => within(element.source, plain.as_bytes()),
+            Cow::Owned(unescaped) => unescaped.into(),
+        };
+        element.attributes.push((within(element.source, attribute.key.as_ref()), text));
     }
     Ok(())
 }
 
 fn invalid(error: quick_xml::Error) -> String {
     format!("not valid XML: {error}")
+}
+
+/// The same bytes, borrowed for as long as the file and not only the tag.
+fn within<'a>(source: &'a Source, part: &[u8]) -> Cow<'a, str> {
+    let start = part.as_ptr().addr().wrapping_sub(source.text.as_ptr().addr());
+    source.text.get(start..).and_then(|rest| rest.get(..part.len())).unwrap_or_default().into()
 }
