@@ -103,6 +103,16 @@ impl SignalRules {
         }
     }
 
+    pub(crate) fn correlations(&self) -> impl Iterator<Item = (Emotion, Emotion, f32)> {
+        self.correlations.iter().map(|correlation| {
+            (
+                correlation.trigger,
+                correlation.follower,
+                correlation.share.get(),
+            )
+        })
+    }
+
     /// The phases of every signal, if no emotion has an envelope, a filter or a correlation of its own.
     #[inline]
     pub(crate) fn plain_phases(&self) -> Option<Phases> {

@@ -288,6 +288,14 @@ impl Temperament {
         self.space.half_life()
     }
 
+    /// Each emotion that brings another with it, that other, and its share.
+    #[doc(hidden)]
+    pub fn correlations(&self) -> impl Iterator<Item = (Emotion, Emotion, f32)> {
+        self.signals
+            .correlations()
+            .filter(|&(.., share)| share > 0.0)
+    }
+
     /// The push that `emotion` gives the mood at full intensity.
     #[inline]
     pub fn push_of(&self, emotion: Emotion) -> Pad {

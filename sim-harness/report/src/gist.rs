@@ -44,7 +44,8 @@ pub(crate) fn gist(line: &Line) -> Option<String> {
             )
         }
         Entry::Said { text } => format!("says, \"{text}\""),
-        Entry::Left { .. } => "is gone".to_owned(),
+        Entry::Left { text: None } => "is gone".to_owned(),
+        Entry::Left { text: Some(how) } => format!("is gone: {}", how.trim_end_matches('.')),
         _ => return None,
     })
 }

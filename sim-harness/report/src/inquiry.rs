@@ -290,7 +290,7 @@ fn names(line: &Line) -> Vec<&Name> {
 /// `None` unless `word` starts a word of the line's names or sentences.
 fn fit(line: &Line, gist: Option<&str>, word: &str) -> Option<Fit> {
     let (fit, sentence) = match &line.entry {
-        Entry::Told { text } | Entry::Left { text: Some(text) } => {
+        Entry::Told { text, .. } | Entry::Left { text: Some(text) } => {
             (Fit::Aside, Some(text.as_str()))
         }
         Entry::Choice(_) => (Fit::Choice, None),

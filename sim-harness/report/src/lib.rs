@@ -10,6 +10,7 @@ mod impasses;
 pub mod inquiry;
 pub mod json_lines;
 pub mod length;
+pub mod milestones;
 pub mod moods;
 pub mod picture;
 mod recent;

@@ -213,12 +213,23 @@ impl Story {
                     usize::from(relation.get() > -MINDED) + usize::from(relation.get() >= MINDED)
                 });
                 if was != is || self.length == Length::Whole {
-                    let standing = ["dislikes", "hardly minds", "likes"][is];
-                    passage.turns.push(format!(
-                        "{} now {standing} {} ({to:.2}).",
-                        world.name(who),
-                        world.name(other)
-                    ));
+                    let (name, other) = (world.name(who), world.name(other));
+                    let verb = |band| if band == 0 { "dislikes" } else { "likes" };
+                    let change = match is {
+                        _ if is == was => format!(
+                            "thinks {} of",
+                            if to.get() < from.get() {
+                                "less"
+                            } else {
+                                "better"
+                            }
+                        ),
+                        1 => format!("no longer {}", verb(was)),
+                        _ => format!("now {}", verb(is)),
+                    };
+                    passage
+                        .turns
+                        .push(format!("{name} {change} {other} ({to:.2})."));
                 }
             }
             Fact::Coped(ref coping) => {
@@ -297,37 +308,50 @@ impl Story {
         passage
             .felt
             .sort_by(|a, b| b.1.intensity.get().total_cmp(&a.1.intensity.get()));
-        let mut told: Vec<(ActorId, Appraised)> = Vec::new();
+        // Each with those who feel the same. What finds no room is still old news afterwards, or it would seem to come of a later deed.
+        let mut told: Vec<(ActorId, Appraised, Vec<ActorId>)> = Vec::new();
         for (who, felt) in passage.felt {
             let intensity = felt.intensity.get();
-            let has_room = told.len() < FEELINGS_A_DEED
-                && told.iter().all(|&(other, _)| other != who)
-                && intensity
-                    >= if matches!(felt.via, Via::Senses | Via::Contagion(_))
-                        && self.length == Length::Short
-                    {
-                        WORTH_TELLING
-                    } else {
-                        NOTICEABLE
-                    };
-            if is_whole
-                || has_room
-                    && self
-                        .feelings
-                        .is_news((who, felt.emotion), intensity, world.now(), |old| {
-                            self.length == Length::Live || intensity >= old + STRONGER
-                        })
+            let is_common =
+                matches!(felt.via, Via::Senses | Via::Contagion(_)) && self.length == Length::Short;
+            let is_news = intensity >= if is_common { WORTH_TELLING } else { NOTICEABLE }
+                && self
+                    .feelings
+                    .is_news((who, felt.emotion), intensity, world.now(), |old| {
+                        self.length == Length::Live || intensity >= old + STRONGER
+                    });
+            let has_room =
+                told.len() < FEELINGS_A_DEED && told.iter().all(|(other, ..)| *other != who);
+            let is_like = |(first, theirs, _): &&mut (ActorId, Appraised, _)| {
+                *first != who
+                    && (theirs.emotion, theirs.about, theirs.cause)
+                        == (felt.emotion, felt.about, felt.cause)
+            };
+            match told
+                .iter_mut()
+                .take(if is_whole { 0 } else { FEELINGS_A_DEED })
+                .find(is_like)
             {
-                told.push((who, felt));
+                Some((.., others)) if is_news => others.push(who),
+                _ if is_whole || is_news && has_room => told.push((who, felt, Vec::new())),
+                _ => {}
             }
         }
         let indent = if passage.text.is_some() { "  " } else { "" };
         if is_whole || passage.is_news || !told.is_empty() || !passage.turns.is_empty() {
             lines.extend(passage.text);
         }
-        let feelings = told.iter().filter_map(|(who, felt)| {
+        let feelings = told.iter().filter_map(|(who, felt, others)| {
             let words = world.describer(*who)?.words(felt);
-            Some(format!("{} feels {words}.", world.name(*who)))
+            let others = match others.len() {
+                0 => String::new(),
+                count => format!(
+                    ", as {} {}",
+                    if count == 1 { "does" } else { "do" },
+                    world.names(others)
+                ),
+            };
+            Some(format!("{} feels {words}{others}.", world.name(*who)))
         });
         lines.extend(
             feelings

@@ -78,7 +78,9 @@ function drawNetwork(behaviors) {
   const height = step * Math.max(goals.length, behaviors.length);
   const level = (/** @type {number} */ index, /** @type {number} */ count) => ((index + 0.5) * height) / count;
   const most = Math.max(1, ...behaviors.flatMap(([, [value, threshold]]) => [value, threshold * 1.25]));
-  const label = (/** @type {string} */ name, /** @type {number} */ room) => [[...spaced(name)].slice(0, room).join(""), svg("title", {}, name)];
+  const label = (/** @type {string} */ name, /** @type {number} */ room) => [
+    svg("tspan", { "font-size": `${Math.min(1, room / [...name].length)}em` }, spaced(name)), svg("title", {}, name),
+  ];
   const links = behaviors.flatMap(([, , , given], index) => given.filter(([, amount]) => amount !== 0).map(([goal, amount]) => {
     const [from, to, middle] = [level(goals.indexOf(goal), goals.length), level(index, behaviors.length), (goalEdge + behaviorEdge) / 2];
     return svg("path", {

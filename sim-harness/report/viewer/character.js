@@ -1,9 +1,11 @@
 // The chosen character: why it acts so, its brain, and what it remembers and thinks of others.
 
 import { drawBrain } from "./brain.js";
-import { byId, changeWatch, element, fillSwitch, signed, spaced } from "./dom.js";
-import { meterRow } from "./meters.js";
+import { byId, changeWatch, element, fillSwitch, spaced } from "./dom.js";
+import { everyoneTab } from "./everyone.js";
+import { mindTab } from "./mind.js";
 import { moodToken } from "./palette.js";
+import { folded, linked, paragraph } from "./prose.js";
 import { TABS } from "./view.js";
 
 const TOPICS = ["feelings", "mood", "stress", "choice", "route"];
@@ -16,7 +18,10 @@ export class CharacterPanel {
   /** @param {import("./view.js").View} view */
   constructor(view) {
     this.view = view;
-    view.replay.cast.forEach(({ name, thing }, who) => thing || this.#picker.add(new Option(name, String(who))));
+    const options = view.replay.cast.flatMap(({ name, thing }, who) => (thing ? [] : new Option(name, String(who))));
+    // A list that is open must stay so while a live replay is replaced.
+    const listed = (/** @type {HTMLOptionElement[]} */ options) => JSON.stringify(options.map(({ text, value }) => [text, value]));
+    if (listed(options) !== listed([...this.#picker.options])) this.#picker.replaceChildren(...options);
     this.#picker.onchange = () => view.choose(Number(this.#picker.value));
   }
 
@@ -31,15 +36,15 @@ export class CharacterPanel {
   draw() {
     const { view } = this;
     const { chosen: { name, tracks }, tick } = view;
-    const [mood, doing, isGone] = [tracks.single("mood").at(tick), tracks.single("doing").at(tick), tracks.single("place").at(tick) === null];
-    if (this.#isHeadStale(view.who, mood, doing, isGone, view.tab)) {
+    const [mood, answer] = [tracks.single("mood").at(tick), view.detail.single("answer").at(tick)];
+    if (this.#isHeadStale(view.who, mood, answer, view.tab)) {
       this.#picker.value = String(view.who);
       const look = view.looks.get(mood ?? "");
       byId("mood", HTMLElement).replaceChildren(...(mood && look ? [moodToken(look), spaced(mood)] : []));
-      byId("headline", HTMLElement).textContent = isGone ? `${name} is gone. This is how it last stood.` : `${name} ${doing?.[0] ?? "does nothing"}.`;
+      byId("headline", HTMLElement).replaceChildren(...linked(view, answer ?? `${name} does nothing.`));
       fillSwitch(byId("tabs", HTMLElement), TABS, view.tab, (tab) => view.set({ tab }));
     }
-    const { sources, draw } = view.tab === "Why" ? this.#why() : view.tab === "Brain" ? this.#brains() : this.#mind();
+    const { sources, draw } = { Why: () => this.#why(), Brain: () => this.#brains(), Mind: () => mindTab(view), Everyone: () => everyoneTab(view) }[view.tab]();
     if (!this.#isBodyStale(view.detail, view.tab, ...sources)) return;
     const drawn = draw();
     byId("panel", HTMLElement).replaceChildren(...(drawn.length ? drawn : [element("p", "quiet", "There is nothing to tell at this tick.")]));
@@ -48,19 +53,20 @@ export class CharacterPanel {
   #why() {
     const { detail, tick } = this.view;
     const sources = TOPICS.map((topic) => detail.group("why").get(topic)?.at(tick));
-    const draw = () => sources.flatMap((sentences, index) => (sentences?.length
-      ? element("section", "link", element("h3", "", TOPICS[index]), ...sentences.map((sentence) => this.#sentence(sentence)))
-      : []));
+    const draw = () => TOPICS.flatMap((topic, index) => (sources[index]?.length ? this.#topic(topic, sources[index]) : []));
     return { sources, draw };
   }
 
-  /** The time that a sentence speaks of leads there. @param {import("./data.js").Sentence} sentence */
-  #sentence({ text, detail, tick }) {
-    const [, opening, when, rest] = (tick !== undefined && /^(\w+ )(.+? \(tick \d+\))(.*)$/s.exec(text)) || [];
-    if (tick === undefined || !when) return element("p", detail ? "detail" : "", text);
-    const link = element("button", "when", when);
-    link.onclick = () => this.view.goTo(tick);
-    return element("p", "", opening, link, rest);
+  /** Its main sentences, each with its particulars folded beneath it. @param {string} topic @param {import("./data.js").Sentence[]} sentences */
+  #topic(topic, sentences) {
+    const parts = sentences.flatMap((sentence, index) => {
+      if (sentence.detail && index > 0) return [];
+      const end = sentences.findIndex(({ detail }, later) => later > index && !detail);
+      const details = sentences.slice(index + 1, end < 0 ? undefined : end).map((detail) => paragraph(this.view, detail));
+      const main = paragraph(this.view, sentence);
+      return details.length ? [main, folded(this.view, `${topic} ${index}`, element("span", "", topic === "choice" || topic === "route" ? "Reasons" : "Figures"), details)] : [main];
+    });
+    return element("section", "link", element("h3", "", topic), ...parts);
   }
 
   #brains() {
@@ -70,25 +76,5 @@ export class CharacterPanel {
       brain ? [element("h3", "", level ? `${spaced(level)}: ${brain.brain}` : brain.brain), ...drawBrain(brain, replay.facts.trees)] : []
     ));
     return { sources: levels.map(({ brain }) => brain), draw };
-  }
-
-  #mind() {
-    const { detail, tick, replay } = this.view;
-    /** @param {"emotion" | "relation"} group */
-    const levels = (group) => [...detail.group(group)].map(([name, track]) => ({ name, share: (track.at(tick) ?? 0) / 100 }))
-      .filter(({ share }) => share !== 0).sort((a, b) => b.share - a.share);
-    const [emotions, relations, memories] = [levels("emotion"), levels("relation"), this.view.memories()];
-    /** @param {string} title @param {HTMLElement[]} rows */
-    const titled = (title, rows) => (rows.length ? [element("h3", "", title), ...rows] : []);
-    const draw = () => [
-      ...titled("Emotions", emotions.slice(0, 8).map(({ name, share }) => meterRow({ label: spaced(name), share, text: share.toFixed(2) }))),
-      ...titled("Relations", relations.map(({ name, share }) => meterRow({ label: name, share, text: signed(share), isSigned: true }))),
-      ...titled("Memories, by importance", memories.map(({ what, from, importance, credence, emotions }) => {
-        const felt = Object.entries(emotions).map(([emotion, level]) => `${spaced(emotion)} ${level.toFixed(2)}`);
-        const note = [replay.timeText(from), ...(credence < 1 ? [`believed ${Math.round(100 * credence)}%`] : []), ...felt].join(" · ");
-        return meterRow({ label: what, share: importance, text: importance.toFixed(2), note });
-      })),
-    ];
-    return { sources: [JSON.stringify([emotions, relations]), ...memories], draw };
   }
 }

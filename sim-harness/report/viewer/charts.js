@@ -1,5 +1,6 @@
 // The chosen character's emotions, mood, stress and stats over the whole run.
 
+import { Track } from "./data.js";
 import { byId, changeWatch, element, font, penFor, spaced, svg } from "./dom.js";
 import { INK, STROKES } from "./palette.js";
 
@@ -60,8 +61,15 @@ export class Charts {
       return { name, track, range, text: String };
     });
     const strains = levels.filter(([name]) => STRAINS.includes(name)).map(inHundredths([0, 100]));
+    const census = replay.world.single("census");
+    const crowd = [...new Set(census.values.flatMap(({ moods }) => moods.map(([mood]) => mood)))].map((name) => {
+      const share = (/** @type {[string, number][]} */ moods) => (100 * (moods.find(([mood]) => mood === name)?.[1] ?? 0)) / moods.reduce((sum, [, count]) => sum + count, 0);
+      const track = new Track(census.ticks.map((tick, index) => tick - (census.ticks[index - 1] ?? 0)), census.values.map(({ moods }) => share(moods)));
+      return { ...inHundredths([0, 100])([name, track]), text: (/** @type {number} */ value) => `${Math.round(value)}%` };
+    });
     /** @type {Lane[]} */
     const lanes = [
+      { title: "The whole crowd", curves: crowd },
       { title: "Emotions", curves: levels.filter(([name]) => !STRAINS.includes(name)).map(inHundredths([0, 100])) },
       { title: "Mood", curves: pad.map(inHundredths([-100, 100])), bands: chosen.tracks.single("mood") },
       { title: strains.length ? (stats.length ? "Stress and stats" : "Stress") : "Stats", curves: [...strains, ...stats], bands: detail.group("coping").get("mode") },
@@ -73,12 +81,16 @@ export class Charts {
     const lanes = this.#lanes().map((lane) => ({ lane, canvas: element("canvas", "") }));
     this.#readings = [];
     byId("lanes", HTMLElement).replaceChildren(...lanes.map(({ lane }) => element("div", "", element("h3", "", lane.title), ...lane.curves.map((curve, index) => {
-      const [[colour, dashes] = [INK, []], reading] = [STROKES[index], element("b", "")];
+      const [[colour, dashes] = [INK, []], reading] = [STROKES[index], element("b", "", "0.00")];
       this.#readings.push({ curve, reading });
       const sample = svg("svg", { width: 16, height: 4 }, svg("path", { d: "M0 2h16", stroke: colour, "stroke-width": 2, "stroke-dasharray": dashes.join(" ") || "none" }));
       return element("p", "", sample, element("span", "", spaced(curve.name)), reading);
     }))));
     this.#plots.replaceChildren(...lanes.map(({ canvas }) => canvas), this.#playhead);
+    lanes.forEach(({ canvas }, index) => {
+      // A lane grows to hold its labels.
+      canvas.style.height = `${byId("lanes", HTMLElement).children[index]?.getBoundingClientRect().height}px`;
+    });
     for (const { lane, canvas } of lanes) this.#plot(lane, canvas);
   }
 

@@ -19,17 +19,23 @@
  *   | { brain: "rule", starts: string[], reason: string }
  *   | { brain: "unknown" }} Brain
  */
+/** @typedef {{ order: number, kind: string, text: string, who: string | null, target?: string, cause?: number }} News */
+/** @typedef {{ from: number, to: number, text: string | null, id: string | null, what: string | null }} Step */
+/** @typedef {{ teller: string, hearer: string, what: string, isBelieved: boolean, isFirstHand: boolean, isLie: boolean }} Telling */
+/** @typedef {{ facing: Point, degrees: number, range: number, aware?: Record<string, number> }} Senses */
+/** @typedef {{ moods: [string, number][], block: number, squares: [column: number, row: number, count: number, mood: number][] }} Census */
 /** @typedef {{ name: string, side: string | null, thing: boolean, moods: string[] }} Card */
-/** @typedef {{ title: string, seed: number | null, unit: string, first: number, last: number, thinning: string | null, trees: Outline[], cast: Card[] }} Facts */
+/** @typedef {{ title: string, seed: number | null, unit: string, first: number, last: number, thinning: string | null, isGrowing: boolean, calendar: { day: number, starts: string } | null, trees: Outline[], cast: Card[] }} Facts */
 /** @typedef {Record<string, Record<string, { steps: number[], values: unknown[] }>>} Packed */
 /**
  * What each group of tracks holds. Levels and relations are in hundredths.
- * @typedef {{ news: string[], pad: number, emotion: number, stat: number, coping: string, relation: number,
+ * @typedef {{ step: Step[], gossip: Telling[], pad: number, emotion: number, stat: number, coping: string, relation: number,
  *   memory: Memory | null, brain: Brain, heat: Heat, why: Sentence[] }} Groups
  */
 /**
  * The tracks that stand alone.
- * @typedef {{ place: Point | null, mood: string, doing: [words: string, ending: string | null] | null, words: string, route: Route | null, time: number, map: Terrain }} Singles
+ * @typedef {{ place: Point | null, mood: string, doing: [words: string, ending: string | null] | null, words: string[], route: Route | null, time: number, map: Terrain,
+ *   answer: string, news: News[], senses: Senses, census: Census, sounds: [event: string, place: Point, range: number][] }} Singles
  */
 /** @typedef {Card & { tracks: Tracks }} Someone */
 
@@ -61,6 +67,15 @@ export class Track {
   }
 }
 
+/**
+ * All that a track of lists holds up to a tick, each with its own.
+ * @template T
+ * @param {Track<T[]> | undefined} track @param {number} [last]
+ */
+export function itemsOf(track, last = Infinity) {
+  return track?.values.flatMap((items, index) => (track.tickOf(index) <= last ? items.map((item) => ({ ...item, tick: track.tickOf(index) })) : [])) ?? [];
+}
+
 export class Tracks {
   /** @type {Map<string, Map<string, Track<unknown>>>} */
   #groups = new Map();
@@ -87,23 +102,34 @@ export class Replay {
   /** The last few that were unpacked. @type {Map<number, Tracks>} */
   #details = new Map();
 
-  static async open() {
-    const { facts, tracks } = /** @type {{ facts: Facts, tracks: Packed[] }} */ (await unpack("overview"));
-    return new Replay(facts, tracks);
+  #page;
+  #positions;
+
+  /** @param {Document} page */
+  static async open(page) {
+    const { facts, tracks } = /** @type {{ facts: Facts, tracks: Packed[] }} */ (await unpack(page, "overview"));
+    return new Replay(facts, tracks, page);
   }
 
-  /** @param {Facts} facts @param {Packed[]} tracks one for each of the cast, and then the world's */
-  constructor(facts, tracks) {
+  /** @param {Facts} facts @param {Packed[]} tracks one for each of the cast, and then the world's @param {Document} page */
+  constructor(facts, tracks, page) {
     this.facts = facts;
+    this.#page = page;
+    this.#positions = new Map(facts.cast.flatMap(({ name, thing }, who) => (thing ? [] : [[name, who]])));
     this.world = new Tracks(tracks.at(-1) ?? {});
     /** @type {Someone[]} */
     this.cast = facts.cast.map((card, index) => ({ ...card, tracks: new Tracks(tracks[index] ?? {}) }));
     this.sides = [...new Set(this.cast.filter((one) => !one.thing).map((one) => one.side))];
   }
 
+  /** Its position in the cast. @param {string | null | undefined} name */
+  characterCalled(name) {
+    return this.#positions.get(name ?? "");
+  }
+
   /** What is known of one character beyond what the map shows. @param {number} who */
   async detail(who) {
-    const detail = this.#details.get(who) ?? new Tracks(/** @type {Packed} */ (await unpack(`detail-${who}`)));
+    const detail = this.#details.get(who) ?? new Tracks(/** @type {Packed} */ (await unpack(this.#page, `detail-${who}`)));
     this.#details = new Map([...this.#details].slice(-3)).set(who, detail);
     return detail;
   }
@@ -116,8 +142,15 @@ export class Replay {
     return to === from ? from : from + ((to - from) * (tick - clock.tickOf(index))) / (clock.tickOf(index + 1) - clock.tickOf(index));
   }
 
-  /** Such as `17.5 s`. @param {number} time */
+  /** Such as `17.5 s`, or with a calendar `Day 2, 18:10`. @param {number} time */
   timeText(time) {
+    const { calendar } = this.facts;
+    if (calendar) {
+      const [hour = 0, minute = 0] = calendar.starts.split(":").map(Number);
+      const minutes = Math.floor((time * 1440) / calendar.day + 1e-6) + 60 * hour + minute;
+      const [hours, rest] = [Math.floor(minutes / 60) % 24, minutes % 60].map((part) => String(part).padStart(2, "0"));
+      return `Day ${Math.floor(minutes / 1440) + 1}, ${hours}:${rest}`;
+    }
     return `${time.toFixed(this.facts.unit === "s" && time < 1000 ? 1 : 0)} ${this.facts.unit}`;
   }
 }
@@ -136,9 +169,9 @@ export function countUpTo(length, passes) {
   return low;
 }
 
-/** @param {string} id that of an element with gzipped JSON in base64 @returns {Promise<unknown>} */
-function unpack(id) {
-  const text = atob(document.getElementById(id)?.textContent ?? "");
+/** @param {Document} page @param {string} id that of an element with gzipped JSON in base64 @returns {Promise<unknown>} */
+function unpack(page, id) {
+  const text = atob(page.getElementById(id)?.textContent ?? "");
   const bytes = new Uint8Array(text.length);
   for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();

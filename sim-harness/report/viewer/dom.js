@@ -23,6 +23,35 @@ export function element(tag, classes, ...children) {
   return made;
 }
 
+/**
+ * A button that acts as soon as it is pressed. During play it may have moved or been replaced by the time that it is let go.
+ * @param {string} classes @param {() => void} act @param {Child[]} children
+ */
+export function button(classes, act, ...children) {
+  const made = element("button", classes, ...children);
+  // A finger may only mean to scroll, and the keyboard gives only a click.
+  let hasActed = false;
+  made.onpointerdown = (event) => {
+    hasActed = event.pointerType === "mouse" && event.button === 0;
+    if (hasActed) act();
+  };
+  made.onclick = () => {
+    if (!hasActed) act();
+    hasActed = false;
+  };
+  return made;
+}
+
+/** @param {string} text empty for none */
+export function giveNotice(text) {
+  Object.assign(byId("notice", HTMLElement), { textContent: text, hidden: !text });
+}
+
+/** @param {string} title @param {HTMLElement[]} rows */
+export function titled(title, rows) {
+  return rows.length ? [element("h3", "", title), ...rows] : [];
+}
+
 /** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
 export function svg(tag, attributes, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);

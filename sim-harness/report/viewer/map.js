@@ -4,7 +4,8 @@ import { drawThoughts } from "./bubbles.js";
 import { byId, changeWatch, font, penFor, spaced } from "./dom.js";
 import { drawFootfall, drawHeat, drawTerrain } from "./ground.js";
 import { Lattice } from "./lattice.js";
-import { INK, MOODLESS, ORANGE, SOFT, markerPath } from "./palette.js";
+import { drawAwareness, drawCone, drawCrowd, drawRumour, drawSounds } from "./overlays.js";
+import { INK, MOODLESS, MOST_LETTERED, ORANGE, SOFT, markerPath } from "./palette.js";
 
 /** @typedef {import("./data.js").Point} Point */
 /** @typedef {import("./view.js").View} View */
@@ -19,9 +20,6 @@ export class MapPanel {
   #canvas = byId("map", HTMLCanvasElement);
   #backdrop = document.createElement("canvas");
   #isBackdropStale = changeWatch();
-  #zoom = 1;
-  /** @type {Point} */
-  #pan = [0, 0];
   /** @type {Spot[]} */
   #spots = [];
 
@@ -33,21 +31,41 @@ export class MapPanel {
   }
 
   /** @param {number} factor 0 fits the whole map @param {Point} [about] from the middle of the canvas */
-  zoomBy(factor, about = [0, 0]) {
-    const zoom = Math.max(1, Math.min(256, this.#zoom * factor));
-    const change = zoom / this.#zoom;
-    this.#zoom = zoom;
-    this.#pan = zoom === 1 ? [0, 0] : [about[0] + (this.#pan[0] - about[0]) * change, about[1] + (this.#pan[1] - about[1]) * change];
+  zoomBy(factor, about = this.#chosenOffset()) {
+    const { camera } = this.view;
+    const zoom = Math.max(1, Math.min(256, camera.zoom * factor));
+    const moved = (/** @type {0 | 1} */ axis) => (zoom === 1 ? 0 : about[axis] + ((camera.pan[axis] - about[axis]) * zoom) / camera.zoom);
+    Object.assign(camera, { pan: [moved(0), moved(1)], zoom, follows: true });
     this.view.redraw();
+  }
+
+  /** @returns {Point} */
+  #chosenOffset() {
+    const spot = this.#spots.find(({ who }) => who === this.view.who);
+    return spot ? [spot.x - this.#canvas.clientWidth / 2, spot.y - this.#canvas.clientHeight / 2] : [0, 0];
+  }
+
+  /** Pans by as little as keeps the chosen character off the edges. @param {number} scale @param {Point} size */
+  #follow(scale, size) {
+    const [{ camera, chosen, tick }, { bounds }] = [this.view, this.lattice];
+    const place = chosen.tracks.single("place").at(tick);
+    if (!place || !camera.follows || camera.zoom === 1) return;
+    const [x, y] = this.lattice.centre(place);
+    /** @type {Point} */
+    const offset = [(x - bounds.left - bounds.width / 2) * scale, (y - bounds.top - bounds.height / 2) * scale];
+    for (const axis of /** @type {const} */ ([0, 1])) {
+      camera.pan[axis] = Math.max(-0.35 * size[axis], Math.min(0.35 * size[axis], camera.pan[axis] + offset[axis])) - offset[axis];
+    }
   }
 
   draw() {
     const { view, lattice } = this;
     const { clientWidth: width, clientHeight: height } = this.#canvas;
     const { bounds } = lattice;
-    const scale = Math.max(1e-6, Math.min((width - 16) / bounds.width, (height - 16) / bounds.height, 56)) * this.#zoom;
-    const left = width / 2 + this.#pan[0] - (bounds.left + bounds.width / 2) * scale;
-    const top = height / 2 + this.#pan[1] - (bounds.top + bounds.height / 2) * scale;
+    const scale = Math.max(1e-6, Math.min((width - 16) / bounds.width, (height - 16) / bounds.height, 56)) * this.view.camera.zoom;
+    this.#follow(scale, [width, height]);
+    const left = width / 2 + this.view.camera.pan[0] - (bounds.left + bounds.width / 2) * scale;
+    const top = height / 2 + this.view.camera.pan[1] - (bounds.top + bounds.height / 2) * scale;
     /** @param {Point} centre @returns {Point} */
     const onScreen = ([x, y]) => [left + x * scale, top + y * scale];
     /** @param {CanvasRenderingContext2D} pen @param {() => void} draw */
@@ -69,15 +87,26 @@ export class MapPanel {
     if (heat) inCells(pen, () => drawHeat(pen, lattice, heat));
     if (view.layer === "footfall") inCells(pen, () => drawFootfall(pen, lattice, view.chosen.tracks.single("place"), view.tick));
 
-    const radius = Math.max(3.5, Math.min(15, scale * 0.38 + (view.replay.cast.length <= FEW_ENOUGH ? 2 : 0)));
+    const scene = { view, pen, scale, locate: (/** @type {Point} */ place) => onScreen(lattice.centre(place)) };
+    if (view.layer === "crowd") drawCrowd(scene);
+
+    const radius = Math.max(view.replay.cast.length <= MOST_LETTERED ? 7.5 : 4.5, Math.min(15, scale * 0.38 + (view.replay.cast.length <= FEW_ENOUGH ? 2 : 0)));
     const everyone = this.#place(onScreen, radius);
     this.#spots = everyone.filter(({ x, y }) => x > 0 && y > 0 && x < width && y < height);
     const characters = this.#spots.filter(({ one }) => !one.thing);
     const isShown = (/** @type {Spot} */ { who }) => who === view.who || characters.length <= FEW_ENOUGH;
+    if (view.showsSenses) {
+      everyone.filter(isShown).forEach((spot) => drawCone(scene, spot));
+      drawSounds(scene);
+      everyone.filter(isShown).forEach((spot) => drawAwareness(scene, spot, everyone));
+    }
     if (view.showsRoutes) everyone.filter(isShown).forEach((spot) => this.#drawRoute(pen, spot, onScreen));
     const zoneLabels = map && map.zones.length <= 24 ? this.#nameZones(pen, map, onScreen) : [];
     if (view.tab === "Mind") this.#drawMemories(pen, onScreen);
+    if (view.tab === "Everyone") drawRumour(scene, everyone);
     this.#spots.forEach((spot) => this.#drawMarker(pen, spot));
+    const chosen = this.#spots.find(({ who }) => who === view.who);
+    this.#canvas.ariaLabel = `The map${chosen ? `, with ${chosen.one.name} in view` : ""}. Click a character to choose it.`;
     if (!view.showsBubbles) return;
     const thinkers = this.#spots.filter((spot) => isShown(spot) && (!spot.one.thing || this.#spots.length <= FEW_ENOUGH));
     thinkers.sort((a, b) => Number(b.who === view.who) - Number(a.who === view.who) || Number(a.one.thing) - Number(b.one.thing));
@@ -106,8 +135,7 @@ export class MapPanel {
     const spots = [...cells.values()].flatMap((fellows) => fellows.map((spot, index) => {
       if (fellows.length === 1) return spot;
       const [angle, reach] = [(2 * Math.PI * index) / fellows.length + Math.PI / 4, radius * 0.55];
-      return { ...spot, x: spot.x + reach * Math.cos(angle), y: spot.y + reach * Math.sin(angle), radius: radius * 0.7 };
-
+      return { ...spot, x: spot.x + reach * Math.cos(angle), y: spot.y + reach * Math.sin(angle), radius: Math.max(Math.min(radius, 7), radius * 0.7) };
     }));
     return spots.sort((a, b) => Number(a.who === this.view.who) - Number(b.who === this.view.who));
   }
@@ -120,7 +148,7 @@ export class MapPanel {
     const isSpeaking = last >= 0 && replay.timeAt(tick) - replay.timeAt(words.tickOf(last)) < WORDS_LAST;
     // An action that ends in this tick was still at work in it.
     const doing = [tick, tick - 1].map((tick) => one.tracks.single("doing").at(tick)).find((doing) => doing?.[1] === null);
-    return isSpeaking ? `“${words.values[last]}”` : doing?.[0] ?? "";
+    return isSpeaking ? `“${words.values[last]?.at(-1)}”` : doing?.[0] ?? "";
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {Spot} spot */
@@ -143,9 +171,9 @@ export class MapPanel {
     Object.assign(pen, { fillStyle: look.fill, strokeStyle: INK, lineWidth: 1 });
     pen.fill(marker);
     pen.stroke(marker);
-    if (radius < 6.5) return;
-    Object.assign(pen, { fillStyle: look.ink, font: font(Math.round(radius * 0.95), 700), textAlign: "center", textBaseline: "middle" });
-    pen.fillText(look.letters, x, y + 0.5);
+    const [text, size] = radius < 6.5 ? [look.sign, 2 * radius] : [look.letters, Math.max(8, radius * 0.95)];
+    Object.assign(pen, { fillStyle: look.ink, font: font(Math.round(size), 700), textAlign: "center", textBaseline: "middle" });
+    pen.fillText(text, x, y + 0.5);
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {Spot} spot @param {(centre: Point) => Point} onScreen */
@@ -209,20 +237,21 @@ export class MapPanel {
     };
     canvas.onpointermove = (event) => {
       const spot = this.#under(event);
-      canvas.style.cursor = spot ? "pointer" : this.#zoom > 1 ? "grab" : "";
+      canvas.style.cursor = spot ? "pointer" : this.view.camera.zoom > 1 ? "grab" : "";
       canvas.title = spot?.one.name ?? "";
-      if (!canvas.hasPointerCapture(event.pointerId) || this.#zoom === 1) return;
+      if (!canvas.hasPointerCapture(event.pointerId) || this.view.camera.zoom === 1) return;
       dragged += Math.abs(event.movementX) + Math.abs(event.movementY);
-      this.#pan = [this.#pan[0] + event.movementX, this.#pan[1] + event.movementY];
+      const { camera } = this.view;
+      Object.assign(camera, { pan: [camera.pan[0] + event.movementX, camera.pan[1] + event.movementY], follows: dragged < 5 });
       this.view.redraw();
     };
     canvas.onclick = (event) => {
       const spot = this.#under(event);
       if (spot && dragged < 5) this.view.choose(spot.who);
     };
-    canvas.addEventListener("wheel", (event) => {
+    canvas.onwheel = (event) => {
       event.preventDefault();
       this.zoomBy(event.deltaY < 0 ? 1.2 : 1 / 1.2, [event.offsetX - canvas.clientWidth / 2, event.offsetY - canvas.clientHeight / 2]);
-    }, { passive: false });
+    };
   }
 }

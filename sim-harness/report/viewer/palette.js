@@ -12,31 +12,41 @@ const [SKY, AMBER, PINK, YELLOW, SLATE] = ["#56b4e9", "#e69f00", "#cc79a7", "#f0
 /** For lines, each with its dashes. @type {[string, number[]][]} */
 export const STROKES = [[BLUE, []], [ORANGE, [6, 2]], [GREEN, [2, 2]], [PINK, [8, 2, 2, 2]], [AMBER, []], [INK, [1, 3]]];
 
-/** @typedef {{ fill: string, ink: string, letters: string }} Look */
+/** @typedef {{ fill: string, ink: string, letters: string, sign: string }} Look */
+
+/** For markers too small for letters. */
+const MOOD_SIGNS = [..."•+–×|/=<>^"];
 
 const CUSTOMARY = new Map([
-  ["normal", SLATE], ["angry", ORANGE], ["enraged", ORANGE], ["hostile", ORANGE], ["afraid", BLUE], ["anxious", BLUE], ["broken", PINK],
+  ["normal", SLATE], ["calm", SLATE], ["happy", YELLOW], ["sad", SKY], ["angry", ORANGE], ["enraged", ORANGE], ["hostile", ORANGE], ["afraid", BLUE], ["anxious", BLUE], ["broken", PINK],
 ]);
 
 /** @type {Look} */
-export const MOODLESS = { fill: SLATE, ink: INK, letters: "" };
+export const MOODLESS = { fill: SLATE, ink: INK, letters: "", sign: "" };
 
 /**
  * How each mood looks. One that characters start in is pale, so that a change stands out.
- * @param {import("./data.js").Someone[]} cast
+ * @param {import("./data.js").Replay} replay
  */
-export function moodLooks(cast) {
+export function moodLooks({ cast, world }) {
   const first = new Set(cast.flatMap((one) => one.tracks.single("mood").values.slice(0, 1)));
-  const moods = [...new Set(cast.flatMap((one) => one.tracks.single("mood").values))];
+  const counted = world.single("census").values.flatMap(({ moods }) => moods.map(([mood]) => mood));
+  const moods = [...new Set([...first, ...cast.flatMap((one) => one.tracks.single("mood").values), ...counted])];
   const spare = [AMBER, BLUE, GREEN, PINK, ORANGE, SKY, YELLOW].filter((fill) => !moods.some((mood) => CUSTOMARY.get(mood.toLowerCase()) === fill));
+  const used = new Set();
   let taken = 0;
-  return new Map(moods.map((mood) => {
+  return new Map(moods.map((mood, index) => {
     const fill = CUSTOMARY.get(mood.toLowerCase()) ?? (first.has(mood) ? SLATE : spare[taken++ % spare.length] ?? SLATE);
-    const [initial = "", second = ""] = mood;
-    const letters = first.size === 1 && first.has(mood) ? "" : initial.toUpperCase() + second.toLowerCase();
-    return [mood, { fill, ink: [BLUE, ORANGE, GREEN].includes(fill) ? "#fff" : INK, letters }];
+    const [initial = "", ...others] = mood;
+    const unique = others.map((other) => initial.toUpperCase() + other.toLowerCase()).find((letters) => !used.has(letters)) ?? initial.toUpperCase() + index;
+    const letters = first.size === 1 && index === 0 ? "" : unique;
+    used.add(letters);
+    return [mood, { fill, ink: [BLUE, ORANGE, GREEN].includes(fill) ? "#fff" : INK, letters, sign: index ? MOOD_SIGNS[index - 1] ?? initial : "" }];
   }));
 }
+
+/** With more in sight, markers may be too small for letters. */
+export const MOST_LETTERED = 60;
 
 /** @param {Look} look */
 export function moodToken({ fill, ink, letters }) {

@@ -25,6 +25,6 @@ export class Transport {
     this.#scrubber.ariaValueText = `${time}, tick ${tick}`;
     this.#play.classList.toggle("playing", isPlaying);
     this.#play.ariaLabel = isPlaying ? "Pause" : "Play";
-    byId("clock", HTMLElement).replaceChildren(element("b", "", time), element("span", "quiet", ` tick ${tick}`));
+    byId("clock", HTMLElement).replaceChildren(element("b", "", time), " ", element("span", "quiet", `tick ${tick}`));
   }
 }

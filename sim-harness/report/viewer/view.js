@@ -3,7 +3,7 @@
 import { Tracks } from "./data.js";
 import { moodLooks } from "./palette.js";
 
-export const TABS = /** @type {const} */ (["Why", "Brain", "Mind"]);
+export const TABS = /** @type {const} */ (["Why", "Brain", "Mind", "Everyone"]);
 export const FILTERS = /** @type {const} */ (["Key", "Story", "Chosen"]);
 
 export class View {
@@ -14,6 +14,13 @@ export class View {
   layer = "none";
   showsBubbles = true;
   showsRoutes = true;
+  showsSenses = true;
+  /** The id of the event whose rumour the map shows. */
+  rumour = "";
+  /** The parts of the panel that have been unfolded. @type {Set<string>} */
+  unfolded = new Set();
+  /** The map's. It follows the chosen character until it is dragged. @type {{ zoom: number, pan: import("./data.js").Point, follows: boolean }} */
+  camera = { zoom: 1, pan: [0, 0], follows: true };
   isPlaying = false;
   /** Game seconds to a second. */
   speed = 4;
@@ -29,7 +36,8 @@ export class View {
   /** @param {import("./data.js").Replay} replay */
   constructor(replay) {
     this.replay = replay;
-    this.looks = moodLooks(replay.cast);
+    this.looks = moodLooks(replay);
+    if (replay.world.single("census").values.length) this.layer = "crowd";
     /** The tick, with a fraction while it plays. */
     this.instant = replay.facts.first;
   }
@@ -44,7 +52,7 @@ export class View {
   }
 
   layers() {
-    return ["none", ...this.detail.group("heat").keys(), "footfall"];
+    return ["none", ...(this.replay.world.single("census").values.length ? ["crowd"] : []), ...this.detail.group("heat").keys(), "footfall"];
   }
 
   heat() {
@@ -57,7 +65,7 @@ export class View {
     return held.sort((a, b) => b.importance - a.importance);
   }
 
-  /** @param {Partial<Pick<View, "tab" | "filter" | "layer" | "showsBubbles" | "showsRoutes" | "speed">>} switches */
+  /** @param {Partial<Pick<View, "tab" | "filter" | "layer" | "showsBubbles" | "showsRoutes" | "showsSenses" | "rumour" | "speed">>} switches */
   set(switches) {
     Object.assign(this, switches);
     this.redraw();
@@ -86,9 +94,20 @@ export class View {
     // Another may have been asked for while this one was unpacked.
     if (this.#wanted !== who) return;
     const hadHeat = this.detail.group("heat").size > 0;
-    [this.who, this.detail] = [who, detail];
+    [this.who, this.detail, this.camera.follows] = [who, detail, true];
     if (!this.layers().includes(this.layer) || (this.layer === "none" && !hadHeat)) this.layer = [...detail.group("heat").keys()][0] ?? "none";
     this.redraw();
+  }
+
+  /** Looks at the same tick and character as the `last` did in an earlier replay. At the end of one that has grown, it stays at the end. @param {View} last */
+  async takeOver(last) {
+    const who = this.replay.characterCalled(last.chosen.name) ?? this.replay.cast.findIndex(({ thing }) => !thing);
+    if (who >= 0) await this.choose(who);
+    const { tab, filter, layer, showsBubbles, showsRoutes, showsSenses, rumour, unfolded, camera, speed, isPlaying } = last;
+    Object.assign(this, { tab, filter, showsBubbles, showsRoutes, showsSenses, rumour, unfolded, camera, speed }, this.layers().includes(layer) && { layer });
+    this.goTo(last.replay.facts.isGrowing && last.tick === last.replay.facts.last ? Infinity : last.tick);
+    if (isPlaying) this.togglePlay();
+    Object.assign(last, { panels: [], isPlaying: false });
   }
 
   redraw() {

@@ -33,7 +33,7 @@ pub struct Contact {
     pub actor: ActorId,
     /// By name, since they may have been despawned.
     kind: Tag,
-    is_thing: bool,
+    pub(crate) is_thing: bool,
     pub awareness: Intensity,
     /// Where and when they were last seen or heard.
     pub place: Place,

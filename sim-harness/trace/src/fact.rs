@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use affect_character::Draw;
-use affect_core::{ActorId, Emotion, Name, Pad, Table, Valence};
-use appraisal::{Appraised, Event, Response, Stimulus, Story};
+use affect_core::{ActorId, Emotion, Name, Pad, Place, Table, Valence};
+use appraisal::{Actor, Appraised, Event, Response, Stimulus, Story};
 use behavior_net::{BehaviorId, Network, Weighing};
 use behavior_tree::Tree;
 use pathfind::Cell;
 
-use crate::line::{ActionResult, Brain, Coping, Heat, Odds, Route};
+use crate::line::{ActionResult, Brain, Coping, Heat, Odds, Route, Senses};
 use crate::prose::rounded;
 
 /// One thing that happened.
@@ -102,6 +102,15 @@ pub enum Fact {
     },
     Routed(Box<Route>),
     Surveyed(Heat),
+    Sensed(Box<Senses>),
+    /// Some of those round it, whom it may like or dislike from the start.
+    Knows(Arc<[Actor]>),
+    /// `event` is heard round walls, so far from `place`.
+    Sounded {
+        event: Name,
+        place: Place,
+        range: f32,
+    },
     Moved {
         to: Cell,
         is_crouching: bool,
@@ -251,6 +260,9 @@ impl Fact {
             | Self::InMood { .. }
             | Self::Ticked { .. }
             | Self::Failed { .. }
+            | Self::Sensed(_)
+            | Self::Knows(_)
+            | Self::Sounded { .. }
             | Self::Surveyed(_) => true,
             Self::Cycled(cycle) => cycle.started.is_empty(),
             Self::Routed(route) => route.detour.is_none(),

@@ -87,6 +87,7 @@ fn topic(entry: &Entry) -> Option<Topic<'_>> {
     Some(match entry {
         Entry::Told { .. }
         | Entry::Said { .. }
+        | Entry::Sound { .. }
         | Entry::Shift(_)
         | Entry::Gossip(_)
         | Entry::Unknown => return None,

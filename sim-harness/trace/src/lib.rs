@@ -6,6 +6,7 @@
 #![allow(missing_docs)]
 
 mod audience;
+mod census;
 mod describe;
 pub mod explain;
 mod fact;

@@ -16,7 +16,15 @@ const FORGETFUL: [NodeKind; 4] = [
     NodeKind::While,
 ];
 
-const DEEDS: [NodeKind; 3] = [NodeKind::Action, NodeKind::Leaf, NodeKind::Wait];
+pub(crate) const TESTS: [NodeKind; 6] = [
+    NodeKind::Condition,
+    NodeKind::Feel,
+    NodeKind::Value,
+    NodeKind::Chance,
+    NodeKind::Test,
+    NodeKind::Updated,
+];
+pub(crate) const DEEDS: [NodeKind; 3] = [NodeKind::Action, NodeKind::Leaf, NodeKind::Wait];
 
 /// The marks after a tick with this `record`, and the nodes of the actions that it started.
 pub(crate) fn after(tree: &Tree, before: &[Mark], record: &Record) -> (Vec<Mark>, Vec<usize>) {
@@ -32,6 +40,11 @@ pub(crate) fn after(tree: &Tree, before: &[Mark], record: &Record) -> (Vec<Mark>
             .unwrap_or_default();
         keeping.truncate(node.depth());
         let was_running = old.status == Some(Status::Running);
+        let has_changed = old
+            .status
+            .zip(record.status(id))
+            .is_some_and(|(old, new)| old != new)
+            && TESTS.contains(&node.kind());
         let kept = if keeping.last() == Some(&true) {
             old
         } else {
@@ -52,6 +65,7 @@ pub(crate) fn after(tree: &Tree, before: &[Mark], record: &Record) -> (Vec<Mark>
             node: index,
             status: if is_heard { status } else { status_left },
             was_halted,
+            has_changed,
             reading: record.reading(id).map(roughly).or(kept.reading),
             was_skipped: if is_heard {
                 record.was_skipped(id)
@@ -85,5 +99,8 @@ pub(crate) fn after(tree: &Tree, before: &[Mark], record: &Record) -> (Vec<Mark>
     } else {
         started.drain(..started.len().saturating_sub(1));
     }
+    marks
+        .iter_mut()
+        .for_each(|mark| mark.has_changed &= !started.is_empty());
     (marks, started.into_iter().map(|(node, _)| node).collect())
 }

@@ -164,6 +164,8 @@ impl Trace {
     }
 
     /// `place` stands for where the character last heard that it was.
+    ///
+    /// It returns, for each line that it adds, how many of the noted facts lie at or before its cause; one more than all if none is.
     pub(crate) fn follow(
         &mut self,
         actor: ActorId,
@@ -171,7 +173,7 @@ impl Trace {
         place: Option<Place>,
         now: Duration,
         notes: &mut Notes,
-    ) {
+    ) -> Vec<usize> {
         let (character, side) = match being {
             Being::Feeling(character, side) => (Some(character), side),
             Being::Unfeeling(side) => (None, side),
@@ -191,13 +193,27 @@ impl Trace {
             ));
             Follower::default()
         });
-        follower.catch_up(subject, place, notes, &mut self.names, &mut entries);
+        let starts = follower.catch_up(subject, place, notes, &mut self.names, &mut entries);
         let who = self.names.name_of(actor);
-        for entry in entries {
-            // A tree is shared.
-            let who = Some(who.clone()).filter(|_| !matches!(entry, Entry::Tree(_)));
-            self.add(who, entry);
-        }
+        let add = |(position, entry)| {
+            // A tree is shared, so it goes before all who use it.
+            let is_shared = matches!(entry, Entry::Tree(_));
+            self.add(Some(who.clone()).filter(|_| !is_shared), entry);
+            if is_shared {
+                0
+            } else {
+                starts.partition_point(|&start| start <= position)
+            }
+        };
+        entries.into_iter().enumerate().map(add).collect()
+    }
+
+    /// Puts its last lines, one for each of `ranks`, in the order of those.
+    pub(crate) fn sort_last(&mut self, ranks: Vec<usize>) {
+        let last = self.lines.split_off(self.lines.len() - ranks.len());
+        let mut ranked: Vec<_> = ranks.into_iter().zip(last).collect();
+        ranked.sort_by_key(|&(rank, _)| rank);
+        self.lines.extend(ranked.into_iter().map(|(_, line)| line));
     }
 
     /// It is recorded no more, but others may still speak of it.

@@ -1,13 +1,18 @@
 //! From a world's records to the lines of a trace.
 
+use std::sync::Arc;
+
 use affect_core::{ActorId, Name};
+use appraisal::Actor;
 use hashbrown::HashMap;
 
 use crate::audience::{Audience, UnknownCharacter};
+use crate::census;
 use crate::fact::{Fact, Record};
 use crate::line::{Entry, Gossip, Line};
 use crate::log::Log;
 use crate::notes::{Detail, Notes};
+use crate::prose::roughly;
 use crate::recorder::Trace;
 use crate::world::{Being, World};
 
@@ -21,11 +26,16 @@ pub struct Tracer {
     has_all_gossip: bool,
     /// That of the map which was last written.
     map_version: Option<u64>,
+    census_due: u64,
+    /// A few of each kind, once they are first needed.
+    acquaintances: Option<Arc<[Actor]>>,
 }
 
 #[derive(Debug)]
 struct Followed {
     notes: Notes,
+    /// For each of its noted facts, its place among all of this tick.
+    ranks: Vec<usize>,
     /// The tick from which its costs are next due to be surveyed.
     survey_due: u64,
     departure: Option<String>,
@@ -76,6 +86,8 @@ impl Tracer {
             has_newcomers: false,
             has_all_gossip: false,
             map_version: None,
+            census_due: 0,
+            acquaintances: None,
         };
         (tracer, Log::tracing(true))
     }
@@ -113,9 +125,15 @@ impl Tracer {
         notes
             .facts
             .extend(world.first_mood(who).into_iter().chain(world.opening(who)));
+        notes.facts.push(Fact::Knows(
+            self.acquaintances
+                .get_or_insert_with(|| acquaintances(world))
+                .clone(),
+        ));
         self.followed.insert(
             who,
             Followed {
+                ranks: vec![0; notes.facts.len()],
                 notes,
                 survey_due: 0,
                 departure: None,
@@ -150,22 +168,32 @@ impl Tracer {
         {
             self.trace.add(None, Entry::Map(Box::new(map)));
         }
-        let mut story = Vec::new();
-        for record in records {
-            story.extend(self.gossip(&record, world).map(|entry| (None, entry)));
-            story.extend(self.take(record, world, survey_period));
+        // Each character's lines are made together, and then all are put back in the order in which things happened.
+        let (mut story, mut line_ranks) = (Vec::new(), Vec::new());
+        for (rank, record) in (1..).zip(records) {
+            story.extend(
+                self.gossip(&record, world)
+                    .map(|entry| (rank, (None, entry))),
+            );
+            story.extend(
+                self.take(record, rank, world, survey_period)
+                    .map(|line| (rank, line)),
+            );
         }
-        for who in &self.order {
+        for &who in &self.order {
             let Some(Followed {
-                notes, survey_due, ..
-            }) = self.followed.get_mut(who)
+                notes,
+                ranks,
+                survey_due,
+                ..
+            }) = self.followed.get_mut(&who)
             else {
                 continue;
             };
-            let being = world.being(*who);
+            let being = world.being(who);
             if !matches!(being, Being::Thing) {
                 world
-                    .stats(*who)
+                    .stats(who)
                     .into_iter()
                     .for_each(|(stat, value)| notes.stat(stat, value));
             }
@@ -173,14 +201,34 @@ impl Tracer {
                 *survey_due = tick + survey_period;
                 notes
                     .facts
-                    .extend(world.survey(*who).into_iter().map(Fact::Surveyed));
+                    .extend(world.survey(who).into_iter().map(Fact::Surveyed));
             }
-            self.trace
-                .follow(*who, being, world.place(*who), world.now(), notes);
+            notes
+                .facts
+                .extend(world.senses(who).map(Box::new).map(Fact::Sensed));
+            let causes = self
+                .trace
+                .follow(who, being, world.place(who), world.now(), notes);
+            let rank = |cause: usize| {
+                cause
+                    .checked_sub(1)
+                    .map_or(0, |fact| ranks.get(fact).copied().unwrap_or(usize::MAX))
+            };
+            line_ranks.extend(causes.into_iter().map(rank));
+            ranks.clear();
         }
-        story
-            .into_iter()
-            .for_each(|(who, entry)| self.trace.add(who, entry));
+        for (rank, (who, entry)) in story {
+            self.trace.add(who, entry);
+            line_ranks.push(rank);
+        }
+        self.trace.sort_last(line_ranks);
+        // A game that has no length is spared the count.
+        if world.length() > 0 && tick >= self.census_due {
+            self.census_due = tick + (survey_period / 4).max(2);
+            census::take(world)
+                .into_iter()
+                .for_each(|census| self.trace.add(None, Entry::Census(Box::new(census))));
+        }
         for who in self.order.extract_if(.., |who| !world.is_present(*who)) {
             self.trace.leave(
                 who,
@@ -230,32 +278,36 @@ impl Tracer {
     fn take(
         &mut self,
         Record { who, fact, .. }: Record,
+        rank: usize,
         world: &dyn World,
         survey_period: u64,
     ) -> Option<(Option<Name>, Entry)> {
-        let (other, entry) = match fact {
-            Fact::Told(told) if told.is_spoken => (None, Entry::Said { text: told.text }),
-            Fact::Told(told) => (told.target, Entry::Told { text: told.text }),
+        let told = |other: Option<ActorId>, text| (other, Entry::Told { text, target: None });
+        let (other, mut entry) = match fact {
+            Fact::Told(spoken) if spoken.is_spoken => (None, Entry::Said { text: spoken.text }),
+            Fact::Told(telling) => told(telling.target, telling.text),
             Fact::Gossiped {
                 hearer,
                 story,
                 is_believed,
-            } => (
+            } => told(
                 Some(hearer),
-                Entry::Told {
-                    text: world.gossip(who?, &[hearer], &story, is_believed),
-                },
+                world.gossip(who?, &[hearer], &story, is_believed),
             ),
-            Fact::Discovered { evidence, event } => (
+            Fact::Discovered { evidence, event } => {
+                told(None, world.discovery(who?, evidence, &event))
+            }
+            Fact::FoundOut { liar } => told(Some(liar), world.exposure(&[who?], liar)),
+            Fact::Sounded {
+                event,
+                place,
+                range,
+            } => (
                 None,
-                Entry::Told {
-                    text: world.discovery(who?, evidence, &event),
-                },
-            ),
-            Fact::FoundOut { liar } => (
-                Some(liar),
-                Entry::Told {
-                    text: world.exposure(&[who?], liar),
+                Entry::Sound {
+                    event,
+                    place: [place.x(), place.y()].map(roughly),
+                    range: roughly(range),
                 },
             ),
             Fact::Arrived => {
@@ -266,15 +318,35 @@ impl Tracer {
                 return None;
             }
             fact => {
-                self.followed.get_mut(&who?)?.take(fact, survey_period);
+                let followed = self.followed.get_mut(&who?)?;
+                followed.take(fact, survey_period);
+                followed.ranks.push(rank);
                 return None;
             }
         };
         let mut parties = who.into_iter().chain(other);
         let owner = parties.find(|party| self.followed.contains_key(party));
+        if let Entry::Told { target, .. } = &mut entry {
+            *target = other
+                .filter(|&other| Some(other) != owner)
+                .map(|other| self.trace.name_of(other));
+        }
         (owner.is_some() || who.or(other).is_none())
             .then(|| (owner.map(|owner| self.trace.name_of(owner)), entry))
     }
+}
+
+/// Profiles name kinds and groups, so a few of each kind show them all.
+fn acquaintances(world: &dyn World) -> Arc<[Actor]> {
+    let mut seen = HashMap::<Name, usize>::new();
+    let few = world.actors().filter(|&who| {
+        let count = seen.entry(world.kind(who)).or_default();
+        *count += 1;
+        *count <= 6
+    });
+    few.filter_map(|who| world.actor(who).cloned())
+        .take(256)
+        .collect()
 }
 
 impl Followed {

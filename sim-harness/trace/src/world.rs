@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use affect_character::Character;
 use affect_core::{ActorId, Calendar, Mood, Name, Place};
-use appraisal::{Dictionaries, EventBuilder};
+use appraisal::{Actor, Dictionaries, EventBuilder};
 
 use crate::fact::Fact;
-use crate::line::{Heat, Map};
+use crate::line::{Heat, Map, Senses};
 
 /// A world as it stands after a tick.
 pub trait World {
@@ -38,6 +38,15 @@ pub trait World {
     /// Whether it is kept in that mood, whatever it feels.
     fn is_mood_imposed(&self, _who: ActorId) -> bool {
         false
+    }
+
+    /// Who it is to others.
+    fn actor(&self, who: ActorId) -> Option<&Actor> {
+        Some(self.being(who).character()?.actor())
+    }
+
+    fn senses(&self, _who: ActorId) -> Option<Senses> {
+        None
     }
 
     fn place(&self, who: ActorId) -> Option<Place>;

@@ -10,7 +10,11 @@ const DEEPEST: usize = 64;
 
 pub(super) fn check_points(count: usize) -> Result<(), String> {
     const MOST: usize = 1 << 20;
-    if count > MOST { Err(format!("the limit is {MOST} points in a shape")) } else { Ok(()) }
+    if count > MOST {
+        Err(format!("the limit is {MOST} points in a shape"))
+    } else {
+        Ok(())
+    }
 }
 
 pub(super) struct Element<'a> {

@@ -138,7 +138,8 @@ impl<'a> Visitor<'a> for Children<'_, 'a> {
                 Some((_, name @ ("polygon" | "polyline"))) => {
                     let list = entries.next_value::<&RawValue>()?.get();
                     check_points(list.matches('{').count()).map_err(A::Error::custom)?;
-                    let points: Vec<Point<'_>> = serde_json::from_str(list).map_err(|_| A::Error::custom("each point needs `x` and `y`"))?;
+                    let points: Vec<Point<'_>> = serde_json::from_str(list)
+                        .map_err(|_| A::Error::custom("each point needs `x` and `y`"))?;
                     let points = points.iter().fold(String::new(), |all, Point { x, y }| {
                         all + x.get() + "," + y.get() + " "
                     });

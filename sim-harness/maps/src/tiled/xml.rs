@@ -107,7 +107,9 @@ fn read_attributes(
             Cow::Borrowed(plain) => within(element.source, plain.as_bytes()),
             Cow::Owned(unescaped) => unescaped.into(),
         };
-        element.attributes.push((within(element.source, attribute.key.as_ref()), text));
+        element
+            .attributes
+            .push((within(element.source, attribute.key.as_ref()), text));
     }
     Ok(())
 }
@@ -118,6 +120,14 @@ fn invalid(error: quick_xml::Error) -> String {
 
 /// The same bytes, borrowed for as long as the file and not only the tag.
 fn within<'a>(source: &'a Source, part: &[u8]) -> Cow<'a, str> {
-    let start = part.as_ptr().addr().wrapping_sub(source.text.as_ptr().addr());
-    source.text.get(start..).and_then(|rest| rest.get(..part.len())).unwrap_or_default().into()
+    let start = part
+        .as_ptr()
+        .addr()
+        .wrapping_sub(source.text.as_ptr().addr());
+    source
+        .text
+        .get(start..)
+        .and_then(|rest| rest.get(..part.len()))
+        .unwrap_or_default()
+        .into()
 }

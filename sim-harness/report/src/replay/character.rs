@@ -1,16 +1,13 @@
 //! All that the page shows of one character.
 
-use std::collections::BTreeMap;
-
 use affect_core::Name;
 use affect_trace::explain::{Moment, Topic, coping_words};
 use affect_trace::line::Brain;
-use affect_trace::line::{Entry, Line, MoodCause, State};
+use affect_trace::line::{Entry, Line, State};
 use serde::Serialize;
 use serde_json::json;
 
 use super::track::{Stamp, Tracks};
-use crate::gist::gist;
 
 #[derive(Debug)]
 pub(crate) struct CharacterTracks {
@@ -24,8 +21,8 @@ pub(crate) struct CharacterTracks {
     /// What this tick has changed, to be put into words when it is over.
     stale: [bool; Topic::ALL.len()],
     is_doing_stale: bool,
-    has_turned: bool,
-    news: BTreeMap<&'static str, Vec<String>>,
+    /// The tick at which it went.
+    pub(crate) left: Option<u64>,
 }
 
 #[derive(Debug, Serialize)]
@@ -35,9 +32,6 @@ pub(crate) struct Card {
     pub(crate) thing: bool,
     pub(crate) moods: Vec<Name>,
 }
-
-/// These are many, and are listed only for the chosen character.
-const MINOR_NEWS: [&str; 2] = ["felt", "began"];
 
 impl CharacterTracks {
     pub(crate) fn new(card: Card, moment: Moment) -> Self {
@@ -49,8 +43,7 @@ impl CharacterTracks {
             emotions: Vec::new(),
             stale: Default::default(),
             is_doing_stale: false,
-            has_turned: false,
-            news: BTreeMap::new(),
+            left: None,
         }
     }
 
@@ -59,12 +52,25 @@ impl CharacterTracks {
         for (is_stale, topic) in self.stale.iter_mut().zip(Topic::ALL) {
             *is_stale |= topic.hangs_on(&line.entry);
         }
-        self.note_news(line);
         let (overview, detail) = (&mut self.overview, &mut self.detail);
         match &line.entry {
             Entry::Moved { to } => overview.set("single", "place", stamp, &to.map(number)),
-            Entry::Left { .. } => overview.set("single", "place", stamp, &()),
-            Entry::Mood(turn) => overview.set("single", "mood", stamp, &turn.mood),
+            Entry::Left { .. } => {
+                (self.left, self.is_doing_stale) = (Some(line.tick), true);
+                overview.set("single", "place", stamp, &());
+            }
+            Entry::Senses(senses) => overview.set("single", "senses", stamp, senses),
+            Entry::Shift(shift) => {
+                let step = json!({
+                    "from": hundredths(shift.from), "to": hundredths(shift.to), "text": shift.text,
+                    "id": shift.event.as_ref().map(|event| event.id.to_string()), "what": shift.event.as_ref().map(ToString::to_string),
+                });
+                detail.add("step", shift.with.as_str(), stamp, &step);
+            }
+            Entry::Mood(turn) => {
+                self.is_doing_stale = true;
+                overview.set("single", "mood", stamp, &turn.mood);
+            }
             Entry::Said { text } => overview.add("single", "words", stamp, text),
             Entry::State(state) => self.stand(state, stamp),
             Entry::Coping(coping) => {
@@ -79,7 +85,7 @@ impl CharacterTracks {
             }
             Entry::Forgot { id } => detail.set("memory", &id.to_string(), stamp, &()),
             Entry::Relation { with, relation } => {
-                detail.set("relation", with.as_str(), stamp, &hundredths(*relation))
+                overview.set("relation", with.as_str(), stamp, &hundredths(*relation))
             }
             Entry::Choice(choice) => {
                 self.is_doing_stale |= !choice.starts.is_empty();
@@ -121,44 +127,8 @@ impl CharacterTracks {
         if std::mem::take(&mut self.is_doing_stale) {
             self.overview
                 .set("single", "doing", stamp, &self.moment.doing());
-        }
-        for (kind, texts) in std::mem::take(&mut self.news) {
-            let tracks = if MINOR_NEWS.contains(&kind) {
-                &mut self.detail
-            } else {
-                &mut self.overview
-            };
-            tracks.add("news", kind, stamp, &texts);
-        }
-    }
-
-    fn note_news(&mut self, line: &Line) {
-        let kind = match &line.entry {
-            Entry::Told { text } => return self.news.entry("told").or_default().push(text.clone()),
-            Entry::Felt(_) | Entry::Stirred { .. } => "felt",
-            // What it first does in a new mood is a turning point.
-            Entry::Began { .. } if std::mem::take(&mut self.has_turned) => "answered",
-            Entry::Began { .. } => "began",
-            Entry::Mood(turn) => {
-                self.has_turned = matches!(turn.by, MoodCause::Feelings | MoodCause::Decree);
-                "mood"
-            }
-            Entry::Coping(_) | Entry::Response { .. } => "stress",
-            Entry::Route(_) => "route",
-            Entry::Said { .. } => "said",
-            Entry::Left { .. } => "left",
-            _ => return,
-        };
-        if let Some(gist) = gist(line) {
-            let stop = if gist.ends_with('"') && kind == "said" {
-                ""
-            } else {
-                "."
-            };
-            self.news
-                .entry(kind)
-                .or_default()
-                .push(format!("{} {gist}{stop}", self.card.name));
+            self.detail
+                .set("single", "answer", stamp, &self.moment.answer());
         }
     }
 

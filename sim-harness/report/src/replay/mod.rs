@@ -1,6 +1,7 @@
 //! A trace as one page that replays it. The page's own source is in `viewer/`.
 
 mod character;
+mod news;
 mod page;
 mod track;
 
@@ -15,6 +16,7 @@ use hashbrown::HashMap;
 use serde_json::json;
 
 use self::character::{Card, CharacterTracks};
+use self::news::News;
 use self::track::{Stamp, Tracks, json};
 
 pub use page::OPENING;
@@ -29,9 +31,11 @@ pub struct Replay {
     trees: Vec<Arc<Outline>>,
     characters: Vec<CharacterTracks>,
     positions: HashMap<Name, usize>,
-    /// The characters that this tick has touched, and what it told of nobody.
+    /// The characters that this tick has touched.
     touched: Vec<usize>,
-    told: Vec<String>,
+    news: News,
+    has_forgotten: bool,
+    has_ended: bool,
     /// Characters for whom there was no room.
     unseen: usize,
     lines_since_weighing: usize,
@@ -63,7 +67,9 @@ impl Replay {
             characters: Vec::new(),
             positions: HashMap::new(),
             touched: Vec::new(),
-            told: Vec::new(),
+            news: News::default(),
+            has_forgotten: false,
+            has_ended: false,
             unseen: 0,
             lines_since_weighing: 0,
         }
@@ -86,15 +92,32 @@ impl Replay {
                     .for_each(|character| character.moment.learn(outline.clone()));
                 self.trees.push(outline);
             }
-            (Entry::Told { text }, None) => self.told.push(text.clone()),
-            (Entry::End { ending }, _) => self
-                .told
-                .extend(ending.as_ref().map(|ending| format!("The end: {ending}"))),
+            (Entry::End { .. }, _) => self.has_ended = true,
+            (Entry::Census(census), _) => self.world.set("single", "census", self.stamp, census),
+            (
+                Entry::Sound {
+                    event,
+                    place,
+                    range,
+                },
+                _,
+            ) => self
+                .world
+                .add("single", "sounds", self.stamp, &(event, place, range)),
+            (Entry::Gossip(gossip), _) => {
+                let telling = json!({
+                    "teller": gossip.teller, "hearer": gossip.hearer, "what": gossip.event.to_string(),
+                    "isBelieved": gossip.is_believed, "isFirstHand": gossip.is_first_hand, "isLie": gossip.is_lie,
+                });
+                self.world
+                    .add("gossip", &gossip.event.id.to_string(), self.stamp, &telling);
+            }
             (
                 Entry::Cast {
                     side,
                     is_thing,
                     moods,
+                    ..
                 },
                 Some(who),
             ) => {
@@ -108,11 +131,26 @@ impl Replay {
             }
             _ => {}
         }
-        if let Some(&position) = line.who.as_ref().and_then(|who| self.positions.get(who)) {
+        let position = line
+            .who
+            .as_ref()
+            .and_then(|who| self.positions.get(who))
+            .copied();
+        match (
+            self.news
+                .read(line)
+                .filter(|_| position.is_some() || line.who.is_none()),
+            position,
+        ) {
+            (Some(item), Some(position)) if item.is_minor() => self.characters[position]
+                .detail
+                .add("single", "news", self.stamp, &item),
+            (Some(item), _) => self.world.add("single", "news", self.stamp, &item),
+            (None, _) => {}
+        }
+        if let Some(position) = position {
             self.characters[position].add(line, self.stamp);
-            if self.touched.last() != Some(&position) {
-                self.touched.push(position);
-            }
+            self.touched.push(position);
         }
     }
 
@@ -120,10 +158,36 @@ impl Replay {
         self.finish_within(Self::LARGEST_PAGE)
     }
 
+    /// The page as it stands, for `watch` to serve. It asks its server for news, and more lines may follow.
+    pub fn live_page(&mut self) -> io::Result<String> {
+        self.close_tick();
+        self.page(true).map(|page| page::made_live(&page.html))
+    }
+
+    /// Lets go of the oldest ticks, and of those who left in them, until it holds at most so many `bytes`.
+    pub fn keep_within(&mut self, bytes: usize) {
+        self.close_tick();
+        while let Some(first) = self.first_tick.filter(|&first| first < self.stamp.tick)
+            && self.tracks().map(|tracks| tracks.bytes()).sum::<usize>() > bytes
+        {
+            let first = first + (self.stamp.tick - first).div_ceil(4);
+            (self.first_tick, self.has_forgotten) = (Some(first), true);
+            self.tracks().for_each(|tracks| tracks.forget_before(first));
+            self.characters
+                .retain(|character| character.left.is_none_or(|left| left >= first));
+            self.positions = self
+                .characters
+                .iter()
+                .map(|character| character.card.name.clone())
+                .zip(0..)
+                .collect();
+        }
+    }
+
     fn finish_within(mut self, bytes: usize) -> io::Result<Page> {
         self.close_tick();
         loop {
-            let page = self.page()?;
+            let page = self.page(false)?;
             if page.html.len() <= bytes || self.stamp.stride > self.stamp.tick {
                 return Ok(page);
             }
@@ -148,10 +212,6 @@ impl Replay {
     fn close_tick(&mut self) {
         for position in self.touched.drain(..) {
             self.characters[position].close(self.stamp);
-        }
-        if !self.told.is_empty() {
-            self.world
-                .add("news", "told", self.stamp, &std::mem::take(&mut self.told));
         }
         if self.lines_since_weighing > 100_000 {
             self.lines_since_weighing = 0;
@@ -190,16 +250,23 @@ impl Replay {
                 self.stamp.stride
             )
         });
-        let cuts: Vec<_> = fewer.into_iter().chain(sparser).collect();
+        let later = self.has_forgotten.then(|| {
+            format!(
+                "it keeps only the ticks from {} on",
+                self.first_tick.unwrap_or(0)
+            )
+        });
+        let cuts: Vec<_> = fewer.into_iter().chain(sparser).chain(later).collect();
         (!cuts.is_empty()).then(|| format!("This replay is thinned: {}.", cuts.join(", and ")))
     }
 
-    fn page(&self) -> io::Result<Page> {
+    fn page(&self, is_live: bool) -> io::Result<Page> {
         let thinning = self.thinning();
         let title = self.header.title.as_deref().unwrap_or("Replay");
         let facts = json!({
             "title": title, "seed": self.header.seed, "unit": self.header.unit.as_deref().unwrap_or("s"),
-            "first": self.first_tick.unwrap_or(0), "last": self.stamp.tick, "thinning": thinning,
+            "first": self.first_tick.unwrap_or(0), "last": self.stamp.tick, "thinning": thinning, "calendar": self.header.calendar,
+            "isGrowing": is_live && !self.has_ended,
             "trees": self.trees, "cast": self.characters.iter().map(|character| &character.card).collect::<Vec<_>>(),
         });
         let overview = page::pack(|out| {
@@ -249,6 +316,7 @@ mod tests {
                     side: None,
                     is_thing: false,
                     moods: Vec::new(),
+                    correlations: Default::default(),
                 },
             ));
             (0..4000).for_each(|tick| replay.add(&line(tick, Entry::Moved { to: rng.random() })));

@@ -45,7 +45,8 @@ pub(crate) fn assemble(title: &str, overview: &str, details: &[String]) -> Strin
         .replacen(r#"<link rel="stylesheet" href="style.css">"#, &style, 1)
         .replacen(
             r#"<script type="module" src="main.js"></script>"#,
-            &format!("{data}<script type=\"module\">\n{script}</script>"),
+            // The script comes first, so that it can say if the rest was cut off.
+            &format!("<script type=\"module\">\n{script}</script>\n{data}<template id=\"whole\"></template>"),
             1,
         )
         .replacen(
@@ -53,6 +54,16 @@ pub(crate) fn assemble(title: &str, overview: &str, details: &[String]) -> Strin
             &format!("<title>{}</title>", escaped(title)),
             1,
         )
+}
+
+/// The same page, allowed to ask its server for news.
+pub(crate) fn made_live(page: &str) -> String {
+    page.replacen(
+        "default-src 'none';",
+        "default-src 'none'; connect-src 'self';",
+        1,
+    )
+    .replacen("<body>", "<body data-live>", 1)
 }
 
 /// Adds a module after those that it imports. They then share one scope, so no two may declare one name.

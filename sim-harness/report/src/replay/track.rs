@@ -16,6 +16,8 @@ struct Track {
     changes: Vec<(u64, usize)>,
     /// Each is followed by a comma.
     values: String,
+    /// Its values are what happened at their ticks, and do not hold after them.
+    is_momentary: bool,
 }
 
 /// A tick of a run that keeps one change in every `stride` ticks.
@@ -40,15 +42,51 @@ impl Tracks {
         }
     }
 
-    /// What happened at one tick, which is news even if it happened before.
+    /// Adds to the list of what happened at one tick.
     pub(crate) fn add(
         &mut self,
         group: &'static str,
         name: &str,
         stamp: Stamp,
-        value: &impl Serialize,
+        item: &impl Serialize,
     ) {
-        self.track(group, name).push(stamp, &json(value));
+        let (track, item) = (self.track(group, name), json(item));
+        track.is_momentary = true;
+        if track
+            .changes
+            .last()
+            .is_some_and(|&(tick, _)| tick == stamp.tick)
+        {
+            track.values.truncate(track.values.len() - "],".len());
+            track.values.extend([",", &item, "],"]);
+        } else {
+            track.push(stamp, &format!("[{item}]"));
+        }
+    }
+
+    /// Keeps only what still holds at `tick`, and all that came later.
+    pub(crate) fn forget_before(&mut self, tick: u64) {
+        let forget = |track: &mut Track| {
+            let whole = std::mem::take(track);
+            let earlier = whole.changes.partition_point(|&(then, _)| then < tick);
+            let holds = earlier
+                .checked_sub(1)
+                .filter(|&last| !whole.is_momentary && whole.value(last) != "null");
+            for position in holds.unwrap_or(earlier)..whole.changes.len() {
+                track.push(
+                    Stamp {
+                        tick: whole.changes[position].0.max(tick),
+                        stride: 1,
+                    },
+                    whole.value(position),
+                );
+            }
+            track.is_momentary = whole.is_momentary;
+            !track.changes.is_empty()
+        };
+        self.0
+            .values_mut()
+            .for_each(|tracks| tracks.retain(|_, track| forget(track)));
     }
 
     pub(crate) fn thin(&mut self, stride: u64) {
@@ -57,6 +95,7 @@ impl Tracks {
             for (position, &(tick, _)) in whole.changes.iter().enumerate() {
                 track.push(Stamp { tick, stride }, whole.value(position));
             }
+            track.is_momentary = whole.is_momentary;
         }
         // What came and went between two ticks that are kept is not worth a track.
         let is_fleeting = |track: &Track| {

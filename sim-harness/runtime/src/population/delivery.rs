@@ -104,6 +104,16 @@ impl Population {
                 },
             );
         }
+        if log.is_listening() {
+            let event = &self.events.kinds()[announcement.kind];
+            if let Some((place, range)) = queued.place.zip(self.events.heard_within(event.tag())) {
+                log.note_of(source, || Fact::Sounded {
+                    event: event.clone(),
+                    place,
+                    range,
+                });
+            }
+        }
         self.address(announcement, &queued, log);
         self.queue.queued.push(queued.clone());
         self.appraise_at_once(&queued, log);

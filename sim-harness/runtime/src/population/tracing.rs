@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use affect_core::{ActorId, Calendar, Mood, Name, Place};
-use affect_trace::line::Map;
+use affect_trace::line::{Map, Senses};
+use affect_trace::prose::roughly;
 use affect_trace::{Being, Explanation, Log, Record, Trace, Tracer, World};
-use appraisal::{Dictionaries, EventBuilder};
+use appraisal::{Actor, Dictionaries, EventBuilder};
 
 use super::Population;
 use crate::error::Error;
@@ -190,6 +191,42 @@ impl World for Population {
 
     fn mood(&self, who: ActorId) -> Option<&Mood> {
         self.roster.mood(self.roster.find(who)?)
+    }
+
+    fn actor(&self, who: ActorId) -> Option<&Actor> {
+        let who = self
+            .roster
+            .find(who)
+            .filter(|&who| !self.roster.kind(who).is_thing())?;
+        Some(&self.roster.entities[who].actor)
+    }
+
+    fn senses(&self, who: ActorId) -> Option<Senses> {
+        let (me, facing) = (self.roster.find(who)?, self.member(who).ok()?.facing());
+        let (kind, agent) = (self.roster.kind(me), self.agents[me].as_ref()?);
+        let degrees = 2.0 * libm::acosf(kind.senses.as_ref()?.cone).to_degrees();
+        let others = agent
+            .state
+            .perception
+            .contacts()
+            .iter()
+            .filter(|contact| !contact.is_thing);
+        // To tenths, or awareness that fades would be news at every tick.
+        let aware = others.map(|contact| {
+            (
+                contact.actor,
+                (f64::from(contact.awareness.get()) * 10.0).floor() / 10.0,
+            )
+        });
+        Some(Senses {
+            facing: <[f32; 2]>::from(facing).map(roughly),
+            degrees: degrees.round().into(),
+            range: roughly(kind.sight),
+            aware: aware
+                .filter(|&(_, level)| level > 0.0)
+                .map(|(other, level)| (self.name(other), level))
+                .collect(),
+        })
     }
 
     fn place(&self, who: ActorId) -> Option<Place> {

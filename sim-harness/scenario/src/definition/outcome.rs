@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use affect_core::{Intensity, KeyPath, Problems};
+use affect_core::{Intensity, KeyPath, NameOr, Problems};
 use affect_runtime::KindId;
+use affect_trace::prose::quoted;
 
 use super::effect::{Effect, effect};
 use super::ids::EventKindId;
 use super::scope::Scope;
+use super::spec::ConditionRef;
 use super::spec::{OutcomeKeys, Role};
 use super::target::Target;
 
@@ -24,6 +26,8 @@ pub(crate) struct Outcome {
     pub(crate) text: Option<Arc<str>>,
     /// Where the scenario has it.
     pub(crate) path: KeyPath,
+    /// In words, the condition that it happens by.
+    pub(crate) needs: Option<String>,
 }
 
 /// What shows an event to those who come later.
@@ -34,6 +38,22 @@ pub(crate) enum Evidence {
 }
 
 impl Outcome {
+    pub(crate) fn needing(self, needs: Option<&ConditionRef>) -> Self {
+        let words = |needs: &ConditionRef| match needs {
+            NameOr::Name(name) => format!("{} held", quoted(name)),
+            NameOr::Table(spec) => spec
+                .sees
+                .as_ref()
+                .map_or("its `needs` held".to_owned(), |seen| {
+                    format!("it saw {}", seen.0)
+                }),
+        };
+        Self {
+            needs: needs.map(words),
+            ..self
+        }
+    }
+
     pub(crate) fn compile(
         keys: OutcomeKeys<'_>,
         scope: &Scope,
@@ -65,6 +85,7 @@ impl Outcome {
                     .map(Evidence::Spawned),
             }),
             path: path.clone(),
+            needs: None,
             is_covert: keys.covert,
             event: keys
                 .event

@@ -73,7 +73,8 @@ impl Emitter {
             within: spec
                 .within
                 .and_then(|within| problems.check(&path.key("within"), scope::distance(within))),
-            outcome: Outcome::compile(spec.outcome(), scope, path, problems),
+            outcome: Outcome::compile(spec.outcome(), scope, path, problems)
+                .needing(spec.needs.as_ref()),
         }
     }
 }
@@ -115,7 +116,8 @@ pub(crate) struct ScriptCompiler<'a> {
 
 impl ScriptCompiler<'_> {
     pub(crate) fn entry(&mut self, spec: &CueSpec, path: &KeyPath) -> TimelineEntry {
-        let outcome = Outcome::compile(spec.outcome(), self.scope, path, self.problems);
+        let outcome = Outcome::compile(spec.outcome(), self.scope, path, self.problems)
+            .needing(spec.needs.as_ref());
         if outcome.touches(Role::Source) && spec.source.is_none() {
             self.problems.add(&path.key("effects"), "an effect befalls `self`, but there is no `source`; add one, or say `on = \"target\"`");
         }

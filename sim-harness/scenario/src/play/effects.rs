@@ -18,6 +18,7 @@ use crate::definition::scope::AMOUNT_LIMIT;
 pub(crate) struct Cause<'a> {
     /// Where the scenario has it.
     pub(crate) path: &'a KeyPath,
+    pub(crate) needs: Option<&'a str>,
     pub(crate) sentence: Option<&'a Arc<str>>,
     /// The sentence for the outcome that led to it.
     pub(crate) earlier: Option<&'a Arc<str>>,
@@ -26,10 +27,14 @@ pub(crate) struct Cause<'a> {
 impl Cause<'_> {
     /// A sentence on what did it.
     pub(crate) fn words(self) -> String {
-        self.sentence.map_or_else(
-            || format!("That is an effect of `{}` in the scenario.", self.path),
-            Arc::to_string,
-        )
+        match (self.sentence, self.needs) {
+            (Some(sentence), _) => sentence.to_string(),
+            (None, Some(needs)) => format!(
+                "That is because {needs}, by `{}` in the scenario.",
+                self.path
+            ),
+            (None, None) => format!("That is an effect of `{}` in the scenario.", self.path),
+        }
     }
 }
 

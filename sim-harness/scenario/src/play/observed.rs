@@ -4,9 +4,9 @@ use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
 use affect_core::{ActorId, Calendar, Mood, Name, Place};
-use affect_trace::line::{Heat, Map, Zone};
+use affect_trace::line::{Heat, Map, Senses, Zone};
 use affect_trace::{Being, World};
-use appraisal::{Dictionaries, EventBuilder};
+use appraisal::{Actor, Dictionaries, EventBuilder};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::simulation::Simulation;
@@ -43,6 +43,14 @@ impl World for Simulation {
 
     fn mood(&self, who: ActorId) -> Option<&Mood> {
         self.state.population.mood(who)
+    }
+
+    fn actor(&self, who: ActorId) -> Option<&Actor> {
+        World::actor(&self.state.population, who)
+    }
+
+    fn senses(&self, who: ActorId) -> Option<Senses> {
+        self.state.population.senses(who)
     }
 
     fn place(&self, who: ActorId) -> Option<Place> {

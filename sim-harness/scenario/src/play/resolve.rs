@@ -156,6 +156,7 @@ impl Play<'_> {
         for effect in &outcome.effects {
             let cause = Cause {
                 path: &outcome.path,
+                needs: outcome.needs.as_deref(),
                 sentence: sentence.as_ref(),
                 earlier: words.cause,
             };

@@ -25,6 +25,7 @@ mod trace_source;
 mod train;
 mod tree;
 mod tune;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -57,6 +58,8 @@ enum Command {
     Explain(explain::Explain),
     /// Make a page that replays a trace
     Report(report::Report),
+    /// Serve a page that follows a scenario as you edit it, or a trace as a game writes it
+    Watch(watch::Watch),
     /// Take the player's part in a scenario
     Play(play::Play),
     /// Show the built-in scenarios
@@ -105,6 +108,7 @@ pub(crate) fn execute(Arguments { command, json }: Arguments) -> ExitCode {
         Command::Run(command) => command.run(&mut output),
         Command::Explain(command) => command.run(&mut output),
         Command::Report(command) => command.run(&mut output),
+        Command::Watch(command) => command.run(&mut output),
         Command::Play(command) => command.run(&mut output),
         Command::List => list::list(&mut output),
         Command::Stock(command) => command.run(&mut output),

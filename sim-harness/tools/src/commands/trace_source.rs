@@ -1,19 +1,20 @@
 //! Where the lines that `explain` and `report` read come from: a trace, or a scenario that is played for them.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use affect_load::Setting;
+use affect_load::{Resolver, Setting};
+use affect_scenario::Changes;
 use affect_trace::line::{Header, Line};
 use affect_trace::{Audience, Tracer};
 use clap::Args;
 
-use crate::io::built_in::{self, locate};
+use crate::io::built_in::{Everywhere, locate};
 use crate::io::failure::Failure;
 use crate::io::output;
 use crate::io::trace_reader::{TraceReader, is_trace};
 use crate::recognise;
-use crate::world::kind::RunOptions;
+use crate::world::kind::{RunOptions, Scenario};
 
 #[derive(Debug, Args)]
 pub(crate) struct TraceSource {
@@ -41,18 +42,12 @@ impl TraceSource {
         viewer: impl FnOnce(Header) -> V,
         mut see: impl FnMut(&mut V, &Line) -> ControlFlow<()>,
     ) -> Result<V, Failure> {
-        if !self.is_stored() {
-            return self.play(audience, viewer, see);
-        } else if self.seed.is_some()
-            || self.ticks.is_some()
-            || self.map.is_some()
-            || !self.settings.is_empty()
-        {
-            return Err(Failure::new(
-                "a trace is what happened; `--seed`, `--ticks`, `--map` and `--set` go with a scenario",
-            ));
-        }
-        let mut stored = TraceReader::open(&self.trace)?;
+        let Some(trace) = self.stored()? else {
+            let scenario = self.load(&self.scenario()?, &Everywhere)?;
+            output::warn(&scenario.info().warnings);
+            return self.play(&*scenario, audience, viewer, see);
+        };
+        let mut stored = TraceReader::open(trace)?;
         let mut viewer = viewer(stored.header.clone());
         while stored
             .next_line()?
@@ -67,24 +62,53 @@ impl TraceSource {
         path.as_os_str() == "-" || path.exists() && !path.is_file() && !path.is_dir()
     }
 
-    fn is_stored(&self) -> bool {
+    /// The trace, unless it is a scenario.
+    pub(crate) fn stored(&self) -> Result<Option<&Path>, Failure> {
         let path = &self.trace;
-        self.is_stream()
+        let is_stored = self.is_stream()
             || path
                 .extension()
                 .is_some_and(|extension| extension == "jsonl")
-            || is_trace(path)
+            || is_trace(path);
+        if is_stored
+            && (self.seed.or(self.ticks).is_some()
+                || self.map.is_some()
+                || !self.settings.is_empty())
+        {
+            return Err(Failure::new(
+                "a trace is what happened; `--seed`, `--ticks`, `--map` and `--set` go with a scenario",
+            ));
+        }
+        Ok(is_stored.then_some(path))
     }
 
-    fn play<V>(
+    /// The scenario's main file.
+    pub(crate) fn scenario(&self) -> Result<PathBuf, Failure> {
+        locate(&self.trace)
+    }
+
+    pub(crate) fn load(
         &self,
+        main: &Path,
+        files: &dyn Resolver,
+    ) -> Result<Box<dyn Scenario>, Failure> {
+        Ok(recognise::load_scenario(
+            main,
+            Changes {
+                settings: &self.settings,
+                map: self.map.as_deref(),
+                files,
+            },
+        )?)
+    }
+
+    pub(crate) fn play<V>(
+        &self,
+        scenario: &dyn Scenario,
         audience: Audience<'_>,
         viewer: impl FnOnce(Header) -> V,
         mut see: impl FnMut(&mut V, &Line) -> ControlFlow<()>,
     ) -> Result<V, Failure> {
-        let changes = built_in::changes(&self.settings, self.map.as_deref());
-        let scenario = recognise::load_scenario(&locate(&self.trace)?, changes)?;
-        output::warn(&scenario.info().warnings);
         let seed = self.seed.unwrap_or(scenario.info().seed);
         let mut run = scenario.start(RunOptions {
             seed,

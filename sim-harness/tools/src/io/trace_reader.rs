@@ -6,6 +6,7 @@ use affect_load::{Diagnostic, Limit};
 use affect_report::trace_text;
 use affect_trace::line::{Header, Line};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::output;
 use super::text_lines::{TextLines, first_line};
@@ -32,11 +33,8 @@ fn heads_a_trace(line: &str) -> bool {
 impl TraceReader {
     pub(crate) fn open(path: &Path) -> Result<Self, Diagnostic> {
         let mut lines = TextLines::open(path, Limit::Map)?;
-        let first = lines.next_line()?.filter(|first| heads_a_trace(first));
-        let first = first.ok_or_else(|| {
-            Diagnostic::new(path, None, "this is no trace; `run --trace FILE` writes one, and its first line has \"kind\":\"trace\"")
-        })?;
-        let header = serde_json::from_str(&first).map_err(|error| lines.fault(plainly(&error)))?;
+        let header =
+            header(&lines.next_line()?.unwrap_or_default()).map_err(|fault| lines.fault(fault))?;
         Ok(Self {
             header,
             lines,
@@ -49,18 +47,14 @@ impl TraceReader {
         let Some(text) = self.lines.next_line()? else {
             return Ok(None);
         };
-        match trace_text::parsed(text.trim()) {
-            Ok(line) if line.tick < self.tick => Err(self
-                .lines
-                .fault(format_args!("time runs backwards, from tick {}", self.tick))),
-            Ok(line) => {
-                self.tick = line.tick;
-                Ok(Some(line))
-            }
+        match line(text.trim(), &mut self.tick) {
+            Ok(line) => Ok(Some(line)),
             // An editor may have put a newline after the cut.
-            Err(error) => {
-                let (number, fault) = (self.lines.number, self.lines.fault(plainly(&error)));
-                if error.is_data() || self.lines.next_line()?.is_some() {
+            Err(fault) => {
+                let (number, fault) = (self.lines.number, self.lines.fault(fault));
+                if serde_json::from_str::<IgnoredAny>(&text).is_ok()
+                    || self.lines.next_line()?.is_some()
+                {
                     return Err(fault);
                 }
                 let cut = format_args!(
@@ -72,6 +66,24 @@ impl TraceReader {
             }
         }
     }
+}
+
+/// The first line of a trace.
+pub(crate) fn header(text: &str) -> Result<Header, String> {
+    if !heads_a_trace(text) {
+        return Err("this is no trace; `run --trace FILE` writes one, and its first line has \"kind\":\"trace\"".to_owned());
+    }
+    serde_json::from_str(text).map_err(|error| plainly(&error))
+}
+
+/// Any later line. `tick` is that of the last, and is moved on.
+pub(crate) fn line(text: &str, tick: &mut u64) -> Result<Line, String> {
+    let line = trace_text::parsed(text).map_err(|error| plainly(&error))?;
+    if line.tick < *tick {
+        return Err(format!("time runs backwards, from tick {tick}"));
+    }
+    *tick = line.tick;
+    Ok(line)
 }
 
 /// Without the position, which is always on the first line of what was parsed.

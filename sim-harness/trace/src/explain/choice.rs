@@ -16,6 +16,65 @@ const MOST_GOALS: usize = 2;
 
 /// For each level, the last choice that started something; or that its tree has since found nothing to do.
 pub(crate) fn choices(moment: &Moment) -> Vec<Sentence> {
+    latest(moment)
+        .into_iter()
+        .flat_map(|(line, choice)| explained(moment, line, choice))
+        .collect()
+}
+
+/// What brought it to its newest choice.
+pub(crate) enum Ground {
+    /// Its mood put another brain in charge.
+    Mood,
+    /// Words to follow "because".
+    Brain(String),
+}
+
+pub(crate) fn ground(moment: &Moment) -> Option<Ground> {
+    let (_, choice) = *latest(moment).first()?;
+    if choice.displaced.is_some() {
+        return Some(Ground::Mood);
+    }
+    let chosen = choice.starts.first()?;
+    Some(Ground::Brain(match &choice.brain {
+        Brain::Tree {
+            tree,
+            nodes,
+            leaves,
+            failures,
+        } => LitTree::new(moment.trees.get(tree)?, nodes, failures)?.ground(leaves)?,
+        Brain::Network { cases, .. } => {
+            let chains = cases
+                .iter()
+                .filter(|case| case.behavior == *chosen)
+                .flat_map(|case| &case.goals);
+            let strongest = chains
+                .filter(|chain| chain.activation > 0.0)
+                .max_by(|a, b| a.activation.total_cmp(&b.activation))?;
+            format!(
+                "{} serves its goal {}",
+                quoted(chosen),
+                quoted(&strongest.goal)
+            )
+        }
+        Brain::Dilemma(payoffs) => format!("it looked for {}", payoffs.aim()),
+        Brain::Strategy {
+            strategy, options, ..
+        } => {
+            let odds = options.iter().find(|option| option.action == *chosen)?.odds;
+            format!(
+                "its learned strategy {} takes {} here {:.0}% of the time",
+                quoted(strategy),
+                quoted(chosen),
+                odds * 100.0
+            )
+        }
+        Brain::Rule { reason } => reason.clone(),
+        Brain::Unknown => return None,
+    }))
+}
+
+fn latest(moment: &Moment) -> Vec<(&Line, &Choice)> {
     let mut latest: Vec<(&Line, &Choice)> = Vec::new();
     for line in moment.latest.lines() {
         if let Entry::Choice(choice) = &line.entry
@@ -30,9 +89,6 @@ pub(crate) fn choices(moment: &Moment) -> Vec<Sentence> {
         (Reverse(line.tick), choice.level.as_ref().map(Name::as_str))
     });
     latest
-        .into_iter()
-        .flat_map(|(line, choice)| explained(moment, line, choice))
-        .collect()
 }
 
 pub(crate) fn has_failed(choice: &Choice) -> bool {
@@ -107,8 +163,13 @@ fn explained(moment: &Moment, line: &Line, choice: &Choice) -> Vec<Sentence> {
             listed(&starts.iter().map(quoted).collect::<Vec<_>>())
         ),
     };
+    let doubt = if moment.began_late() == Some(line.tick) {
+        ", or had before the trace began"
+    } else {
+        ""
+    };
     let opening = format!(
-        "At {}{mood} its {brain}{level} {verdict}.",
+        "At {}{mood} its {brain}{level} {verdict}{doubt}.",
         moment.when(line)
     );
     let displaced = choice.displaced.as_ref().map(|Displaced { mood, action }| {

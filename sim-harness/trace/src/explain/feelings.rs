@@ -38,84 +38,144 @@ pub(crate) fn strongest(moment: &Moment) -> Vec<(&Name, f64)> {
 /// What last raised each of its strongest emotions, and any that has only now begun to rise.
 pub(crate) fn emotions(moment: &Moment) -> Vec<Sentence> {
     let strongest = strongest(moment);
-    let is_strong = |emotion: &Name| strongest.iter().any(|&(name, _)| name == emotion);
-    let raised = moment.latest.lines().filter_map(|line| match &line.entry {
-        Entry::Felt(feeling) => Some((line, &feeling.emotion, feeling.intensity)),
-        Entry::Stirred {
-            emotion, amount, ..
-        } => Some((line, emotion, *amount)),
-        _ => None,
+    let mut raised = Vec::from_iter(moment.latest.lines().filter_map(|line| {
+        line.entry
+            .raising()
+            .map(|(emotion, amount)| (line, emotion, amount))
+    }));
+    let noticeable = raised
+        .iter()
+        .copied()
+        .filter(|&(.., amount)| amount >= NOTICEABLE);
+    let newest = noticeable.max_by(|a, b| (a.0.tick.cmp(&b.0.tick)).then(a.2.total_cmp(&b.2)));
+    let is_behind = |emotion: &Name| {
+        strongest.iter().any(|&(name, _)| {
+            name == emotion || triggers(moment, name).any(|(trigger, _)| trigger == emotion)
+        })
+    };
+    raised.retain(|&(_, emotion, _)| {
+        is_behind(emotion) || newest.is_some_and(|(_, name, _)| name == emotion)
     });
-    let newest = (raised
-        .clone()
-        .filter(|&(.., intensity)| intensity >= NOTICEABLE))
-    .max_by(|a, b| (a.0.tick.cmp(&b.0.tick)).then(a.2.total_cmp(&b.2)));
+    raised.sort_by(|a, b| b.2.total_cmp(&a.2));
     let mut sentences = Vec::new();
-    let mut by_strength: Vec<_> = raised.clone().collect();
-    by_strength.sort_by(|a, b| b.2.total_cmp(&a.2));
-    for (line, emotion, intensity) in by_strength {
-        if intensity <= 0.0
-            || !is_strong(emotion) && newest.is_none_or(|(_, name, _)| name != emotion)
-        {
-            continue;
-        }
-        let when = moment.when(line);
-        let Entry::Felt(feeling) = &line.entry else {
-            let text = format!(
-                "At {when} the game stirred {} by {intensity:.2}.",
-                hyphenated(emotion)
-            );
-            sentences.push(Sentence::about(line, text));
-            if let Entry::Stirred { text, .. } = &line.entry {
-                sentences.extend(text.clone().map(Sentence::detail));
+    for &(line, emotion, amount) in &raised {
+        let (when, emotion) = (moment.when(line), hyphenated(emotion));
+        let (text, detail) = match &line.entry {
+            Entry::Felt(feeling) => {
+                let occasion = occasion(feeling);
+                let it = if occasion.starts_with("it ") {
+                    ""
+                } else {
+                    "it "
+                };
+                (
+                    format!("At {when} {occasion}, and {it}felt {emotion} {amount:.2}."),
+                    Some(appraisal(feeling, &moment.who)),
+                )
             }
-            continue;
+            Entry::Stirred { text, .. } => (
+                format!("At {when} the game stirred {emotion} by {amount:.2}."),
+                text.clone(),
+            ),
+            _ => continue,
         };
-        let occasion = occasion(feeling);
-        let it = if occasion.starts_with("it ") {
-            ""
-        } else {
-            "it "
-        };
-        let text = format!(
-            "At {when} {occasion}, and {it}felt {} {intensity:.2}.",
-            hyphenated(emotion)
-        );
-        sentences.extend([
-            Sentence::about(line, text),
-            Sentence::detail(appraisal(feeling, &moment.who)),
-        ]);
+        sentences.push(Sentence::about(line, text));
+        sentences.extend(detail.map(Sentence::detail));
     }
-    let mut unraised: Vec<_> = strongest.iter().map(|&(name, _)| name).collect();
-    unraised.retain(|&name| *name != *"stress" && *name != *"fatigue");
-    unraised.sort_by_key(|name| name.as_str());
-    let turn = moment.turn().map(|(_, turn)| turn);
-    let has_a_past = moment
-        .latest
-        .lines()
-        .any(|line| matches!(line.entry, Entry::Cast { .. }) && line.tick > 0);
-    for name in unraised {
-        let is_raised = raised
-            .clone()
-            .any(|(_, emotion, intensity)| emotion == name && intensity > 0.0);
-        let text = match turn.and_then(|turn| Some((&turn.mood, turn.sustains.get(name)?))) {
-            Some((mood, level)) => format!(
-                "Being {mood} keeps its {} at {level:.2} or more.",
-                hyphenated(name)
-            ),
-            None if is_raised => continue,
-            None if has_a_past => format!(
-                "What raised its {} came before the trace began, unless a stat or the game holds it there.",
-                hyphenated(name)
-            ),
-            None => format!(
-                "No event lies behind its {}: a stat or the game holds it there.",
-                hyphenated(name)
-            ),
-        };
-        sentences.push(Sentence::plain(text));
+    let mut levels = strongest;
+    levels.retain(|&(name, _)| *name != *"stress" && *name != *"fatigue");
+    levels.sort_by_key(|(name, _)| name.as_str());
+    for (name, level) in levels {
+        let told = raised
+            .iter()
+            .find(|&&(_, emotion, _)| emotion == name)
+            .map_or(0.0, |&(.., amount)| amount);
+        sentences.extend(
+            other_sources(moment, name, level, told)
+                .into_iter()
+                .map(Sentence::plain),
+        );
     }
     sentences
+}
+
+/// The emotions that bring `follower` with them, and their shares.
+fn triggers<'a>(moment: &'a Moment, follower: &'a Name) -> impl Iterator<Item = (&'a Name, f64)> {
+    let table = moment.latest.find(|entry| match entry {
+        Entry::Cast { correlations, .. } => correlations.get(follower),
+        _ => None,
+    });
+    table
+        .into_iter()
+        .flat_map(|(_, table)| table.iter())
+        .map(|(trigger, &share)| (trigger, share))
+}
+
+/// What else holds `emotion` at its `level`, of which the one feeling that is `told` gave so much.
+fn other_sources(moment: &Moment, emotion: &Name, level: f64, told: f64) -> Vec<String> {
+    let (name, mut sentences) = (hyphenated(emotion), Vec::new());
+    let (count, mut known) = moment.raised.get(emotion).copied().unwrap_or_default();
+    if count > 1 && level > told + NOTICEABLE {
+        sentences.push(format!("Its {name} has built up from {count} feelings."));
+    }
+    for (trigger, share) in triggers(moment, emotion) {
+        let Some((_, total)) = moment.raised.get(trigger) else {
+            continue;
+        };
+        known += share * total;
+        sentences.push(format!(
+            "Whenever it feels {}, {:.0}% as much {name} comes with it.",
+            hyphenated(trigger),
+            share * 100.0
+        ));
+    }
+    if let Some((turn, floor)) = moment
+        .turn()
+        .and_then(|(_, turn)| Some((turn, turn.sustains.get(emotion)?)))
+    {
+        known += floor;
+        sentences.push(format!(
+            "Being {} keeps its {name} at {floor:.2} or more.",
+            turn.mood
+        ));
+    }
+    let is_unexplained = if known > 0.0 {
+        level > known + NOTICEABLE
+    } else {
+        told == 0.0
+    };
+    sentences.extend(is_unexplained.then(|| match (moment.began_late(), known > 0.0) {
+        (Some(_), true) => format!("The rest of its {name} came before the trace began, unless a stat or the game holds it there."),
+        (Some(_), false) => format!("What raised its {name} came before the trace began, unless a stat or the game holds it there."),
+        (None, true) => format!("The trace does not say what raised the rest of its {name}."),
+        (None, false) => format!("The trace has no event behind its {name}; a stat or the game may hold it there."),
+    }));
+    sentences
+}
+
+/// Words to follow a mood, such as `, from fear over "a threat"`.
+pub(crate) fn mood_source(turn: &MoodChange, me: &Name) -> String {
+    match (turn.by, turn.causes().next()) {
+        (MoodCause::Feelings, Some(push)) => {
+            let occasion = push
+                .strongest
+                .as_ref()
+                .map(|feeling| format!(" {}", feeling.occasion(me)));
+            format!(
+                ", {}from {}{}",
+                if turn.causes().count() > 1 {
+                    "most of all "
+                } else {
+                    ""
+                },
+                hyphenated(&push.emotion),
+                occasion.unwrap_or_default()
+            )
+        }
+        (MoodCause::Decree, _) => ", as the game has it".to_owned(),
+        (MoodCause::Unknown, _) => ", from before the trace began".to_owned(),
+        _ => String::new(),
+    }
 }
 
 /// Such as `it perceived "attack" by Orc on Knight`.
@@ -264,7 +324,7 @@ pub(crate) fn mood(moment: &Moment) -> Option<Vec<Sentence>> {
     };
     let mut sentences = vec![Sentence::about(line, opening)];
     for (rank, push) in turn.causes().enumerate() {
-        sentences.push(Sentence::detail(pushed(push, &moment.who)));
+        sentences.push(Sentence::plain(pushed(push, &moment.who)));
         if let Some(feeling) = push.strongest.as_ref().filter(|_| rank == 0) {
             let most = match push.at.filter(|_| push.count > 1) {
                 Some(at) => format!("Most of all at {},", moment.time(at)),
@@ -288,7 +348,7 @@ pub(crate) fn mood(moment: &Moment) -> Option<Vec<Sentence>> {
     let [own, other] =
         [true, false].map(|is_own| distances.iter().find(|(name, _)| (*name == mood) == is_own));
     if let (Some((_, near)), Some((runner_up, far))) = (own, other) {
-        sentences.push(Sentence::plain(format!(
+        sentences.push(Sentence::detail(format!(
             "{then}, at pleasure {pleasure:+.2}, arousal {arousal:+.2} and dominance {dominance:+.2}, it was {near:.2} from {mood}. \
              The runner-up, {runner_up}, was {far:.2} away."
         )));
@@ -299,7 +359,7 @@ pub(crate) fn mood(moment: &Moment) -> Option<Vec<Sentence>> {
             MoodCause::Fading => format!("What was left of its feelings still made it {mood}"),
             _ => format!("That is far enough from rest to be {mood}"),
         };
-        sentences.push(Sentence::plain(format!("It rests at pleasure {p:+.2}, arousal {a:+.2} and dominance {d:+.2}, and was then at {pleasure:+.2}, {arousal:+.2} and {dominance:+.2}. {verdict}.")));
+        sentences.push(Sentence::detail(format!("It rests at pleasure {p:+.2}, arousal {a:+.2} and dominance {d:+.2}, and was then at {pleasure:+.2}, {arousal:+.2} and {dominance:+.2}. {verdict}.")));
     }
     Some(sentences)
 }

@@ -13,6 +13,7 @@ use std::fmt;
 
 use affect_core::Name;
 
+use self::choice::Ground;
 use crate::line::{ActionResult, Entry, Line};
 use crate::prose::{listed, quoted};
 
@@ -182,6 +183,35 @@ impl Moment {
             Some(ActionResult::Halted) => format!("has broken off {}", aimed()),
         };
         Some((words, result.copied()))
+    }
+
+    /// What it does and why, in one sentence.
+    pub fn answer(&self) -> String {
+        if let Some((_, Some(how))) = self.latest.find(|entry| match entry {
+            Entry::Left { text } => Some(text),
+            _ => None,
+        }) {
+            return format!("{} is gone: {how}", self.who);
+        }
+        let doing = self.doing();
+        let ground = choice::ground(self)
+            .filter(|_| doing.as_ref().is_some_and(|(_, result)| result.is_none()));
+        let mood = self
+            .turn()
+            .map(|(_, turn)| format!("{}{}", turn.mood, feelings::mood_source(turn, &self.who)));
+        let (who, doing) = (
+            &self.who,
+            doing.map_or("does nothing".to_owned(), |(words, _)| words),
+        );
+        match (ground, mood) {
+            (Some(Ground::Mood), Some(mood)) => format!("{who} {doing} because it is {mood}."),
+            (Some(Ground::Brain(ground)), Some(mood)) => {
+                format!("{who} {doing} because {ground}; it is {mood}.")
+            }
+            (Some(Ground::Brain(ground)), None) => format!("{who} {doing} because {ground}."),
+            (_, Some(mood)) => format!("{who} {doing}; it is {mood}."),
+            (_, None) => format!("{who} {doing}."),
+        }
     }
 
     /// Such as `is afraid and runs for the door`.

@@ -19,6 +19,8 @@ pub struct Moment {
     pub(crate) trees: HashMap<usize, Arc<Outline>>,
     /// The last tick of which anything is known, and its time.
     pub(crate) clock: (u64, f64),
+    /// For each emotion, how often and by how much in all it has been raised since it last faded away.
+    pub(crate) raised: HashMap<Name, (usize, f64)>,
 }
 
 impl Moment {
@@ -30,6 +32,7 @@ impl Moment {
             latest: Latest::default(),
             trees: HashMap::new(),
             clock: (0, 0.0),
+            raised: HashMap::new(),
         }
     }
 
@@ -39,12 +42,46 @@ impl Moment {
         match (&line.entry, &line.who) {
             (Entry::Tree(outline), _) => self.learn(Arc::new(outline.clone())),
             (
-                Entry::Heat(_) | Entry::Shift(_) | Entry::Relation { .. } | Entry::Moved { .. },
+                Entry::Heat(_)
+                | Entry::Senses(_)
+                | Entry::Shift(_)
+                | Entry::Relation { .. }
+                | Entry::Moved { .. },
                 _,
             ) => {}
-            (_, Some(who)) if *who == self.who => self.latest.add(line.clone()),
+            (_, Some(who)) if *who == self.who => {
+                self.count_raising(&line.entry);
+                self.latest.add(line.clone());
+            }
             _ => {}
         }
+    }
+
+    fn count_raising(&mut self, entry: &Entry) {
+        if let Some((emotion, amount)) = entry.raising() {
+            let (count, total) = self.raised.entry(emotion.clone()).or_default();
+            (*count, *total) = (*count + 1, *total + amount);
+        } else if let Entry::State(now) = entry
+            && let Some((_, before)) = self.latest.find(|entry| {
+                if let Entry::State(state) = entry {
+                    Some(state)
+                } else {
+                    None
+                }
+            })
+        {
+            self.raised.retain(|emotion, _| {
+                now.emotions.get(emotion).is_some() || before.emotions.get(emotion).is_none()
+            });
+        }
+    }
+
+    /// The tick at which it was first recorded, if it may have lived before that.
+    pub(crate) fn began_late(&self) -> Option<u64> {
+        let (cast, ()) = self
+            .latest
+            .find(|entry| matches!(entry, Entry::Cast { .. }).then_some(()))?;
+        Some(cast.tick).filter(|&tick| tick > 0)
     }
 
     pub fn learn(&mut self, outline: Arc<Outline>) {

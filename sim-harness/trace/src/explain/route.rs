@@ -1,10 +1,8 @@
 //! Why a character goes the way that it does.
 
-use pathfind::Cell;
-
 use super::moment::Moment;
 use super::sentence::Sentence;
-use crate::line::{Cost, Entry, Waiting};
+use crate::line::{Cost, Entry, RouteMemory, Waiting};
 use crate::prose::{counted, quoted, spaced};
 
 /// `None` if it has begun something else since its last route.
@@ -81,40 +79,31 @@ pub(crate) fn route(moment: &Moment) -> Option<Vec<Sentence>> {
         .map(Sentence::detail),
     );
     if *layer == *"memories" {
-        sentences.extend(haunt(moment, line.tick, &detour.shortest_cells).map(Sentence::detail));
+        sentences.push(Sentence::detail(remembered(moment, detour.memory.as_ref())));
     }
     Some(sentences)
 }
 
-/// The memory from before `tick` that weighs most on these cells, by its importance and nearness.
-fn haunt(moment: &Moment, tick: u64, cells: &[Cell]) -> Option<String> {
-    let memories = moment
-        .latest
-        .lines()
-        .filter(|line| line.tick <= tick)
-        .filter_map(|line| {
-            let Entry::Memory(memory) = &line.entry else {
-                return None;
-            };
-            let [x, y] = memory.place?;
-            let apart = cells.iter().map(|cell| {
-                (f64::from(cell.x) - x)
-                    .abs()
-                    .max((f64::from(cell.y) - y).abs())
-            });
-            Some((
-                memory,
-                [x, y],
-                memory.importance / (1.0 + apart.reduce(f64::min)?),
-            ))
-        });
-    let (memory, [x, y], _) = memories.max_by(|a, b| a.2.total_cmp(&b.2))?;
-    Some(format!(
-        "Along it, at {x},{y}, it remembers {} from {}, of importance {:.2}.",
-        memory.event,
-        moment.time(memory.from),
-        memory.importance
-    ))
+fn remembered(moment: &Moment, memory: Option<&RouteMemory>) -> String {
+    let Some(RouteMemory {
+        event,
+        from,
+        place: [x, y],
+        charge,
+    }) = memory
+    else {
+        return "The trace does not say which memory counted most.".to_owned();
+    };
+    let (way, effect) = if *charge < 0.0 {
+        ("it", "repels")
+    } else {
+        ("the way that it takes", "draws")
+    };
+    format!(
+        "Along {way}, at {x},{y}, it remembers {event} from {}, which {effect} it by {:.2}.",
+        moment.time(*from),
+        charge.abs()
+    )
 }
 
 /// Such as `58.0 (length 51.0, exposure +7.0)`.

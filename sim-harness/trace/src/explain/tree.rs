@@ -7,6 +7,7 @@ use behavior_tree::NodeKind::{self, *};
 use behavior_tree::Status;
 
 use crate::line::{Mark, Outline, OutlineNode, Weight};
+use crate::marks::{DEEDS, TESTS};
 use crate::prose::{listed, quoted};
 
 const IN_ORDER: [NodeKind; 4] = [Selector, ReactiveSelector, MemorySelector, AsyncSelector];
@@ -16,8 +17,6 @@ const BY_WEIGHT: [NodeKind; 4] = [
     EmotionalSelector,
     UtilitySelector,
 ];
-const TESTS: [NodeKind; 6] = [Condition, Feel, Value, Chance, Test, Updated];
-const DEEDS: [NodeKind; 3] = [Action, Leaf, Wait];
 
 const BECAUSE: &str = " because ";
 
@@ -112,16 +111,75 @@ impl<'a> LitTree<'a> {
                 self.title(child)
             )];
         }
-        let passed = earlier.into_iter().filter(|&step| self.was_ticked(step));
-        let passed: Vec<_> = passed.map(|step| self.decider(step)).collect();
-        match &passed[passed.len().saturating_sub(3)..] {
+        match &self.grounds(&earlier)[..] {
             [] => Vec::new(),
-            last => vec![format!(
-                "It came to {}{BECAUSE}{}.",
-                self.title(child),
-                listed(last)
-            )],
+            grounds => {
+                let verdicts = Vec::from_iter(grounds.iter().map(|&ground| self.verdict(ground)));
+                vec![format!(
+                    "It came to {}{BECAUSE}{}.",
+                    self.title(child),
+                    listed(&verdicts)
+                )]
+            }
         }
+    }
+
+    /// In a few words, what most directly brought it to the first of `leaves`.
+    pub(crate) fn ground(&self, leaves: &[usize]) -> Option<String> {
+        let leaf = *leaves.first().filter(|&&leaf| leaf < self.nodes.len())?;
+        let steps = std::iter::successors(Some(leaf), |&node| self.nodes[node].parent);
+        let each = steps.filter_map(|child| {
+            let parent = self.nodes[child].parent.filter(|&parent| {
+                !self.nodes[parent].is(&BY_WEIGHT) && !self.nodes[parent].is(&[Parallel])
+            })?;
+            let earlier: Vec<_> = self
+                .children(parent)
+                .take_while(|&other| other < child)
+                .collect();
+            let ground = *self.grounds(&earlier).first()?;
+            // What has changed says most, and then what holds.
+            Some((
+                !self.mark(ground).has_changed,
+                self.nodes[parent].is(&IN_ORDER),
+                ground,
+            ))
+        });
+        each.min_by_key(|&(is_old, is_refusal, _)| (is_old, is_refusal))
+            .map(|(.., ground)| self.verdict(ground))
+    }
+
+    /// The few nodes that settled these branches: those that have just changed, and then the last of the others.
+    fn grounds(&self, branches: &[usize]) -> Vec<usize> {
+        const MOST: usize = 3;
+        let (mut left, mut grounds) = (
+            Vec::from_iter(
+                branches
+                    .iter()
+                    .copied()
+                    .filter(|&branch| self.was_ticked(branch)),
+            ),
+            Vec::new(),
+        );
+        while let Some(branch) = left.pop() {
+            let ticked = self
+                .children(branch)
+                .filter(|&child| self.was_ticked(child));
+            let took_all = match self.mark(branch).status {
+                Some(Status::Success) => self.nodes[branch].is(&[Sequence, ReactiveSequence]),
+                _ => self.nodes[branch].is(&IN_ORDER),
+            };
+            let before = left.len();
+            if took_all {
+                left.extend(ticked)
+            } else {
+                left.extend(ticked.last())
+            }
+            grounds.extend((left.len() == before).then_some(branch));
+        }
+        grounds.sort_by_key(|&ground| !self.mark(ground).has_changed);
+        grounds.truncate(MOST);
+        grounds.sort_by_key(|&ground| (!self.mark(ground).has_changed, ground));
+        grounds
     }
 
     fn in_order(&self, child: usize, earlier: &[usize], next: Option<usize>) -> Vec<String> {
@@ -223,6 +281,10 @@ impl<'a> LitTree<'a> {
         {
             index = last;
         }
+        self.verdict(index)
+    }
+
+    fn verdict(&self, index: usize) -> String {
         let (node, mark) = (&self.nodes[index], self.mark(index));
         let has_failed = mark.status == Some(Status::Failure);
         let verdict = match has_failed {
@@ -230,6 +292,8 @@ impl<'a> LitTree<'a> {
             _ if mark.was_skipped => "was skipped",
             true if node.is(&[Hooks]) => "made it fail",
             false if node.is(&[Hooks]) => "settled it",
+            false if mark.has_changed => "now held",
+            true if mark.has_changed => "no longer held",
             false if node.is(&TESTS) => "held",
             true if node.is(&TESTS) => "did not hold",
             true if node.is(&[Cooldown]) => "had not run out",

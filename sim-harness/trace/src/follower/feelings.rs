@@ -20,6 +20,8 @@ pub(crate) struct FeelingsFollower {
     memories: Vec<(EventId, bool)>,
     /// Those whom it has lately had feelings about, and may know only through its profile.
     parties: Vec<Actor>,
+    /// Those whom it liked or disliked most when it was first recorded.
+    known: Vec<Actor>,
     relations: Vec<(ActorId, f64)>,
 }
 
@@ -177,6 +179,7 @@ impl FeelingsFollower {
         let parties = self
             .parties
             .iter()
+            .chain(&self.known)
             .map(|party| (party.id(), outlook.relation(party)));
         // To hundredths, or a relation that fades would be news at every tick.
         let mut relations: Vec<_> = (parties.chain(known))
@@ -197,6 +200,28 @@ impl FeelingsFollower {
             relation,
         }));
         self.relations = relations;
+    }
+
+    /// Follows its relations to these from now on, and notes how they stand.
+    pub(crate) fn know(
+        &mut self,
+        others: &[Actor],
+        subject: Subject<'_>,
+        names: &Names,
+        entries: &mut Vec<Entry>,
+    ) {
+        const MOST_KNOWN: usize = 16;
+        let (outlook, me) = (subject.outlook, subject.outlook.actor().id());
+        let strength = |other: &Actor| outlook.relation(other).get().abs();
+        self.known = others
+            .iter()
+            .filter(|other| other.id() != me && strength(other) > 0.0)
+            .cloned()
+            .collect();
+        self.known
+            .sort_by(|a, b| strength(b).total_cmp(&strength(a)));
+        self.known.truncate(MOST_KNOWN);
+        self.follow_relations(subject, names, entries);
     }
 
     fn note_party(&mut self, party: &Actor, me: &Actor) {

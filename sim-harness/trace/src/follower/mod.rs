@@ -2,6 +2,7 @@
 
 mod brains;
 mod feelings;
+mod route;
 
 use affect_character::{Observer, Outlook};
 use affect_core::{Name, Place, Table};
@@ -12,7 +13,7 @@ use pathfind::Cell;
 
 use crate::describe::summary;
 use crate::fact::Fact;
-use crate::line::{Entry, Heat, Shift, State};
+use crate::line::{Entry, Heat, Senses, Shift, State};
 use crate::moods::MoodFollower;
 use crate::names::Names;
 use crate::notes::Notes;
@@ -31,10 +32,13 @@ pub(crate) struct Follower {
     state: State,
     route: Vec<Cell>,
     heat: Table<Heat>,
+    senses: Option<Box<Senses>>,
 }
 
 impl Follower {
     /// Empties `notes` into `entries`. Things, and fighters with no feelings, are no `subject`.
+    ///
+    /// It returns, for each fact, how many entries there were before it, and then how many after the last.
     pub(crate) fn catch_up(
         &mut self,
         subject: Option<Subject<'_>>,
@@ -42,7 +46,7 @@ impl Follower {
         notes: &mut Notes,
         names: &mut Names,
         entries: &mut Vec<Entry>,
-    ) {
+    ) -> Vec<usize> {
         if let Some(Subject { outlook, .. }) = subject {
             notes.thinking(outlook);
             if self.moods.mood().is_none() {
@@ -55,8 +59,16 @@ impl Follower {
                 self.failures.insert(action.clone(), why);
             }
         }
-        let mut noticed = None;
-        for fact in notes.facts.drain(..) {
+        let (mut noticed, mut starts) = (None, Vec::new());
+        for mut fact in notes.facts.drain(..) {
+            starts.push(entries.len());
+            if let (Fact::Routed(route), Some(subject)) = (&mut fact, subject) {
+                let memory = route::decisive_memory(route, subject.outlook, names);
+                route
+                    .detour
+                    .iter_mut()
+                    .for_each(|detour| detour.memory.clone_from(&memory));
+            }
             if let Fact::Noticed(event) = fact {
                 noticed = Some(event);
                 continue;
@@ -66,6 +78,7 @@ impl Follower {
             }
             self.read_deeds(fact, names, entries);
         }
+        starts.push(entries.len());
         let mut state = State {
             stats: notes
                 .stats
@@ -87,6 +100,7 @@ impl Follower {
             self.state = state.clone();
             entries.push(Entry::State(Box::new(state)));
         }
+        starts
     }
 
     fn meet(
@@ -151,6 +165,7 @@ impl Follower {
                     text: cause.clone(),
                 })));
             }
+            Fact::Knows(ref others) => self.feelings.know(others, subject, names, entries),
             Fact::Coped(ref coping) => self.feelings.coped(**coping, entries),
             Fact::Responded {
                 response, stimulus, ..
@@ -189,8 +204,12 @@ impl Follower {
             Fact::Ended { action, result } => Entry::Ended { action, result },
             Fact::Routed(route) => Entry::Route(route),
             Fact::Surveyed(heat) => Entry::Heat(heat),
+            Fact::Sensed(senses) => Entry::Senses(senses),
             Fact::Told(told) if told.is_spoken => Entry::Said { text: told.text },
-            Fact::Told(told) => Entry::Told { text: told.text },
+            Fact::Told(told) => Entry::Told {
+                text: told.text,
+                target: told.target.map(|target| names.name_of(target)),
+            },
             _ => return,
         };
         entries.extend(self.is_news(&entry).then_some(entry));
@@ -206,6 +225,7 @@ impl Follower {
                 self.route.clone_from(&route.cells);
                 true
             }
+            Entry::Senses(senses) => self.senses.replace(senses.clone()).as_ref() != Some(senses),
             Entry::Began { .. } => {
                 self.route.clear();
                 true
@@ -234,7 +254,18 @@ pub(crate) fn introduction(
     let moods = profile
         .iter()
         .flat_map(|profile| profile.temperament().moods());
+    let mut correlations = Table::<Table<f64>>::new();
+    for temperament in profile.iter().map(|profile| profile.temperament()) {
+        for (trigger, follower, share) in temperament.correlations() {
+            let [trigger, follower] = [trigger, follower]
+                .map(|emotion| temperament.vocabulary().name(emotion).unwrap_or("?"));
+            let mut triggers = correlations.get(follower).cloned().unwrap_or_default();
+            triggers.insert(trigger, rounded(share));
+            correlations.insert(follower, triggers);
+        }
+    }
     Entry::Cast {
+        correlations,
         side: side.or_else(|| profile?.groups().first().cloned()),
         is_thing,
         moods: moods.map(|mood| mood.name().clone()).collect(),

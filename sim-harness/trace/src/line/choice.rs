@@ -103,6 +103,9 @@ pub struct Mark {
     pub reading: Option<f64>,
     #[serde(rename = "skipped", skip_serializing_if = "std::ops::Not::not")]
     pub(crate) was_skipped: bool,
+    /// It is a condition that answered otherwise a tick ago. That is noted only when an action starts.
+    #[serde(rename = "changed", skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) has_changed: bool,
     /// What its expressions read, such as `fear was 0.72, ammo was 0`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub values: Option<String>,

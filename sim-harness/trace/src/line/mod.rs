@@ -22,7 +22,7 @@ pub use feeling::{
     Cause, Channel, EventSummary, Feeling, Gossip, Ground, MoodCause, MoodChange, Push,
     Recollection, Shift,
 };
-pub use place::{Cost, Detour, Heat, Map, Route, Waiting, Zone};
+pub use place::{Census, Cost, Detour, Heat, Map, Route, RouteMemory, Senses, Waiting, Zone};
 
 /// The first line.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -65,7 +65,18 @@ pub enum Entry {
         #[serde(rename = "thing")]
         is_thing: bool,
         moods: Vec<Name>,
+        /// For each emotion that others bring with them, those with their shares.
+        #[serde(default, skip_serializing_if = "Table::is_empty")]
+        correlations: Table<Table<f64>>,
     },
+    Senses(Box<Senses>),
+    /// An event that is heard round walls.
+    Sound {
+        event: Name,
+        place: [f64; 2],
+        range: f64,
+    },
+    Census(Box<Census>),
     Moved {
         to: [f64; 2],
     },
@@ -115,6 +126,9 @@ pub enum Entry {
     Heat(Heat),
     Told {
         text: String,
+        /// The other party.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        target: Option<Name>,
     },
     Said {
         text: String,
@@ -160,6 +174,20 @@ pub enum ActionResult {
     Success,
     Failure,
     Halted,
+}
+
+impl Entry {
+    /// The emotion that it raises by enough to show, and by how much.
+    pub(crate) fn raising(&self) -> Option<(&Name, f64)> {
+        match self {
+            Self::Felt(feeling) => Some((&feeling.emotion, feeling.intensity)),
+            Self::Stirred {
+                emotion, amount, ..
+            } => Some((emotion, *amount)),
+            _ => None,
+        }
+        .filter(|&(_, amount)| amount >= 0.005)
+    }
 }
 
 /// An action that ends while it runs was halted.

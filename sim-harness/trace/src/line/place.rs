@@ -4,6 +4,7 @@ use affect_core::{Name, Place, Table};
 use pathfind::{Blend, Cell, Grid, Ground, PlaceCosts, Topology};
 use serde::{Deserialize, Serialize};
 
+use super::EventSummary;
 use crate::prose::{roughly, rounded};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -76,6 +77,39 @@ pub struct Detour {
     pub cost: Cost,
     pub shortest: Cost,
     pub shortest_cells: Vec<Cell>,
+    /// The one that does most for this route against the shortest.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub memory: Option<RouteMemory>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RouteMemory {
+    pub event: EventSummary,
+    pub from: f64,
+    pub place: [f64; 2],
+    /// Below 0 it repels, and above 0 it attracts.
+    pub charge: f64,
+}
+
+/// A character's cone of sight, and how aware it is of others.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Senses {
+    pub facing: [f64; 2],
+    pub degrees: f64,
+    pub range: f64,
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub aware: Table<f64>,
+}
+
+/// How a whole crowd feels, traced or not.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Census {
+    /// Each with how many are in it.
+    pub moods: Vec<(Name, u64)>,
+    /// The side of a square, in cells.
+    pub block: u32,
+    /// For each square with anyone in it: its column and row, how many they are, and the position of their commonest mood.
+    pub squares: Vec<[i64; 4]>,
 }
 
 /// `total` is the sum of the rest.
@@ -222,6 +256,7 @@ impl Route {
                 cost: cost(taken),
                 shortest: cost(shortest),
                 shortest_cells: cells(shortest),
+                memory: None,
             }),
             waits: None,
             is_gridless: true,
@@ -240,6 +275,7 @@ impl Detour {
             cost: (&costs.explain(taken)).into(),
             shortest: (&costs.explain(shortest)).into(),
             shortest_cells: shortest.to_vec(),
+            memory: None,
         }
     }
 

@@ -328,8 +328,8 @@ impl Line {
         for (_, earlier) in lines
             .iter_mut()
             .rev()
-            // Not back past a deed, which may be the cause.
-            .take_while(|(then, line)| *then == at && matches!(line, Self::Shared { .. }))
+            // Not back past a deed, or anything of the same fighter, which may be the cause.
+            .take_while(|(then, line)| *then == at && matches!((line, &self), (Self::Shared { who, .. }, Self::Shared { who: new, .. }) if !who.contains(&new[0])))
             .take(LINES_A_TICK)
         {
             if let (
