@@ -1,6 +1,6 @@
 // Making reports with the harness and opening them in Chromium. `cargo xtask viewer` says where both are.
 
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -19,13 +19,13 @@ export function harness(...words) {
 }
 
 /** A report on a small laptop's screen. `faults` gathers its console errors and every request but that for itself. */
-export async function open(file) {
-  const page = await browser.newPage({ viewport: { width: 1366, height: 680 }, offline: true });
+export async function open(file, hash = "") {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, offline: true });
   const [address, faults] = [pathToFileURL(join(folder, file)).href, []];
   page.on("console", (message) => ["error", "warning"].includes(message.type()) && faults.push(message.text()));
   page.on("pageerror", (error) => faults.push(String(error)));
-  page.on("request", (request) => request.url() !== address && faults.push(`asked for ${request.url()}`));
-  await page.goto(address);
+  page.on("request", (request) => !request.url().startsWith(address) && faults.push(`asked for ${request.url()}`));
+  await page.goto(address + hash);
   await page.waitForSelector("#clock b, #notice:not([hidden])");
   return { page, faults };
 }
@@ -33,4 +33,22 @@ export async function open(file) {
 /** Waits until what was asked for has been drawn. */
 export function settle(page) {
   return page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+}
+
+export const text = (page, selector) => page.locator(selector).textContent();
+export const tickOf = async (page) => Number((await text(page, "#clock")).match(/tick (\d+)/)[1]);
+
+/** Waits until an element holds some words. */
+export function shows(page, selector, words) {
+  return page.waitForFunction(`document.querySelector(${JSON.stringify(selector)})?.textContent.includes(${JSON.stringify(words)})`);
+}
+
+/** Starts `watch` until the test ends, and gives the address that it serves. */
+export function watch(context, ...words) {
+  const server = spawn(process.env.HARNESS, ["watch", ...words, "--json"], { cwd: folder, stdio: ["ignore", "pipe", "ignore"] });
+  context.after(() => server.kill());
+  return new Promise((resolve, reject) => {
+    server.stdout.once("data", (line) => resolve(JSON.parse(line).address));
+    server.once("exit", reject);
+  });
 }

@@ -12,7 +12,15 @@ const FOLDER: &str = "xtask/browser";
 pub(crate) fn check(shell: &Shell) -> Result<()> {
     let shell = prepare(shell, Build::Test)?;
     cmd!(shell, "npx --no-install tsc").run()?;
-    Ok(cmd!(shell, "node --test --test-reporter=spec viewer.test.js").run()?)
+    shell.set_var(
+        "FIREFOX",
+        find(&shell, "FIREFOX", &["firefox-esr", "firefox"])?,
+    );
+    Ok(cmd!(
+        shell,
+        "node --test --test-reporter=spec viewer.test.js watch.test.js"
+    )
+    .run()?)
 }
 
 pub(crate) fn measure(shell: &Shell) -> Result<()> {
@@ -28,7 +36,14 @@ pub(crate) fn picture(shell: &Shell) -> Result<()> {
 
 /// A shell in which the scripts can run.
 fn prepare(shell: &Shell, build: Build) -> Result<Shell> {
-    let (chromium, harness) = (chromium(shell)?, harness::build(shell, build)?);
+    let (chromium, harness) = (
+        find(
+            shell,
+            "CHROMIUM",
+            &["chromium", "chromium-browser", "google-chrome"],
+        )?,
+        harness::build(shell, build)?,
+    );
     let shell = shell.clone();
     shell.set_var("CHROMIUM", chromium);
     shell.set_var("HARNESS", harness);
@@ -39,12 +54,17 @@ fn prepare(shell: &Shell, build: Build) -> Result<Shell> {
     Ok(shell)
 }
 
-fn chromium(shell: &Shell) -> Result<PathBuf> {
+/// The browser that `variable` names, or else the first of `names` on the PATH.
+fn find(shell: &Shell, variable: &str, names: &[&str]) -> Result<PathBuf> {
     let path = shell.var_os("PATH").unwrap_or_default();
-    let names = ["chromium", "chromium-browser", "google-chrome"];
-    let mut places =
-        std::env::split_paths(&path).flat_map(|folder| names.map(|name| folder.join(name)));
-    (shell.var_os("CHROMIUM").map(PathBuf::from))
+    let mut places = std::env::split_paths(&path)
+        .flat_map(|folder| names.iter().map(move |name| folder.join(name)));
+    (shell.var_os(variable).map(PathBuf::from))
         .or_else(|| places.find(|place| place.is_file()))
-        .context("there is no `chromium` on the PATH; install it, or set CHROMIUM to your Chrome")
+        .with_context(|| {
+            format!(
+                "there is no `{}` on the PATH; install it, or set {variable}",
+                names[0]
+            )
+        })
 }

@@ -22,7 +22,8 @@ export function everyoneTab(view) {
   for (const mood of present.flatMap(({ tracks }) => tracks.single("mood").at(tick) ?? [])) counts.set(mood, (counts.get(mood) ?? 0) + 1);
   const moods = [...replay.world.single("census").at(tick)?.moods ?? counts].sort((a, b) => b[1] - a[1]);
   const everybody = moods.reduce((sum, [, count]) => sum + count, 0);
-  const regards = present.flatMap(({ name: who, tracks }) => levelsAt(tracks, "relation", tick).map(({ name, share }) => ({ who, other: name, share })));
+  const regards = present.flatMap(({ name: who, tracks }) => levelsAt(tracks, "relation", tick).map(({ name, share }) => ({ who, other: name, share })))
+    .filter(({ share }) => Math.abs(share) >= 0.05);
   const rumours = [...replay.world.group("gossip").keys()].map((id) => ({ id, tellings: tellingsOf(view, id) })).filter(({ tellings }) => tellings.length);
   rumours.sort((a, b) => b.tellings.length - a.tellings.length);
   const draw = () => [
@@ -48,7 +49,7 @@ function regardRows(view, regards) {
   }
   const cell = (/** @type {string} */ who, /** @type {string} */ other) => {
     const share = regards.find((regard) => regard.who === who && regard.other === other)?.share ?? 0;
-    const made = element("td", who === other ? "own" : "", Math.abs(share) >= 0.05 && signed(share, 1).replace("0.", ".").replace(".0", ""));
+    const made = element("td", who === other ? "own" : "", share !== 0 && signed(share, 1).replace("0.", ".").replace(".0", ""));
     if (share) Object.assign(made, { title: `${who} → ${other}: ${signed(share)}` }).style.background = `color-mix(in srgb, ${share < 0 ? ORANGE : BLUE} ${Math.round(55 * Math.abs(share))}%, white)`;
     return made;
   };

@@ -13,9 +13,10 @@ const [SIGHT, SOUND, RUMOUR] = ["#e69f00", "#7a4fb5", "#a8327d"];
 const SOUNDS_LAST = 1.5;
 
 /** Its cone, cut short by what blocks sight. @param {Scene} scene @param {Spot} spot */
-export function drawCone({ view, pen, scale }, { one, x, y }) {
+export function drawCone({ view, pen, scale }, { who, one, x, y }) {
   const [senses, place, map] = [one.tracks.single("senses").at(view.tick), one.tracks.single("place").at(view.tick), view.replay.world.single("map").at(view.tick)];
-  if (!senses || !place) return;
+  // Sight all round tells little, and would cover the map.
+  if (!senses || !place || (senses.degrees === 360 && who !== view.who)) return;
   const isOpaque = (/** @type {number} */ column, /** @type {number} */ row) => (
     !!map && "#%".includes(map.rows[Math.floor((row + 0.5) / map.block)]?.[Math.floor((column + 0.5) / map.block)] ?? "#")
   );
@@ -28,15 +29,15 @@ export function drawCone({ view, pen, scale }, { one, x, y }) {
     while (reach < senses.range && !isOpaque(place[0] + reach * Math.cos(angle), place[1] + reach * Math.sin(angle))) reach += step;
     pen.lineTo(x + reach * scale * Math.cos(angle), y + reach * scale * Math.sin(angle));
   }
-  pen.fillStyle = `${SIGHT}30`;
+  pen.fillStyle = `${SIGHT}${who === view.who ? 38 : 20}`;
   pen.fill();
 }
 
 /** A line to each whom it is aware of, which fills as its awareness does. @param {Scene} scene @param {Spot} spot @param {Spot[]} spots */
-export function drawAwareness({ view, pen }, { one, x, y }, spots) {
+export function drawAwareness({ view, pen }, { who, one, x, y }, spots) {
   for (const [name, level] of Object.entries(one.tracks.single("senses").at(view.tick)?.aware ?? {})) {
     const other = spots.find((spot) => spot.one.name === name);
-    if (!other || other.one.side === one.side) continue;
+    if (!other || other.one.side === one.side || (level >= 1 && who !== view.who)) continue;
     strokeLine(pen, [x, y], [other.x, other.y], `${ORANGE}70`, 1, [2, 3]);
     /** @type {Point} */
     const tip = [x + (other.x - x) * (0.15 + 0.6 * level), y + (other.y - y) * (0.15 + 0.6 * level)];

@@ -104,7 +104,7 @@ fn a_stirred_feeling_and_a_floor_are_accounted_for() {
     );
     assert_holds(
         &explain("forager --who rabbit_1 --why bolt"),
-        "an effect of `timeline[0]`",
+        r#"because "fox in sight" held"#,
     );
 }
 

@@ -32,6 +32,7 @@ mod tooling;
 mod towns;
 mod traces;
 mod tree;
+mod truth;
 mod tune;
 mod world;
 

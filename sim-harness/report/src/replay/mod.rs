@@ -329,4 +329,45 @@ mod tests {
         assert!(thinned.html.len() <= limit);
         assert!(thinned.thinning.unwrap().contains("within 4 ticks"));
     }
+
+    #[test]
+    fn a_live_replay_holds_no_more_however_long_it_runs() {
+        let held = |ticks: u64| {
+            let mut replay = Replay::new(Header::default());
+            for tick in 0..ticks {
+                let line = |number: u64, entry| Line {
+                    tick,
+                    at: tick as f64,
+                    who: Some(format!("Mayfly {number}").into()),
+                    entry,
+                };
+                replay.add(&line(
+                    tick,
+                    Entry::Cast {
+                        side: None,
+                        is_thing: false,
+                        moods: Vec::new(),
+                        correlations: Default::default(),
+                    },
+                ));
+                replay.add(&line(tick, Entry::Moved { to: [1.0, 2.0] }));
+                replay.add(&line(tick, Entry::Left { text: None }));
+                replay.keep_within(20_000);
+            }
+            assert!(
+                replay
+                    .positions
+                    .contains_key(&Name::from(format!("Mayfly {}", ticks - 1)))
+            );
+            (
+                replay.characters.len(),
+                replay.tracks().map(|tracks| tracks.bytes()).sum::<usize>(),
+            )
+        };
+        let [short, long] = [100, 1000].map(held);
+        assert!(
+            long.0 < 2 * short.0 && long.1 <= 20_000,
+            "{short:?} {long:?}"
+        );
+    }
 }

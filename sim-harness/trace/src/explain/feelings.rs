@@ -85,17 +85,26 @@ pub(crate) fn emotions(moment: &Moment) -> Vec<Sentence> {
     let mut levels = strongest;
     levels.retain(|&(name, _)| *name != *"stress" && *name != *"fatigue");
     levels.sort_by_key(|(name, _)| name.as_str());
+    let (mut built_up, mut others) = (Vec::new(), Vec::new());
     for (name, level) in levels {
         let told = raised
             .iter()
             .find(|&&(_, emotion, _)| emotion == name)
             .map_or(0.0, |&(.., amount)| amount);
-        sentences.extend(
-            other_sources(moment, name, level, told)
-                .into_iter()
-                .map(Sentence::plain),
+        let count = moment.raised.get(name).map_or(0, |&(count, _)| count);
+        built_up.extend(
+            (count > 1 && level > told + NOTICEABLE)
+                .then(|| format!("{} {count} times", hyphenated(name))),
         );
+        others.extend(other_sources(moment, name, level, told));
     }
+    let built_up = (!built_up.is_empty()).then(|| {
+        format!(
+            "That builds on earlier feelings: it has felt {}.",
+            listed(&built_up)
+        )
+    });
+    sentences.extend(built_up.into_iter().chain(others).map(Sentence::plain));
     sentences
 }
 
@@ -114,10 +123,7 @@ fn triggers<'a>(moment: &'a Moment, follower: &'a Name) -> impl Iterator<Item = 
 /// What else holds `emotion` at its `level`, of which the one feeling that is `told` gave so much.
 fn other_sources(moment: &Moment, emotion: &Name, level: f64, told: f64) -> Vec<String> {
     let (name, mut sentences) = (hyphenated(emotion), Vec::new());
-    let (count, mut known) = moment.raised.get(emotion).copied().unwrap_or_default();
-    if count > 1 && level > told + NOTICEABLE {
-        sentences.push(format!("Its {name} has built up from {count} feelings."));
-    }
+    let (_, mut known) = moment.raised.get(emotion).copied().unwrap_or_default();
     for (trigger, share) in triggers(moment, emotion) {
         let Some((_, total)) = moment.raised.get(trigger) else {
             continue;

@@ -56,12 +56,11 @@ pub(crate) fn route(moment: &Moment) -> Option<Vec<Sentence>> {
         "watchers" => ", which is what enemies can see now or in a moment",
         _ => "",
     };
-    let floor = match shortest.floor - taken.floor {
-        change if change.abs() < 0.05 => String::new(),
-        change => format!(
-            ", or {:.1} once each cell is raised to the floor, the least that it may cost",
-            saved + change
-        ),
+    const FLOOR: &str = "once each cell is raised to the floor, the least that it may cost";
+    let more = match shortest.floor - taken.floor {
+        change if change.abs() < 0.05 => format!("{saved:.1} more"),
+        change if saved < 0.05 => format!("{:.1} more, {FLOOR}", saved + change),
+        change => format!("{saved:.1} more, or {:.1} {FLOOR}", saved + change),
     };
     sentences.extend(
         [
@@ -71,10 +70,7 @@ pub(crate) fn route(moment: &Moment) -> Option<Vec<Sentence>> {
                 route.unit(),
                 sum(shortest)
             ),
-            format!(
-                "That lost on {}{meaning}: {saved:.1} more{floor}.",
-                quoted(layer)
-            ),
+            format!("That lost on {}{meaning}: {more}.", quoted(layer)),
         ]
         .map(Sentence::detail),
     );

@@ -136,7 +136,11 @@ impl<'a> LitTree<'a> {
                 .children(parent)
                 .take_while(|&other| other < child)
                 .collect();
-            let ground = *self.grounds(&earlier).first()?;
+            // That an earlier step is done is no reason.
+            let is_reason = |&ground: &usize| {
+                self.nodes[ground].is(&TESTS) || self.mark(ground).status != Some(Status::Success)
+            };
+            let ground = self.grounds(&earlier).into_iter().find(is_reason)?;
             // What has changed says most, and then what holds.
             Some((
                 !self.mark(ground).has_changed,

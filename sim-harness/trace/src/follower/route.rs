@@ -17,7 +17,7 @@ pub(crate) fn decisive_memory(
     let detour = route.detour.as_ref().filter(|detour| {
         detour
             .reason()
-            .is_some_and(|(layer, saved)| *layer == *"memories" && saved > 0.0)
+            .is_some_and(|(layer, _)| *layer == *"memories")
     })?;
     let (profile, now, area) = (
         outlook.profile(),
@@ -34,9 +34,11 @@ pub(crate) fn decisive_memory(
             .map(|cells| exposure(cells, place, profile.memory_radius()));
         Some((memory, place, charge, charge * (taken - shortest)))
     });
+    // The floor takes back most of what a good memory gives.
+    let counts = |charge: f32| charge < 0.0 || detour.cost.floor < 0.05;
     let (memory, place, charge, _) = memories
         .filter(|&(.., saved)| saved > 0.0)
-        .max_by(|a, b| a.3.total_cmp(&b.3))?;
+        .max_by(|a, b| counts(a.2).cmp(&counts(b.2)).then(a.3.total_cmp(&b.3)))?;
     Some(RouteMemory {
         event: summary(memory.event(), &names.words, |actor| names.name_of(actor)),
         from: roughly(memory.at().as_secs_f64()),

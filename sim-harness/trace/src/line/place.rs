@@ -288,11 +288,15 @@ impl Detour {
     pub fn reason(&self) -> Option<(&Name, f64)> {
         let saved =
             |(name, added): (_, &f64)| (name, added - self.cost.layers.get(name).unwrap_or(&0.0));
-        self.shortest
-            .layers
-            .iter()
-            .map(saved)
-            .max_by(|a, b| a.1.total_cmp(&b.1))
+        let each = self.shortest.layers.iter().map(saved);
+        let most = each.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
+        // The floor takes back what a layer gives. If only that tells the routes apart, it is the one that gave most.
+        let is_hidden = most.1 < 0.05 && self.shortest.floor - self.cost.floor >= 0.05;
+        if is_hidden {
+            each.min_by(|a, b| a.1.total_cmp(&b.1))
+        } else {
+            Some(most)
+        }
     }
 }
 
