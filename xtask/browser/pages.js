@@ -39,8 +39,11 @@ export const text = (page, selector) => page.locator(selector).textContent();
 export const tickOf = async (page) => Number((await text(page, "#clock")).match(/tick (\d+)/)[1]);
 
 /** Waits until an element holds some words. */
-export function shows(page, selector, words) {
-  return page.waitForFunction(`document.querySelector(${JSON.stringify(selector)})?.textContent.includes(${JSON.stringify(words)})`);
+export async function shows(page, selector, words) {
+  const read = () => page.evaluate((selector) => document.querySelector(selector)?.textContent ?? "", selector);
+  for (const patience = Date.now() + 30_000; !(await read()).includes(words); await new Promise((resume) => setTimeout(resume, 25))) {
+    if (Date.now() > patience) throw new Error(`${selector} does not show "${words}", but "${await read()}"`);
+  }
 }
 
 /** Starts `watch` until the test ends, and gives the address that it serves. */

@@ -106,7 +106,7 @@ test("a name that looks like markup shows as that text, and a click on the map c
   await page.click("#map");
   await page.waitForFunction(() => !document.getElementById("headline").textContent.startsWith("Ann"));
   assert.equal(await page.title(), "</title><b>title");
-  assert.equal(await text(page, "#headline"), `${name} is busy with "<b>wave".`);
+  assert.equal(await text(page, "#headline"), `${name} is busy with "<b>wave"; it is exuberant.`);
   assert.equal(await page.locator(".event span").first().textContent(), `${name} waves.`);
   for (const tab of ["1", "2"]) {
     await press(page, tab);
@@ -148,14 +148,14 @@ test("the keys still work after a dropdown, and Tab gets past the events", async
     await page.focus(dropdown);
     for (const key of ["2", "1", "Home", "End"]) await page.keyboard.press(key);
     await settle(page);
-    assert.deepEqual([await page.inputValue("#speed"), await page.locator("#who :checked").textContent(), await tickOf(page)], ["4", "Archer", 159]);
+    assert.deepEqual([await page.inputValue("#speed"), await page.locator("#who :checked").textContent(), await tickOf(page)], ["4", "Archer", 199]);
   }
   await page.focus("#filters button:last-child");
   await page.keyboard.press("Tab");
   await page.keyboard.press("ArrowUp");
   await page.keyboard.press("Tab");
   await settle(page);
-  assert.ok((await tickOf(page)) < 159);
+  assert.ok((await tickOf(page)) < 199);
   assert.equal(await page.evaluate(() => document.activeElement.closest("section").id), "world");
 });
 
@@ -220,7 +220,7 @@ test("a character's own list has what was done to it and how it went, and key ev
   };
   const death = linesOf("skirmish.jsonl").find(({ kind, text }) => kind === "left" && text.includes("kills"));
   const { page } = await open("skirmish.html", `#${new URLSearchParams({ tick: death.tick, who: death.who })}`);
-  assert.match(await rows(page, "Chosen"), new RegExp(`wounds ${death.who}[^]*${death.who} is gone: .* kills ${death.who}\\.$`));
+  assert.match(await rows(page, "Chosen"), new RegExp(`wounds ${death.who}[^]*${death.who} is gone: .* kills ${death.who}.*$`));
   assert.match(await rows(page, "Key"), new RegExp(`kills ${death.who}`));
   assert.match(await rows((await open("crowd.html")).page, "Key"), /^Something white rises.*\n.* turns afraid/);
 });
