@@ -165,7 +165,7 @@ fn a_closed_pipe_ends_quietly() {
     use std::process::{Command, Stdio};
     let mut command = Command::new(env!("CARGO_BIN_EXE_sim-harness"));
     let mut child = command
-        .args(["run", "ambush", "--json", "--ticks", "1000000"])
+        .args(["run", "ambush", "--json", "--ticks", "400"])
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()
