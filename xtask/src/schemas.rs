@@ -80,6 +80,7 @@ mod tests {
             .into_iter();
         let read = |path: &Path| parse(&fs::read_to_string(path).unwrap());
         files
+            .filter(|path| !path.starts_with(root().join("sim-harness/engines")))
             .filter(|path| !path.ends_with("Cargo.toml") && !path.ends_with("situations.toml"))
             .map(|path| (path.clone(), read(&path)))
             .collect()

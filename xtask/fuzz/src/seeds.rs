@@ -73,6 +73,8 @@ pub(crate) fn files(path: &Path) -> Vec<PathBuf> {
     };
     let mut all: Vec<_> = entries
         .flatten()
+        // The engine packages have builds of their own in them.
+        .filter(|entry| entry.file_name() != "engines")
         .flat_map(|entry| files(&entry.path()))
         .collect();
     all.sort();
