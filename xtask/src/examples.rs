@@ -4,7 +4,6 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use xshell::{Shell, cmd};
 
-pub(crate) const BEVY: &str = "xtask/bevy/Cargo.toml";
 const TUTORIAL: &str = "docs/tutorial.md";
 const ITS_EXAMPLE: &str = "night_watch";
 
@@ -34,10 +33,6 @@ pub(crate) fn run(shell: &Shell) -> Result<()> {
     )
 }
 
-pub(crate) fn bevy(shell: &Shell) -> Result<()> {
-    Ok(cmd!(shell, "cargo run --manifest-path {BEVY}").run()?)
-}
-
 fn check_tutorial(shell: &Shell, printed: &str) -> Result<()> {
     let page = shell.read_file(TUTORIAL)?;
     let file = |name| shell.read_file(format!("sim-harness/examples/{ITS_EXAMPLE}/{name}"));
@@ -58,7 +53,7 @@ fn check_tutorial(shell: &Shell, printed: &str) -> Result<()> {
 }
 
 /// The fenced blocks of one language.
-fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+pub(crate) fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     let fenced = page.split("```").skip(1).step_by(2);
     fenced
         .filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n'))

@@ -4,14 +4,14 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::fuzz::FUZZ;
-use crate::{examples, wasm};
+use crate::wasm;
 
 pub(crate) const PEERS: &str = "xtask/peers/Cargo.toml";
 
 pub(crate) fn run(shell: &Shell) -> Result<()> {
     crate::layering::check(shell)?;
     cmd!(shell, "cargo fmt --all --check").run()?;
-    for outsider in [PEERS, FUZZ, examples::BEVY, wasm::MANIFEST] {
+    for outsider in [PEERS, FUZZ, wasm::MANIFEST] {
         cmd!(shell, "cargo fmt --check --manifest-path {outsider}").run()?;
     }
     cmd!(shell, "cargo check --workspace --all-features --locked").run()?;

@@ -5,6 +5,7 @@ mod bench;
 mod browser;
 mod corpus;
 mod crowd;
+mod engines;
 mod examples;
 mod fuzz;
 mod harness;
@@ -23,7 +24,7 @@ use xshell::{Shell, cmd};
 #[derive(Debug, Parser)]
 #[command(name = "cargo xtask", about = "Contributor workflows")]
 enum Task {
-    /// Run `lint`, `test` and `bevy`
+    /// Run `lint` and `test`
     Ci,
     /// Run every test, doctest and example
     Test,
@@ -74,8 +75,14 @@ enum Task {
         #[arg(long, value_name = "N", default_value_t = 600)]
         seconds: u32,
     },
-    /// Play the headless Bevy example, and check that it can be restored at any tick
-    Bevy,
+    /// Lint, build and test the packages for game engines
+    Engines {
+        /// Only this one
+        engine: Option<engines::Engine>,
+        /// Instead, measure what a step of 10,000 characters costs against the same in Rust
+        #[arg(long)]
+        bench: bool,
+    },
     /// Use the last commit from outside: depend on each crate by git URL, and install by git URL and from packages
     Package,
     /// Check that the libraries give the same digests on wasm32, under Node, as natively
@@ -88,9 +95,7 @@ fn main() -> Result<()> {
     let started_in = shell.current_dir();
     shell.change_dir(root());
     match task {
-        Task::Ci => lint::run(&shell)
-            .and_then(|()| test(&shell))
-            .and_then(|()| examples::bevy(&shell)),
+        Task::Ci => lint::run(&shell).and_then(|()| test(&shell)),
         Task::Test => test(&shell),
         Task::Lint => lint::run(&shell),
         Task::Snapshots { update } => snapshots(&shell, update),
@@ -103,7 +108,7 @@ fn main() -> Result<()> {
         Task::Crowd { rounds, json } => crowd::run(&shell, rounds, json),
         Task::Fuzz { target, seconds } => fuzz::run(&shell, target.as_deref(), seconds),
         Task::Corpus { dir } => corpus::run(&shell, &started_in.join(dir)),
-        Task::Bevy => examples::bevy(&shell),
+        Task::Engines { engine, bench } => engines::run(&shell, engine, bench),
         Task::Package => package::run(&shell),
         Task::Wasm => wasm::run(&shell),
     }
