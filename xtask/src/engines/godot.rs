@@ -1,0 +1,112 @@
+//! Checks and builds the Godot addon, puts it into its project, and runs that project's tests in headless Godot.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::ffi::OsString;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use xshell::{Shell, cmd};
+
+const ADDON: &str = "sim-harness/engines/godot";
+const OLDEST: (u32, u32) = (4, 6);
+/// Far more than the tests take. It ends a run whose runner has stopped at an error.
+const MOST_FRAMES: &str = "100000";
+
+pub(crate) fn run(shell: &Shell) -> Result<()> {
+    let godot = find(shell)?;
+    let digest = digest_of_heist(shell)?;
+    let _in_addon = shell.push_dir(ADDON);
+    check_readme(shell)?;
+    cmd!(shell, "cargo fmt --check").run()?;
+    cmd!(
+        shell,
+        "cargo clippy --all-targets --target-dir target -- -D warnings"
+    )
+    .run()?;
+    cmd!(shell, "cargo build --target-dir target").run()?;
+    install(shell)?;
+    let tests = cmd!(
+        shell,
+        "{godot} --headless --path project --fixed-fps 60 --quit-after {MOST_FRAMES} --script tests/run.gd"
+    );
+    // Tests of bad input fill stderr with errors, so it is shown only on a failure.
+    let output = tests.env("HEIST_DIGEST", digest).ignore_status().output()?;
+    let printed = String::from_utf8_lossy(&output.stdout);
+    print!("{printed}");
+    ensure!(
+        output.status.success() && printed.contains(" passed, 0 failed"),
+        "Godot's tests failed ({}):\n{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
+    Ok(())
+}
+
+fn find(shell: &Shell) -> Result<OsString> {
+    let candidates = match shell.var_os("GODOT") {
+        Some(path) => vec![path],
+        None => vec!["godot".into(), "godot4".into()],
+    };
+    let is_fit = |godot: &OsString| {
+        let version = cmd!(shell, "{godot} --headless --version").read();
+        version.is_ok_and(|version| release(&version) >= Some(OLDEST))
+    };
+    candidates.into_iter().find(is_fit).with_context(|| {
+        let (major, minor) = OLDEST;
+        format!(
+            "found no Godot {major}.{minor} or later. Get it from https://godotengine.org/download, \
+             and set GODOT to its full path, or else put it on PATH as `godot`"
+        )
+    })
+}
+
+fn release(version: &str) -> Option<(u32, u32)> {
+    let mut numbers = version.lines().last()?.split('.').map(str::parse);
+    Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+}
+
+fn digest_of_heist(shell: &Shell) -> Result<String> {
+    let lines = cmd!(shell, "cargo run --package sim-harness -- run heist --json").read()?;
+    let end: Value = serde_json::from_str(lines.lines().last().unwrap_or_default())?;
+    let digest = end["digest"].as_str().context("`run` gave no digest")?;
+    Ok(digest.to_owned())
+}
+
+fn check_readme(shell: &Shell) -> Result<()> {
+    let example = shell.read_file("project/example/smallest.gd")?;
+    ensure!(
+        example.lines().count() < 50 && shell.read_file("README.md")?.contains(&example),
+        "{ADDON}/README.md must show project/example/smallest.gd, which must have under 50 lines"
+    );
+    Ok(())
+}
+
+/// Adds to the project what git leaves out.
+fn install(shell: &Shell) -> Result<()> {
+    let library = format!("target/debug/{DLL_PREFIX}affect_godot{DLL_SUFFIX}");
+    let (bin, heist) = ("project/addons/affect/bin", "project/scenarios/heist");
+    shell.remove_path(bin)?;
+    shell.copy_file(library, shell.create_dir(bin)?)?;
+    shell.remove_path(heist)?;
+    for file in shell.read_dir("../../scenarios/heist")? {
+        if file.is_file() {
+            shell.copy_file(file, shell.create_dir(heist)?)?;
+        }
+    }
+    // The editor would write this, but Godot 4.6 crashes after a headless import that finds a new extension.
+    let extension = "res://addons/affect/affect.gdextension\n";
+    Ok(shell.write_file("project/.godot/extension_list.cfg", extension)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn releases_compare_as_numbers() {
+        assert!(release("4.6.3.stable.official") >= Some(OLDEST));
+        assert!(release("4.10.stable") >= Some(OLDEST));
+        assert!(release("3.6.stable") < Some(OLDEST));
+        assert!(release("no such option") < Some(OLDEST));
+    }
+}
