@@ -44,7 +44,7 @@ func test_a_controlled_body_leads_until_the_scenario_places_it() -> void:
 	same(body.position, Vector2(176, 48))
 
 
-func test_a_handler_can_embody_whom_the_scenario_spawns() -> void:
+func test_a_handler_can_embody_whom_the_scenario_spawns_and_removes() -> void:
 	var simulation := play(YARD)
 	var body := Node2D.new()
 	simulation.spawned.connect(func(who: int, _kind: String, _at: Vector2) -> void: embody(simulation, body, {"id": who}))
@@ -53,6 +53,10 @@ func test_a_handler_can_embody_whom_the_scenario_spawns() -> void:
 	var bell := simulation.members("bell")[1]
 	same(simulation.character(bell).get_parent(), body)
 	same(body.position, simulation.place(bell))
+	var despawned := record(simulation.character(bell).despawned)
+	simulation.order(0, "melt", bell)
+	simulation.step(2)
+	same(despawned, [[]])
 
 
 func test_a_node_that_cannot_join_says_why() -> void:

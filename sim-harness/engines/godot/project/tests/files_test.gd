@@ -29,6 +29,6 @@ func test_a_reload_takes_an_edit_and_survives_a_bad_one() -> void:
 	write("user://yard.toml", "tick = = 1")
 	simulation.reload()
 	refused(simulation, "yard.toml:1:")
-	write("user://yard.toml", yard.replace("rung = {}", "rung = {}\ngold = {}"))
+	write("user://yard.toml", yard.replace("[stats]", "[stats]\ngold = {}"))
 	same(simulation.reload(), OK)
 	same([simulation.stat(0, "rung"), simulation.stat(0, "gold")], [1.0, 0.0])

@@ -30,9 +30,14 @@ func test_the_player_is_heard_on_the_gravel_asks_why_and_is_caught() -> void:
 	same(demo.get_node("Goal").text, "Caught!")
 
 
-func test_the_player_can_get_away_with_the_jewel() -> void:
+func test_the_player_can_get_away_with_the_jewel_and_the_alarm_is_raised() -> void:
 	var demo := DEMO.instantiate()
 	add_child(demo)
+	# Only the guards' drawing stops, which is slow in a debug build.
+	demo.get_node("Aldo").set_physics_process(false)
+	demo.get_node("Berta").set_physics_process(false)
+	# Berta must have seen the jewel to miss it.
+	await wait(31)
 	var thief: Node2D = demo.get_node("Thief")
 	thief.position = Vector2(26.5, 7.5) * 32
 	await _hold("ui_up", 0.35)
@@ -41,6 +46,10 @@ func test_the_player_can_get_away_with_the_jewel() -> void:
 	thief.position = Vector2(33.5, 13.5) * 32
 	await _hold("ui_right", 1)
 	same(demo.get_node("Goal").text, "You are away with the jewel!")
+	var said := record(demo.get_node("Berta/Character").said)
+	await wait(55)
+	same(said, [["The jewel! The jewel is gone!"]])
+	check(demo.get_node("Aldo").position.x > 18 * 32, "Aldo has not come into the house")
 
 
 func _hold(action: String, seconds: float) -> void:

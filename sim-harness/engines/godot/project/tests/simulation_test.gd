@@ -3,6 +3,7 @@ extends "case.gd"
 
 const OTTO := 0
 const BELL := 1
+const THIEF := 0
 const ALDO := 1
 
 
@@ -29,7 +30,7 @@ func test_cues_are_signals_and_why_is_answered() -> void:
 	check("odd sound" in simulation.why(ALDO), simulation.why(ALDO))
 	simulation.step(70)
 	check([simulation.members("Berta")[0], 3] in missed)
-	check([0, simulation.members("Berta")[0]] in noticed)
+	check([THIEF, simulation.members("Berta")[0]] in noticed)
 
 
 func test_a_restored_game_goes_on_as_the_unbroken_one() -> void:
@@ -92,6 +93,41 @@ func test_a_command_starts_again_after_a_restore_and_is_halted_once() -> void:
 	refused(simulation, "is not under way")
 
 
+func test_a_controlled_character_acts_again_once_released() -> void:
+	var simulation := play(YARD)
+	simulation.set_condition(OTTO, "is_called", true)
+	simulation.take_control(OTTO)
+	simulation.step(1)
+	same(simulation.doing(OTTO), PackedStringArray())
+	simulation.release(OTTO)
+	simulation.step(1)
+	same(simulation.doing(OTTO), PackedStringArray(["ring"]))
+
+
+func test_a_guard_grows_aware_of_whom_it_faces() -> void:
+	var simulation := play(HEIST)
+	var behind: Vector2 = simulation.place(ALDO) + Vector2(-96, 0)
+	simulation.take_control(THIEF)
+	simulation.take_control(ALDO)
+	simulation.set_place(THIEF, behind)
+	simulation.step(1)
+	same([simulation.facing(ALDO), simulation.awareness(ALDO, THIEF)], [Vector2.RIGHT, 0.0])
+	simulation.set_facing(ALDO, Vector2(-5, 0))
+	simulation.step(1)
+	check(simulation.awareness(ALDO, THIEF) > 0)
+	same(simulation.cost(ALDO, behind), 1.0)
+
+
+func test_a_handler_that_restores_hears_no_more_of_the_old_game() -> void:
+	var simulation := play(HEIST)
+	var save := simulation.save()
+	var digest := simulation.digest()
+	var said := record(simulation.said)
+	simulation.happened.connect(func(..._args: Array) -> void: simulation.restore(save))
+	simulation.step(6)
+	same([said, simulation.digest()], [[], digest])
+
+
 func test_an_order_is_refused_in_words_for_the_player() -> void:
 	var simulation := play(YARD)
 	var obeyed := record(simulation.obeyed)
@@ -101,6 +137,14 @@ func test_an_order_is_refused_in_words_for_the_player() -> void:
 	simulation.order(OTTO, "boast")
 	simulation.step(2)
 	same(obeyed, [[OTTO, true]])
+
+
+func test_an_ending_is_told_by_name() -> void:
+	var simulation := play(YARD)
+	same(simulation.ending(), "")
+	simulation.set_stat(OTTO, "rung", 5)
+	simulation.step(1)
+	same([simulation.is_over(), simulation.ending()], [true, "deaf"])
 
 
 func test_a_gate_cuts_a_route_short() -> void:
