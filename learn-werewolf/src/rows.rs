@@ -20,12 +20,14 @@ const BARS: [[f64; LANES]; 1 << LANES] = {
     bars
 };
 
-/// Rows are padded to whole blocks. No mask that reaches here has a bit for the padding.
+/// Rows are padded to whole blocks. The padding is −∞, and no mask that reaches here has a bit for it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Rows {
     blocks: Vec<[f64; LANES]>,
     blocks_per_row: usize,
     actions: usize,
+    /// The mask that allows every action.
+    all: u64,
 }
 
 /// The rows end to end, without their padding.
@@ -36,10 +38,13 @@ pub(crate) struct SavedRows(Vec<f64>);
 impl Rows {
     pub(crate) fn filled(states: usize, actions: usize, value: f64) -> Self {
         let blocks_per_row = actions.div_ceil(LANES);
+        let mut row = vec![[f64::NEG_INFINITY; LANES]; blocks_per_row];
+        row.as_flattened_mut()[..actions].fill(value);
         Self {
-            blocks: vec![[value; LANES]; states * blocks_per_row],
+            blocks: row.repeat(states),
             blocks_per_row,
             actions,
+            all: Actions::first(actions).0,
         }
     }
 
@@ -71,13 +76,20 @@ impl Rows {
         // Unlike `f64::max`, this is one instruction. No entry is NaN.
         let greater = |a: f64, b: f64| if a > b { a } else { b };
         let mut best = [f64::NEG_INFINITY; LANES];
-        let mut mask = allowed.0;
-        for block in self.blocks(state) {
-            let bars = &BARS[mask as usize % BARS.len()];
-            best = std::array::from_fn(|lane| greater(best[lane], block[lane] + bars[lane]));
-            mask >>= LANES;
+        if allowed.0 == self.all {
+            for block in self.blocks(state) {
+                best = std::array::from_fn(|lane| greater(best[lane], block[lane]));
+            }
+        } else {
+            let mut mask = allowed.0;
+            for block in self.blocks(state) {
+                let bars = &BARS[mask as usize % BARS.len()];
+                best = std::array::from_fn(|lane| greater(best[lane], block[lane] + bars[lane]));
+                mask >>= LANES;
+            }
         }
-        greater(greater(best[0], best[2]), greater(best[1], best[3]))
+        // Either way, −0 comes out as 0.
+        greater(greater(best[0], best[2]), greater(best[1], best[3])) + 0.0
     }
 
     /// The `allowed` actions that tie for the greatest entry.
