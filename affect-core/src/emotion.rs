@@ -98,6 +98,12 @@ impl Emotion {
     pub(crate) fn slot(self) -> Option<usize> {
         Some(self.0 as usize).filter(|&slot| slot < BUILT_IN)
     }
+
+    /// Its bit in a set of emotions. The declared ones share one.
+    #[inline]
+    pub(crate) fn bit(self) -> u32 {
+        1 << self.0.min(BUILT_IN as u32)
+    }
 }
 
 impl fmt::Debug for Emotion {

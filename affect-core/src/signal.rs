@@ -66,7 +66,7 @@ impl Signal {
     const TALLEST: f32 = 1e6;
 
     #[inline]
-    pub(crate) fn new(emotion: Emotion, peak: f32, times: [u64; 4]) -> Self {
+    fn new(emotion: Emotion, peak: f32, times: [u64; 4]) -> Self {
         Self {
             emotion,
             from: 0.0,
@@ -183,17 +183,26 @@ impl Signals {
         }
     }
 
-    /// Adds `new`. At `limit` two signals of one emotion and sign become one; when no two are alike
+    /// Adds a signal. At `limit` two signals of one emotion and sign become one; when no two are alike
     /// the list grows, which the size of the vocabulary bounds.
     #[inline]
-    pub(crate) fn add(&mut self, new: Signal, limit: usize, now: GameTime) {
-        self.over = self.over.max(new.times[3]);
+    pub(crate) fn add(
+        &mut self,
+        emotion: Emotion,
+        peak: f32,
+        times: &[u64; 4],
+        limit: usize,
+        now: GameTime,
+    ) {
+        // Made where it is needed, or it goes through the stack.
+        let new = || Signal::new(emotion, peak, *times);
+        self.over = self.over.max(times[3]);
         // Room is sought where the list would grow. Its real capacity must not decide, since a save loses that.
         let length = self.list.len();
         if length < limit && (length < 4 || !length.is_power_of_two()) {
-            self.list.push(new)
+            self.list.push(new())
         } else {
-            self.make_room_for(new, limit, now)
+            self.make_room_for(new(), limit, now)
         }
     }
 

@@ -161,11 +161,8 @@ impl SignalRules {
     pub(crate) fn start(&self, signals: &mut Signals, trigger: Trigger, now: GameTime) {
         let mut add = |emotion, peak: f32| {
             if peak != 0.0 {
-                signals.add(
-                    Signal::new(emotion, peak, Signal::times(trigger.phases, now)),
-                    self.limit,
-                    now,
-                );
+                let times = Signal::times(trigger.phases, now);
+                signals.add(emotion, peak, &times, self.limit, now);
             }
         };
         add(trigger.emotion, trigger.intensity.get());

@@ -2,6 +2,8 @@
 //!
 //! Both maps are polynomials fitted to within `f32` rounding. They give the same bits everywhere,
 //! since they fuse no operations, and do the three axes at once.
+//!
+//! What runs at every event works in place and out of line. Inlined, its lanes get split and take twice the instructions.
 
 use std::ops::Add;
 
@@ -41,7 +43,25 @@ impl Tangent {
 
     #[inline]
     pub(crate) fn point(self) -> Lanes {
-        self.0.map(|t| within(arctangent(t), EDGE))
+        #[inline(never)]
+        fn in_place(lanes: &mut Lanes) {
+            *lanes = lanes.map(|t| within(arctangent(t), EDGE));
+        }
+        let mut lanes = self.0;
+        in_place(&mut lanes);
+        lanes
+    }
+
+    /// Composes it with a `share` of the point `push`.
+    #[inline(never)]
+    pub(crate) fn compose(&mut self, push: &Lanes, share: f32) {
+        *self = *self + Self::of(*push * share);
+    }
+
+    /// Moves it by `push`, up to the bound.
+    #[inline(never)]
+    pub(crate) fn advance(&mut self, push: &Self) {
+        *self = (*self + *push).bounded();
     }
 
     #[inline]
@@ -49,10 +69,10 @@ impl Tangent {
         Self(self.0.map(|t| within(t, BOUND)))
     }
 
-    /// The point that is left when only `share` of the way from `rest` to this one remains.
-    #[inline]
-    pub(crate) fn faded(self, rest: Self, share: f32) -> Self {
-        Self(rest.0 + (self.0 - rest.0) * share)
+    /// Leaves only a `share` of the way from `rest` to it.
+    #[inline(never)]
+    pub(crate) fn fade(&mut self, rest: &Self, share: f32) {
+        self.0 = rest.0 + (self.0 - rest.0) * share;
     }
 
     #[inline]

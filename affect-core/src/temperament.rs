@@ -137,16 +137,14 @@ impl Temperament {
             .map(|phases| Signal::times(phases, now));
         let (mut push, mut is_stirred) = (Tangent::default(), false);
         for (emotion, intensity, _) in emotions {
-            (push, is_stirred) = (
-                push + Tangent::of(self.space.pushes.of(emotion) * intensity.get()),
-                true,
-            );
-            match plain_times {
-                Some(times) => feelings.signals.add(
-                    Signal::new(emotion, intensity.get(), times),
-                    self.signals.limit,
-                    now,
-                ),
+            push.compose(self.space.pushes.get(emotion), intensity.get());
+            is_stirred = true;
+            match &plain_times {
+                Some(times) => {
+                    feelings
+                        .signals
+                        .add(emotion, intensity.get(), times, self.signals.limit, now)
+                }
                 None => self.start(
                     feelings,
                     Trigger {

@@ -103,6 +103,14 @@ impl HalfLife {
             libm::exp2f(-half_lives as f32)
         }
     }
+
+    /// About how many half-lives pass from `since` to `now`, in a few instructions.
+    #[inline]
+    pub fn halvings(self, since: GameTime, now: GameTime) -> f32 {
+        // Halved times fit a signed number, which converts faster.
+        let half_span = ((now.0 / 2) as i64 - (since.0 / 2) as i64).max(0);
+        half_span as f32 * (2.0 * self.rate) as f32
+    }
 }
 
 /// The length of time that a spec gives in seconds, from 0 to a billion (about 31 years).

@@ -197,24 +197,25 @@ impl EventBuilder {
                 if template.is_confidential {
                     event = event.confidential();
                 }
-                event.prospects.extend(template.prospects.iter().cloned());
-                if template.swap {
-                    std::mem::swap(&mut event.source, &mut event.target);
-                }
-                event.action = template.action.or(base.action);
                 event.strength = Intensity::clamped(base.strength.get() * template.strength.get());
-                event
+                let details = &mut *event.details;
+                details.prospects.extend(template.prospects.iter().cloned());
+                if template.swap {
+                    std::mem::swap(&mut details.source, &mut details.target);
+                }
+                details.action = template.action.or(details.action);
+                details
                     .consequences
                     .extend(template.consequences.iter().cloned());
-                let [source, target] = [&event.source, &event.target]
+                let [source, target] = [&details.source, &details.target]
                     .map(|actor| actor.as_ref().and_then(Actor::name));
-                event
-                    .objects
-                    .extend(template.objects.iter().filter_map(|object| match *object {
+                details.objects.extend(template.objects.iter().filter_map(
+                    |object| match *object {
                         Object::Source => source,
                         Object::Target => target,
                         Object::Named(tag) => Some(tag),
-                    }));
+                    },
+                ));
                 event
             })
     }
@@ -244,10 +245,10 @@ impl EventBuilder {
             .filter_map(|kind| self.kinds[&kind.tag()].get(usize::from(event.part())));
         let is_like = |part: &Template| {
             let mut objects = part.objects.iter();
-            part.action == event.action
-                && part.consequences[..] == event.consequences[..]
+            part.action == event.details.action
+                && part.consequences[..] == event.details.consequences[..]
                 && objects.all(
-                    |object| !matches!(object, Object::Named(tag) if !event.objects.contains(tag)),
+                    |object| !matches!(object, Object::Named(tag) if !event.details.objects.contains(tag)),
                 )
         };
         parts.find_map(|part| part.told_as.as_deref().filter(|_| is_like(part)))

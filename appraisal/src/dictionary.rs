@@ -61,15 +61,22 @@ impl Dictionaries {
     /// check those that code makes against [a profile's](crate::Profile::dictionaries), or those of several merged.
     pub fn check(&self, event: &Event) -> Result<(), Problems> {
         let consequences = event.consequences().map(|(tag, _)| tag);
-        let outcomes =
-            consequences.chain(event.prospects.iter().map(|prospect| prospect.consequence));
+        let outcomes = consequences.chain(
+            event
+                .details
+                .prospects
+                .iter()
+                .map(|prospect| prospect.consequence),
+        );
         let tags = (event
+            .details
             .action
             .iter()
             .map(|&tag| (Dictionary::Actions, "action", tag)))
         .chain(outcomes.map(|tag| (Dictionary::Consequences, "consequence", tag)))
         .chain(
             event
+                .details
                 .objects
                 .iter()
                 .map(|&tag| (Dictionary::Objects, "object", tag)),

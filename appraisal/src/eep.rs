@@ -4,20 +4,27 @@ use affect_core::{Emotion, Tag};
 
 use crate::cause::{Verdict, by_sign, compound_of};
 use crate::onlooker::Onlooker;
-use crate::{Actor, Cause, Judged};
+use crate::{Actor, Cause, Judged, Subject};
 
 impl Onlooker<'_> {
     #[inline]
     pub(crate) fn by_ratings(&self, mut raise: impl FnMut(Verdict)) {
-        let attribution = self.attribution();
+        // The doer is often befallen too, and a relation takes some working out.
+        let source = self.event.details.source.as_ref();
+        let with_source = source.map_or(0.0, |source| self.relation(source));
+        let attribution = self.attribution(with_source);
         if let Some(verdict) = attribution {
             raise(verdict);
         }
-        for (tag, subject) in &self.event.consequences {
-            let Some(subject) = self.event.actor(subject, self.me) else {
+        for (tag, subject) in &self.event.details.consequences {
+            let Some(actor) = self.event.actor(subject, self.me) else {
                 continue;
             };
-            let well_being = self.well_being(*tag, subject);
+            let relation = match subject {
+                Subject::Source => with_source,
+                _ => self.relation(actor),
+            };
+            let well_being = self.fortune(*tag, actor, relation);
             raise(well_being);
             if let Some(attribution) = &attribution
                 && let Some(verdict) = self.compound(attribution, &well_being, *tag)
@@ -30,7 +37,7 @@ impl Onlooker<'_> {
 
     #[inline]
     pub(crate) fn objects(&self, raise: &mut impl FnMut(Verdict)) {
-        for &object in &self.event.objects {
+        for &object in &self.event.details.objects {
             let appeal = self.values.objects.of(object);
             let emotion = by_sign(appeal, Emotion::LOVE, Emotion::HATE);
             raise(Verdict {
@@ -45,8 +52,11 @@ impl Onlooker<'_> {
 
     /// Table 4.6, and the rows that it lacks.
     #[inline]
-    fn attribution(&self) -> Option<Verdict> {
-        let (action, source) = (self.event.action?, self.event.source.as_ref()?);
+    fn attribution(&self, relation: f32) -> Option<Verdict> {
+        let (action, source) = (
+            self.event.details.action?,
+            self.event.details.source.as_ref()?,
+        );
         let praise = self.values.actions.of(action);
         let verdict = |emotion, weight| Verdict {
             emotion,
@@ -61,7 +71,6 @@ impl Onlooker<'_> {
                 1.0,
             ));
         }
-        let relation = self.regard.relation(source);
         let judges_everyone = self.values.judges == Judged::Everyone;
         let blame = verdict(
             Emotion::REPROACH,
@@ -91,6 +100,7 @@ impl Onlooker<'_> {
         };
         let mine = self
             .event
+            .details
             .consequences
             .iter()
             .filter(|(_, subject)| is_mine(subject));
@@ -100,17 +110,28 @@ impl Onlooker<'_> {
         harms.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// Table 4.7.
-    #[inline]
+    #[inline(always)]
+    fn relation(&self, actor: &Actor) -> f32 {
+        match self.is_me(actor) {
+            true => 1.0,
+            false => self.regard.relation(actor),
+        }
+    }
+
     pub(crate) fn well_being(&self, consequence: Tag, subject: &Actor) -> Verdict {
+        self.fortune(consequence, subject, self.relation(subject))
+    }
+
+    /// Table 4.7.
+    #[inline(always)]
+    fn fortune(&self, consequence: Tag, subject: &Actor, relation: f32) -> Verdict {
         let desirability = self.values.consequences.of(consequence);
         let (if_good, if_bad, weight) = if self.is_me(subject) {
             (Emotion::JOY, Emotion::DISTRESS, 1.0)
+        } else if relation > 0.0 {
+            (Emotion::HAPPY_FOR, Emotion::PITY, relation)
         } else {
-            match self.regard.relation(subject) {
-                relation if relation > 0.0 => (Emotion::HAPPY_FOR, Emotion::PITY, relation),
-                relation => (Emotion::RESENTMENT, Emotion::GLOATING, -relation),
-            }
+            (Emotion::RESENTMENT, Emotion::GLOATING, -relation)
         };
         let emotion = by_sign(desirability, if_good, if_bad);
         Verdict {
@@ -123,7 +144,7 @@ impl Onlooker<'_> {
     }
 
     /// Table 4.8.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn compound(
         &self,
         attribution: &Verdict,
@@ -131,18 +152,13 @@ impl Onlooker<'_> {
         consequence: Tag,
     ) -> Option<Verdict> {
         let emotion = compound_of(attribution.emotion, well_being.emotion)?;
-        let norm = |part: &Verdict| {
-            self.temperament
-                .push_of(part.emotion)
-                .scaled(part.intensity())
-                .norm()
-        };
+        let norm = |emotion, intensity| self.temperament.push_of(emotion).scaled(intensity).norm();
         Some(Verdict {
             emotion,
             cause: Cause::Compound(consequence),
             about: attribution.about,
-            value: norm(attribution),
-            weight: norm(well_being),
+            value: norm(attribution.emotion, attribution.intensity()),
+            weight: norm(well_being.emotion, well_being.intensity()),
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Something that happened, in the terms that characters judge it by.
 
+use std::thread::LocalKey;
 use std::time::Duration;
 
 use affect_core::{Intensity, Place, Tag, Valence};
@@ -7,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::Actor;
+use crate::shared::{Recycled, Shared, Spares};
 
 /// Tells one happening from another. The host chooses the number, and must not repeat it:
 /// a character who remembers counts each event once, however often it arrives.
@@ -15,6 +17,8 @@ use crate::Actor;
 pub struct EventId(pub u64);
 
 /// Who did what to whom, with what consequences, among which objects. Any part may be absent.
+///
+/// A clone is cheap, and all who remember one event share a single copy.
 ///
 /// ```
 /// # use appraisal::{Actor, Event, EventId, Subject, affect_core::ActorId};
@@ -27,18 +31,30 @@ pub struct EventId(pub u64);
 ///     .with_consequence("hit_enemy", Subject::Source);
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Saved", into = "Saved")]
 pub struct Event {
     pub(crate) id: EventId,
     /// Which of the events that one game event stands for. Its top bits are [`FLAGS`], so that saved memories keep their form.
     part: u16,
+    pub(crate) strength: Intensity,
+    pub(crate) details: Shared<Details>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Details {
     pub(crate) action: Option<Tag>,
     pub(crate) source: Option<Actor>,
     pub(crate) target: Option<Actor>,
     pub(crate) consequences: SmallVec<[(Tag, Subject); 4]>,
     pub(crate) prospects: SmallVec<[Prospect; 1]>,
     pub(crate) objects: SmallVec<[Tag; 2]>,
-    pub(crate) strength: Intensity,
     pub(crate) place: Option<Place>,
+}
+
+thread_local!(static SPARES: Spares<Details> = Spares::default());
+
+impl Recycled for Details {
+    const SPARES: &'static LocalKey<Spares<Self>> = &SPARES;
 }
 
 const SECRET: u16 = 1 << 15;
@@ -104,56 +120,52 @@ impl Event {
         Self {
             id,
             part: 0,
-            prospects: SmallVec::new(),
-            action: None,
-            source: None,
-            target: None,
-            consequences: SmallVec::new(),
-            objects: SmallVec::new(),
             strength: Intensity::FULL,
-            place: None,
+            details: Shared::default(),
         }
     }
 
     /// Sets the deed, which onlookers praise or blame.
     #[must_use]
     pub fn with_action(mut self, action: impl Into<Tag>) -> Self {
-        self.action = Some(action.into());
+        self.details.action = Some(action.into());
         self
     }
 
     /// Sets who did it.
     #[must_use]
     pub fn with_source(mut self, source: &Actor) -> Self {
-        self.source = Some(source.clone());
+        self.details.source = Some(source.clone());
         self
     }
 
     /// Sets whom it was done to.
     #[must_use]
     pub fn with_target(mut self, target: &Actor) -> Self {
-        self.target = Some(target.clone());
+        self.details.target = Some(target.clone());
         self
     }
 
     /// Adds an outcome, which onlookers find desirable or not.
     #[must_use]
     pub fn with_consequence(mut self, consequence: impl Into<Tag>, subject: Subject) -> Self {
-        self.consequences.push((consequence.into(), subject));
+        self.details
+            .consequences
+            .push((consequence.into(), subject));
         self
     }
 
     /// Adds an outcome that is still open, which onlookers hope for or fear.
     #[must_use]
     pub fn with_prospect(mut self, prospect: Prospect) -> Self {
-        self.prospects.push(prospect);
+        self.details.prospects.push(prospect);
         self
     }
 
     /// Adds something present, which onlookers find appealing or not.
     #[must_use]
     pub fn with_object(mut self, object: impl Into<Tag>) -> Self {
-        self.objects.push(object.into());
+        self.details.objects.push(object.into());
         self
     }
 
@@ -167,7 +179,7 @@ impl Event {
     /// Sets where it happened.
     #[must_use]
     pub fn with_place(mut self, place: Place) -> Self {
-        self.place = Some(place);
+        self.details.place = Some(place);
         self
     }
 
@@ -220,29 +232,30 @@ impl Event {
 
     /// The deed.
     pub fn action(&self) -> Option<Tag> {
-        self.action
+        self.details.action
     }
 
     /// Who did it, if that is known.
     pub fn source(&self) -> Option<&Actor> {
-        self.source.as_ref()
+        self.details.source.as_ref()
     }
 
     /// Whom it was done to.
     pub fn target(&self) -> Option<&Actor> {
-        self.target.as_ref()
+        self.details.target.as_ref()
     }
 
     /// The outcomes, and whom each befalls.
     pub fn consequences(&self) -> impl Iterator<Item = (Tag, &Subject)> {
-        self.consequences
+        self.details
+            .consequences
             .iter()
             .map(|(tag, subject)| (*tag, subject))
     }
 
     /// What was present.
     pub fn objects(&self) -> &[Tag] {
-        &self.objects
+        &self.details.objects
     }
 
     /// The factor on every emotion that the event raises.
@@ -252,37 +265,51 @@ impl Event {
 
     /// Where it happened.
     pub fn place(&self) -> Option<Place> {
-        self.place
+        self.details.place
     }
 
     /// Whether `tag` is its action, or one of its consequences or objects.
     pub fn is_of_kind(&self, tag: Tag) -> bool {
-        self.action == Some(tag)
-            || self.consequences.iter().any(|(known, _)| *known == tag)
-            || self.objects.contains(&tag)
+        self.details.action == Some(tag)
+            || self
+                .details
+                .consequences
+                .iter()
+                .any(|(known, _)| *known == tag)
+            || self.details.objects.contains(&tag)
     }
 
     /// Everyone that it names.
     pub(crate) fn actors(&self) -> impl Iterator<Item = &Actor> {
-        let others = self.consequences.iter().filter_map(|(_, subject)| {
+        let others = self.details.consequences.iter().filter_map(|(_, subject)| {
             if let Subject::Other(actor) = subject {
                 Some(&**actor)
             } else {
                 None
             }
         });
-        self.source.iter().chain(&self.target).chain(others)
+        self.details
+            .source
+            .iter()
+            .chain(&self.details.target)
+            .chain(others)
     }
 
     pub(crate) fn actors_mut(&mut self) -> impl Iterator<Item = &mut Actor> {
-        let others = self.consequences.iter_mut().filter_map(|(_, subject)| {
+        let Details {
+            source,
+            target,
+            consequences,
+            ..
+        } = &mut *self.details;
+        let others = consequences.iter_mut().filter_map(|(_, subject)| {
             if let Subject::Other(actor) = subject {
                 Some(&mut **actor)
             } else {
                 None
             }
         });
-        self.source.iter_mut().chain(&mut self.target).chain(others)
+        source.iter_mut().chain(target).chain(others)
     }
 
     /// Who `subject` is when `onlooker` perceives this event.
@@ -293,10 +320,63 @@ impl Event {
         onlooker: &'a Actor,
     ) -> Option<&'a Actor> {
         match subject {
-            Subject::Source => self.source.as_ref(),
-            Subject::Target => self.target.as_ref(),
+            Subject::Source => self.details.source.as_ref(),
+            Subject::Target => self.details.target.as_ref(),
             Subject::Onlooker => Some(onlooker),
             Subject::Other(actor) => Some(actor),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Event")]
+struct Saved {
+    id: EventId,
+    part: u16,
+    action: Option<Tag>,
+    source: Option<Actor>,
+    target: Option<Actor>,
+    consequences: SmallVec<[(Tag, Subject); 4]>,
+    prospects: SmallVec<[Prospect; 1]>,
+    objects: SmallVec<[Tag; 2]>,
+    strength: Intensity,
+    place: Option<Place>,
+}
+
+impl From<Event> for Saved {
+    fn from(event: Event) -> Self {
+        let details = Details::clone(&event.details);
+        Self {
+            id: event.id,
+            part: event.part,
+            action: details.action,
+            source: details.source,
+            target: details.target,
+            consequences: details.consequences,
+            prospects: details.prospects,
+            objects: details.objects,
+            strength: event.strength,
+            place: details.place,
+        }
+    }
+}
+
+impl From<Saved> for Event {
+    fn from(saved: Saved) -> Self {
+        let details = Details {
+            action: saved.action,
+            source: saved.source,
+            target: saved.target,
+            consequences: saved.consequences,
+            prospects: saved.prospects,
+            objects: saved.objects,
+            place: saved.place,
+        };
+        Self {
+            id: saved.id,
+            part: saved.part,
+            strength: saved.strength,
+            details: details.into(),
         }
     }
 }

@@ -31,11 +31,15 @@ impl Onlooker<'_> {
         coping: impl Fn() -> f32,
         raise: &mut impl FnMut(Verdict),
     ) {
-        let deed = self.event.action.zip(self.event.source.as_ref());
+        let deed = self
+            .event
+            .details
+            .action
+            .zip(self.event.details.source.as_ref());
         let judgement = deed.map(|(action, doer)| self.judgement(action, doer));
         // The worst outcome for oneself or a friend, and the best for oneself, each with how much its subject counts.
         let (mut wrong, mut favour) = (None::<(Tag, f32, f32)>, None::<(Tag, f32)>);
-        for (tag, subject) in &self.event.consequences {
+        for (tag, subject) in &self.event.details.consequences {
             let Some(subject) = self.event.actor(subject, self.me) else {
                 continue;
             };
@@ -115,6 +119,7 @@ impl Onlooker<'_> {
         };
         let enmity = self
             .event
+            .details
             .target
             .as_ref()
             .filter(|target| !self.is_me(target))

@@ -3,7 +3,7 @@
 use affect_core::{GameTime, HalfLife, KeyPath, Problems};
 use serde::{Deserialize, Serialize};
 
-use crate::{Actor, Event, Preset};
+use crate::{Actor, Event, Preset, bounded};
 
 /// How repeated events wear off. After n like ones, each counted by its strength, an emotion is 1 / (1 + rate × n) as strong.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -76,53 +76,57 @@ struct Habit {
     at: GameTime,
 }
 
+/// What a character's habits say of one event.
+#[derive(Clone, Copy)]
+pub(crate) struct LikeEvents {
+    /// How many are still fresh.
+    pub(crate) count: f32,
+    likeness: u32,
+    position: Option<usize>,
+}
+
 impl Habits {
     const CAPACITY: usize = 32;
 
-    /// How many events like this one are still fresh.
-    pub(crate) fn count(
+    pub(crate) fn like(
         &self,
         event: &Event,
         me: &Actor,
         habituation: &Habituation,
         now: GameTime,
-    ) -> f32 {
+    ) -> LikeEvents {
         let likeness = likeness(event, me);
-        self.0
-            .iter()
-            .find(|habit| habit.likeness == likeness)
-            .map_or(0.0, |habit| habit.count(habituation, now))
+        let position = self.0.iter().position(|habit| habit.likeness == likeness);
+        LikeEvents {
+            count: position.map_or(0.0, |known| self.0[known].count(habituation, now)),
+            likeness,
+            position,
+        }
     }
 
-    /// Notes that `count` such events are fresh now. When full, it gives up the faintest habit.
+    /// Adds an event of this `strength` to those that were just found `like` it. When full, it gives up the faintest habit.
     pub(crate) fn note(
         &mut self,
-        event: &Event,
-        me: &Actor,
-        count: f32,
+        like: LikeEvents,
+        strength: f32,
         habituation: &Habituation,
         now: GameTime,
     ) {
         let habit = Habit {
-            likeness: likeness(event, me),
-            count: (count * 1000.0) as u32,
+            likeness: like.likeness,
+            count: ((like.count + strength) * 1000.0) as u32,
             at: now,
         };
-        if let Some(known) = self
-            .0
-            .iter_mut()
-            .find(|known| known.likeness == habit.likeness)
-        {
-            *known = habit;
-        } else if self.0.len() < Self::CAPACITY {
-            self.0.push(habit);
-        } else if let Some((_, faintest)) = self
-            .0
-            .iter_mut()
-            .map(|old| (old.count(habituation, now), old))
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-        {
-            *faintest = habit;
+        let faintest = || {
+            let fading =
+                |old: &Habit| (old.count as f32, habituation.recovery.halvings(old.at, now));
+            let full = (self.0.len() >= Self::CAPACITY).then_some(&self.0)?;
+            bounded::weakest(full, fading, |old| old.count(habituation, now))
+                .map(|(position, _)| position)
+        };
+        match like.position.or_else(faintest) {
+            Some(position) => self.0[position] = habit,
+            None => self.0.push(habit),
         }
     }
 }
@@ -136,11 +140,12 @@ impl Habit {
 /// Events are alike if they have the same tags in any order, and the onlooker has the same part in them.
 fn likeness(event: &Event, me: &Actor) -> u32 {
     let tags = event
+        .details
         .action
         .iter()
-        .chain(event.consequences.iter().map(|(tag, _)| tag))
-        .chain(&event.objects);
-    let [source, target] = [&event.source, &event.target]
+        .chain(event.details.consequences.iter().map(|(tag, _)| tag))
+        .chain(&event.details.objects);
+    let [source, target] = [&event.details.source, &event.details.target]
         .map(|actor| u64::from(actor.as_ref().is_some_and(|actor| actor.id() == me.id())));
     let sum = tags.fold(source + 2 * target, |sum, tag| {
         sum.wrapping_add(tag.to_bits())

@@ -26,6 +26,7 @@
 //! ```
 
 mod actor;
+mod bounded;
 mod builder;
 mod cause;
 mod choice;
@@ -48,6 +49,7 @@ mod relationship;
 mod response;
 mod rules;
 mod sensitivity;
+mod shared;
 mod social;
 mod spec;
 mod story;

@@ -130,10 +130,11 @@ impl Mind {
 
     /// Drops the memories that `is_unwanted` picks, pinned or not, and says how many.
     pub fn forget(&mut self, mut is_unwanted: impl FnMut(&Memory) -> bool) -> usize {
-        let before = self.memories.kept.len();
-        self.memories.kept.retain(|memory| !is_unwanted(memory));
-        self.memories.reindex();
-        before - self.memories.kept.len()
+        let before = self.memories.kept().len();
+        self.memories
+            .kept_mut()
+            .retain(|memory| !is_unwanted(memory));
+        before - self.memories.kept().len()
     }
 
     /// Drops all that it keeps about `actor`, who has left the game for good. Pinned memories stay,
@@ -161,11 +162,10 @@ impl Mind {
     fn set_pinned(&mut self, event: EventId, is_pinned: bool) -> bool {
         let parts = self
             .memories
-            .kept
+            .kept_mut()
             .iter_mut()
             .filter(|memory| memory.event.id == event);
         let has_any = parts.map(|memory| memory.is_pinned = is_pinned).count() > 0;
-        self.memories.reindex();
         has_any
     }
 }

@@ -35,7 +35,7 @@ impl Onlooker<'_> {
             }
             raise(verdict);
         };
-        for (consequence, subject) in &self.event.consequences {
+        for (consequence, subject) in &self.event.details.consequences {
             self.event
                 .actor(subject, self.me)
                 .into_iter()
@@ -140,14 +140,15 @@ impl Onlooker<'_> {
     }
 
     fn standards(&self, raise: &mut impl FnMut(Verdict)) {
-        let Some(doer) = &self.event.source else {
+        let Some(doer) = &self.event.details.source else {
             return;
         };
         let tags = self
             .event
+            .details
             .action
             .into_iter()
-            .chain(self.event.consequences.iter().map(|(tag, _)| *tag));
+            .chain(self.event.details.consequences.iter().map(|(tag, _)| *tag));
         let mut judged = SmallVec::<[(Tag, bool); 8]>::new();
         for touch in tags.flat_map(|tag| self.cares.own.standards.touched_by(tag)) {
             // A deed and its outcome may break one standard, and that is one breach.
@@ -159,6 +160,7 @@ impl Onlooker<'_> {
             // What is done to a mere thing is no matter of morals.
             let victim = self
                 .event
+                .details
                 .target
                 .as_ref()
                 .filter(|target| !self.is_me(target))
@@ -188,7 +190,7 @@ impl Onlooker<'_> {
     }
 
     fn preferences(&self, raise: &mut impl FnMut(Verdict)) {
-        for &object in &self.event.objects {
+        for &object in &self.event.details.objects {
             for touch in self.cares.own.preferences.touched_by(object) {
                 let actor = self
                     .event

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::social::{GroupGrudge, Social};
 use crate::values::Values;
-use crate::{Actor, Preset, Relationship, Whom};
+use crate::{Actor, Preset, Relationship, Whom, bounded};
 
 /// How relations change with what others do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -188,7 +188,7 @@ pub(crate) struct Regard<'a> {
 impl<'a> Regard<'a> {
     /// The relation alone. Most are straight from the profile.
     #[inline]
-    pub(crate) fn relation(self, other: &Actor) -> f32 {
+    pub(crate) fn relation(&self, other: &Actor) -> f32 {
         let is_untouched = self.relations.set.is_empty() && self.relations.bonds.is_empty();
         match other
             .name()
@@ -202,7 +202,7 @@ impl<'a> Regard<'a> {
 
     /// The relation, unless deeds alone have put it on its side of 0, and too faintly to notice.
     #[inline]
-    pub(crate) fn standing(self, other: &Actor) -> f32 {
+    pub(crate) fn standing(&self, other: &Actor) -> f32 {
         let relation = self.relation(other);
         let is_faint = relation != 0.0 && relation.abs() < Bonding::NOTICEABLE;
         if is_faint && relation * self.base(other).relation().get() <= 0.0 {
@@ -225,7 +225,7 @@ impl<'a> Regard<'a> {
     }
 
     #[inline(never)]
-    pub(crate) fn of(self, other: &Actor) -> Relationship {
+    pub(crate) fn of(&self, other: &Actor) -> Relationship {
         let base = self.base(other);
         let Some(bond) = self
             .relations
@@ -249,7 +249,7 @@ impl<'a> Regard<'a> {
 
     /// What the worst of their groups has earned, unless it has a relation with them by name.
     #[inline]
-    fn prejudice(self, other: &Actor) -> f32 {
+    fn prejudice(&self, other: &Actor) -> f32 {
         let grudges = self.social.into_iter().flat_map(|social| &social.grudges);
         let deepest = grudges
             .filter(|grudge| other.groups().contains(&grudge.group))
@@ -269,7 +269,7 @@ impl<'a> Regard<'a> {
     }
 
     #[inline]
-    fn own(self, other: &Actor) -> Option<Relationship> {
+    fn own(&self, other: &Actor) -> Option<Relationship> {
         self.relations
             .get(Whom::Actor(other.id()))
             .or_else(|| self.with(Whom::Name(other.name()?)))
@@ -277,7 +277,7 @@ impl<'a> Regard<'a> {
 
     /// That with the actor itself, else with its name, else the mean over its rated groups.
     #[inline]
-    fn base(self, other: &Actor) -> Relationship {
+    fn base(&self, other: &Actor) -> Relationship {
         self.own(other).unwrap_or_else(|| {
             Relationship::mean(
                 other
@@ -289,7 +289,7 @@ impl<'a> Regard<'a> {
     }
 
     #[inline]
-    pub(crate) fn with(self, whom: Whom) -> Option<Relationship> {
+    pub(crate) fn with(&self, whom: Whom) -> Option<Relationship> {
         self.relations.get(whom).or_else(|| match whom {
             Whom::Name(name) => self.values.characters.get(name).copied(),
             Whom::Group(group) => self.values.groups.get(group).copied(),
@@ -394,17 +394,24 @@ impl Relations {
         let relation = Valence::clamped(start + old + step(old, base.agent.get()));
         let familiarity =
             Intensity::clamped(familiarity + (1.0 - familiarity) * Bonding::ACQUAINTANCE);
-        let bond = Bond {
+        let half_shift = Valence::clamped((relation.get() - start) / 2.0);
+        let bond = || Bond {
             actor: doer.clone(),
-            half_shift: Valence::clamped((relation.get() - start) / 2.0),
+            half_shift,
             familiarity,
             at: now,
         };
         let weight = |bond: &Bond| bond.weight(bonding, now);
-        match known {
-            Some(known) => self.bonds[known] = bond,
-            None if self.bonds.len() < bonding.capacity => self.bonds.push(bond),
+        let has_room = self.bonds.len() < bonding.capacity;
+        match known.map(|known| &mut self.bonds[known]) {
+            // Cloning an actor writes to a count that other threads may share.
+            Some(old) if old.actor == *doer => {
+                (old.half_shift, old.familiarity, old.at) = (half_shift, familiarity, now);
+            }
+            Some(old) => *old = bond(),
+            None if has_room => bounded::push(&mut self.bonds, bond(), bonding.capacity),
             None => {
+                let bond = bond();
                 let faintest = self
                     .bonds
                     .iter_mut()

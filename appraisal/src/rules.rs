@@ -202,15 +202,23 @@ impl Rule {
             })
         };
         let is_met = (self.action.is_none()
-            || event.action.is_some_and(|action| has(self.action, action)))
+            || event
+                .details
+                .action
+                .is_some_and(|action| has(self.action, action)))
             && (self.object.is_none()
-                || event.objects.iter().any(|&object| has(self.object, object)))
-            && is(self.source, &event.source)
-            && is(self.target, &event.target);
+                || event
+                    .details
+                    .objects
+                    .iter()
+                    .any(|&object| has(self.object, object)))
+            && is(self.source, &event.details.source)
+            && is(self.target, &event.details.target);
         if !is_met {
             return None;
         }
         let mut outcomes = event
+            .details
             .consequences
             .iter()
             .filter(|(tag, _)| has(self.consequence, *tag));

@@ -8,6 +8,8 @@ use crate::ProfileSpec;
 pub(crate) struct Sensitivity {
     threshold: Intensity,
     thresholds: Vec<(Emotion, Intensity)>,
+    /// The greatest threshold, above which none need be looked up.
+    greatest: f32,
     pub(crate) mood_bias: f32,
     /// For pleasant and for unpleasant emotions.
     personality: [f32; 2],
@@ -38,8 +40,14 @@ impl Sensitivity {
                 .unwrap_or_default()
         };
         let personality_bias = share("personality_bias", settings.personality_bias).get();
+        let threshold = share("threshold", settings.threshold);
         Self {
-            threshold: share("threshold", settings.threshold),
+            threshold,
+            greatest: thresholds
+                .iter()
+                .fold(threshold.get(), |greatest, (_, own)| {
+                    greatest.max(own.get())
+                }),
             thresholds,
             mood_bias: share("mood_bias", settings.mood_bias).get(),
             personality: by_personality(&spec.personality, personality_bias),
@@ -61,12 +69,11 @@ impl Sensitivity {
 
     #[inline]
     pub(crate) fn feels(&self, emotion: Emotion, intensity: Intensity) -> bool {
-        let threshold = self
-            .thresholds
-            .iter()
-            .find(|(known, _)| *known == emotion)
-            .map_or(self.threshold, |&(_, own)| own);
-        intensity > Intensity::ZERO && intensity >= threshold
+        let threshold = || {
+            let own = self.thresholds.iter().find(|(known, _)| *known == emotion);
+            own.map_or(self.threshold, |&(_, own)| own)
+        };
+        intensity.get() > self.greatest || intensity > Intensity::ZERO && intensity >= threshold()
     }
 }
 

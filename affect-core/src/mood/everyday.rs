@@ -2,7 +2,7 @@
 //!
 //! Where the point lies cannot name them: distress with fear lies just where shame does.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, LN_2};
 
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -45,7 +45,7 @@ impl Contribution {
     }
 }
 
-pub(crate) type Contributions = SmallVec<[Contribution; 12]>;
+pub(crate) type Contributions = SmallVec<[Contribution; 24]>;
 
 /// How contributions grow and fade.
 #[derive(Clone, Debug)]
@@ -162,12 +162,34 @@ pub(crate) fn depth(contributions: &[Contribution], emotion: Emotion, pushes: &P
     })
 }
 
+/// What the everyday moods have in common.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Onset {
+    /// The [bits](Emotion::bit) of the emotions that lead to any.
+    bits: u32,
+    /// How far from rest the nearest begins.
+    distance: f32,
+}
+
+impl Onset {
+    pub(crate) fn of(moods: &[Mood]) -> Self {
+        let everyday = moods.iter().filter(|mood| !mood.emotions.is_empty());
+        Self {
+            bits: moods.iter().fold(0, |bits, mood| bits | mood.bits),
+            distance: everyday.fold(f32::INFINITY, |least, mood| {
+                least.min(mood.distance_from_rest)
+            }),
+        }
+    }
+}
+
 /// The everyday mood that `contributions` bring on, if any. `lean` is how far the character's rest lies from the temperament's.
 ///
 /// The mood that is carried furthest wins, and then yields to a deeper or narrower one that makes up half of it.
 /// The `held` one counts a quarter more, so that moods do not flicker.
 pub(crate) fn prevailing<'a>(
     moods: &'a [Mood],
+    onset: Onset,
     contributions: &[Contribution],
     held: Option<Tag>,
     lean: Option<Lanes>,
@@ -175,18 +197,27 @@ pub(crate) fn prevailing<'a>(
 ) -> Option<&'a Mood> {
     const HOLD: f32 = 1.25;
 
-    let left = undoing(contributions, pushes);
-    // How far each emotion that leads to a mood carries the point: by itself, and in the held mood.
-    let mut parts = SmallVec::<[(Emotion, [f32; 2]); 12]>::new();
+    // How far each emotion that may lead to a mood carries the point: by itself, and in the held mood.
+    let mut parts = SmallVec::<[(Emotion, [f32; 2]); 24]>::new();
+    let (mut bits, mut furthest) = (0, 0.0);
     for each in contributions {
-        if moods.iter().any(|mood| mood.comes_from(each.emotion)) {
+        if onset.bits & each.emotion.bit() != 0 {
             let length = each.amount() * pushes.length(each.emotion);
-            parts.push((
-                each.emotion,
-                [1.0, HOLD].map(|favour| length * left(each.emotion, favour) * favour),
-            ));
+            parts.push((each.emotion, [length; 2]));
+            (bits, furthest) = (bits | each.emotion.bit(), furthest + length * HOLD);
         }
     }
+    // No mood comes sooner than this, since 2⁻ˣ ≥ 1 − x ln 2. The hundredth is for rounding.
+    let soonest = 0.99 - lean.map_or(0.0, |lean| lean.squared_length().sqrt() / 2.0 * LN_2);
+    if furthest < onset.distance * soonest {
+        return None;
+    }
+    let left = undoing(contributions, pushes);
+    for (emotion, [plain, favoured]) in &mut parts {
+        *plain *= left(*emotion, 1.0);
+        *favoured = *favoured * left(*emotion, HOLD) * HOLD;
+    }
+    let parts = &parts[..];
     let carried = |mood: &Mood, is_held: bool| -> f32 {
         let own = parts
             .iter()
@@ -197,14 +228,20 @@ pub(crate) fn prevailing<'a>(
     let held = held
         .and_then(|held| moods.iter().find(|mood| mood.name().tag() == held))
         .filter(|held| !held.emotions().is_empty());
-    let mut reached = SmallVec::<[(&Mood, f32); 4]>::new();
-    for mood in moods.iter().filter(|mood| !mood.emotions().is_empty()) {
+    let mut reached = SmallVec::<[(&Mood, f32); 8]>::new();
+    for mood in moods.iter().filter(|mood| mood.bits & bits != 0) {
         let distance = carried(mood, held.is_some_and(|held| held.index() == mood.index()));
-        let first = mood.emotions()[0];
-        let sooner = lean.filter(|_| distance > 0.0).map_or(1.0, |lean| {
-            libm::exp2f(-lean.dot(pushes.of(first)) / pushes.length(first) / 2.0)
-        });
-        reached.extend((distance >= mood.distance_from_rest * sooner).then_some((mood, distance)));
+        let sooner = || {
+            let first = mood.emotions()[0];
+            lean.filter(|_| distance > 0.0).map_or(1.0, |lean| {
+                libm::exp2f(-lean.dot(pushes.of(first)) / pushes.length(first) / 2.0)
+            })
+        };
+        if distance >= mood.distance_from_rest * soonest
+            && distance >= mood.distance_from_rest * sooner()
+        {
+            reached.push((mood, distance));
+        }
     }
 
     if let [] | [_] = reached[..] {

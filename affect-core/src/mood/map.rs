@@ -144,10 +144,7 @@ impl MapCompiler<'_> {
             depth,
             distance_from_rest: distance,
             emotions: emotions.clone(),
-            built_in: emotions
-                .iter()
-                .filter_map(|emotion| Some(1 << emotion.slot()?))
-                .sum(),
+            bits: emotions.iter().fold(0, |bits, each| bits | each.bit()),
             ..at_points(name, emotions.iter().map(beginning).collect())
         }
     }
@@ -252,7 +249,7 @@ fn at_points(name: &Name, points: Vec<Pad>) -> Mood {
         points,
         sustains: Vec::new(),
         emotions: Vec::new(),
-        built_in: 0,
+        bits: 0,
         depth: 0.0,
         distance_from_rest: 0.0,
     }

@@ -8,7 +8,7 @@ mod tag;
 mod written;
 
 pub(crate) use everyday::Contribution;
-use everyday::Fading;
+use everyday::{Fading, Onset};
 use map::MapCompiler;
 use pushes::Pushes;
 pub use tag::Mood;
@@ -70,6 +70,7 @@ pub(crate) struct MoodSpace {
     margin: f32,
     /// Never empty.
     moods: Vec<Mood>,
+    onset: Onset,
     /// The reference points of the moods that no emotion need lead to, each with its mood's tag and position.
     points: Vec<(Lanes, Tag, usize)>,
     pub(crate) pushes: Pushes,
@@ -123,6 +124,7 @@ impl MoodSpace {
                 })
                 .collect(),
             is_everyday: moods.iter().any(|mood| !mood.emotions.is_empty()),
+            onset: Onset::of(&moods),
             moods,
             pushes,
         }
@@ -158,7 +160,7 @@ impl MoodSpace {
             state.point = (new.rest + (state.point.lanes() - old.rest.lanes()).into()).bounded();
             state.individual = Some(Box::new(new));
             if state.contributions.is_empty() {
-                state.tag = self.tag(state.point.point(), None, &new).0;
+                state.tag = self.tag(state.point.point(), || None, &new).0;
             }
         }
         Ok(())
@@ -211,7 +213,7 @@ impl MoodSpace {
     }
 
     pub(crate) fn at_rest(&self) -> MoodState {
-        let (tag, _) = self.tag(self.resting_point().lanes(), None, &self.typical);
+        let (tag, _) = self.tag(self.resting_point().lanes(), || None, &self.typical);
         MoodState {
             point: self.typical.rest,
             individual: None,
@@ -228,8 +230,15 @@ impl MoodSpace {
         {
             self.fading.add(&mut contributions, emotion, amount, 0.0);
         }
-        everyday::prevailing(&self.moods, &contributions, None, None, &self.pushes)
-            .unwrap_or(&self.moods[self.tag(point.lanes(), None, &self.typical).1])
+        everyday::prevailing(
+            &self.moods,
+            self.onset,
+            &contributions,
+            None,
+            None,
+            &self.pushes,
+        )
+        .unwrap_or(&self.moods[self.tag(point.lanes(), || None, &self.typical).1])
     }
 
     /// The mood at `now`. It reads the tag of the last push, never of the last reading, so that
@@ -242,7 +251,9 @@ impl MoodSpace {
         let point = self.decayed(state, now).point();
         (
             Pad::from_lanes(point),
-            &self.moods[self.tag(point, Some(state.tag), self.individual(state)).1],
+            &self.moods[self
+                .tag(point, || Some(state.tag), self.individual(state))
+                .1],
         )
     }
 
@@ -265,6 +276,7 @@ impl MoodSpace {
     ) -> &Mood {
         let everyday = everyday::prevailing(
             &self.moods,
+            self.onset,
             left,
             (self.margin > 0.0).then_some(state.tag),
             state
@@ -275,22 +287,28 @@ impl MoodSpace {
         );
         everyday.unwrap_or_else(|| match self.points[..] {
             [(.., only)] => &self.moods[only],
-            _ => &self.moods[self.tag(point(), Some(state.tag), self.individual(state)).1],
+            _ => {
+                &self.moods[self
+                    .tag(point(), || Some(state.tag), self.individual(state))
+                    .1]
+            }
         })
     }
 
     /// Moves the point alone.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&self, state: &mut MoodState, push: Tangent, now: GameTime) {
         if !state.contributions.is_empty() {
             return self.contribute(state, push, &[], now);
         }
         let before = self.decayed(state, now);
-        (state.point, state.at) = ((before + push).bounded(), now.max(state.at));
+        (state.point, state.at) = (before, now.max(state.at));
+        state.point.advance(&push);
         // Without a margin, the last tag has no bearing on the next.
         if self.margin > 0.0 {
-            let (held, _) = self.tag(before.point(), Some(state.tag), self.individual(state));
-            (state.tag, _) = self.tag(state.point.point(), Some(held), self.individual(state));
+            let who = self.individual(state);
+            let held = || Some(self.tag(before.point(), || Some(state.tag), who).0);
+            state.tag = self.tag(state.point.point(), held, who).0;
         }
     }
 
@@ -328,10 +346,8 @@ impl MoodSpace {
         state.tag = tag(state, &left);
         state.contributions.clear();
         state.contributions.extend_from_slice(&left);
-        (state.point, state.at) = (
-            (self.decayed(state, now) + push).bounded(),
-            now.max(state.at),
-        );
+        (state.point, state.at) = (self.decayed(state, now), now.max(state.at));
+        state.point.advance(&push);
         for &(emotion, amount, importance) in emotions {
             self.fading
                 .add(&mut state.contributions, emotion, amount, importance);
@@ -344,15 +360,22 @@ impl MoodSpace {
 
     #[inline]
     fn decayed(&self, state: &MoodState, now: GameTime) -> Tangent {
-        match self.fading.brief.left(state.at, now) {
-            1.0 => state.point,
-            left => state.point.faded(self.individual(state).rest, left),
+        let (mut point, left) = (state.point, self.fading.brief.left(state.at, now));
+        if left != 1.0 {
+            point.fade(&self.individual(state).rest, left);
         }
+        point
     }
 
     /// The tag whose reference point is nearest to `point`, and its mood's position.
+    /// The `held` tag is asked for only near a border, where it can matter.
     #[inline]
-    fn tag(&self, point: Lanes, held: Option<Tag>, who: &Individual) -> (Tag, usize) {
+    fn tag(
+        &self,
+        point: Lanes,
+        held: impl FnOnce() -> Option<Tag>,
+        who: &Individual,
+    ) -> (Tag, usize) {
         if self.is_everyday && who.resting_point != self.typical.resting_point {
             return self.tag_from_own_rest(point, held, who);
         }
@@ -361,7 +384,12 @@ impl MoodSpace {
 
     /// The everyday mood of rest lies wherever `who` rests.
     #[inline(never)]
-    fn tag_from_own_rest(&self, point: Lanes, held: Option<Tag>, who: &Individual) -> (Tag, usize) {
+    fn tag_from_own_rest(
+        &self,
+        point: Lanes,
+        held: impl FnOnce() -> Option<Tag>,
+        who: &Individual,
+    ) -> (Tag, usize) {
         let mut points = SmallVec::<[_; 8]>::from_slice(&self.points);
         for (reference, ..) in &mut points {
             if Pad::from_lanes(*reference) == self.typical.resting_point {
@@ -376,33 +404,34 @@ impl MoodSpace {
         &self,
         points: &[(Lanes, Tag, usize)],
         point: Lanes,
-        held: Option<Tag>,
+        held: impl FnOnce() -> Option<Tag>,
         who: &Individual,
     ) -> (Tag, usize) {
-        let nearest = |only: Option<Tag>| {
-            let mut best = (f32::INFINITY, (self.moods[0].name().tag(), 0));
-            for &(reference, tag, position) in points
-                .iter()
-                .filter(|(_, tag, _)| only.is_none_or(|only| only == *tag))
-            {
-                let squared = (reference - point).squared_length();
-                if squared < best.0 {
-                    best = (squared, (tag, position));
-                }
-            }
-            best
-        };
-        let (least, found) = nearest(None);
-        if self.margin == 0.0 || held.is_none_or(|held| held == found.0) {
+        let (mut least, mut second, mut nearest) = (f32::INFINITY, f32::INFINITY, 0);
+        for (position, &(reference, ..)) in points.iter().enumerate() {
+            let squared = (reference - point).squared_length();
+            // Unlike `min` and `max`, each of these is one instruction.
+            let further = if squared > least { squared } else { least };
+            second = if further < second { further } else { second };
+            nearest = if squared < least { position } else { nearest };
+            least = if squared < least { squared } else { least };
+        }
+        let found = points.get(nearest).map_or_else(
+            || (self.moods[0].name().tag(), 0),
+            |&(_, tag, position)| (tag, position),
+        );
+        if self.margin == 0.0 || second.sqrt() - self.margin > least.sqrt() {
             return found;
         }
-        let (own, kept) = nearest(held);
+        let held = held().filter(|&held| held != found.0);
+        let is_near = |reference: Lanes| {
+            (reference - point).squared_length().sqrt() - self.margin <= least.sqrt()
+        };
         let is_home = (point - who.resting_point.lanes()).squared_length().sqrt() < Self::HOME;
-        if !is_home && own.sqrt() - self.margin <= least.sqrt() {
-            kept
-        } else {
-            found
-        }
+        points
+            .iter()
+            .find(|&&(reference, tag, _)| !is_home && Some(tag) == held && is_near(reference))
+            .map_or(found, |&(_, tag, position)| (tag, position))
     }
 }
 

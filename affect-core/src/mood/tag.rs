@@ -12,8 +12,8 @@ pub struct Mood {
     pub(super) points: Vec<Pad>,
     pub(super) sustains: Vec<(Emotion, Intensity)>,
     pub(super) emotions: Vec<Emotion>,
-    /// A bit for each of those that is built in.
-    pub(super) built_in: u32,
+    /// The [bits](Emotion::bit) of those.
+    pub(super) bits: u32,
     pub(super) depth: f32,
     /// Where an everyday mood begins, for this personality.
     pub(super) distance_from_rest: f32,
@@ -70,10 +70,8 @@ impl Mood {
 
     #[inline]
     pub(super) fn comes_from(&self, emotion: Emotion) -> bool {
-        match emotion.slot() {
-            Some(slot) => self.built_in >> slot & 1 == 1,
-            None => self.emotions.contains(&emotion),
-        }
+        self.bits & emotion.bit() != 0
+            && (emotion.slot().is_some() || self.emotions.contains(&emotion))
     }
 
     pub(crate) fn sustained_emotions(&self) -> impl Iterator<Item = Emotion> {

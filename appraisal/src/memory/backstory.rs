@@ -75,32 +75,32 @@ impl Backstory {
             name.tag()
         };
         let mut event = Event::new(EventId(name.tag().to_bits()));
-        event.action = spec
+        event.details.action = spec
             .action
             .as_ref()
             .map(|action| tag(Dictionary::Actions, action));
-        event.consequences = spec
+        event.details.consequences = spec
             .consequences
             .iter()
             .map(consequence)
             .map(|(name, subject)| (tag(Dictionary::Consequences, name), subject))
             .collect();
-        event.objects = spec
+        event.details.objects = spec
             .objects
             .iter()
             .map(|object| tag(Dictionary::Objects, object))
             .collect();
-        [event.source, event.target] = [&spec.source, &spec.target].map(|who| {
+        [event.details.source, event.details.target] = [&spec.source, &spec.target].map(|who| {
             who.as_ref()
                 .filter(|&who| who != "self")
                 .map(|who| Actor::new(Actor::NAME_ONLY).named(tag(Dictionary::Characters, who)))
         });
-        event.place = spec
+        event.details.place = spec
             .place
             .and_then(|[x, y]| problems.check(&path.key("place"), Place::new(spec.area, x, y)));
         Self {
-            is_source: spec.source.is_some() && event.source.is_none(),
-            is_target: event.target.is_none(),
+            is_source: spec.source.is_some() && event.details.source.is_none(),
+            is_target: event.details.target.is_none(),
             event,
             importance: spec.importance.and_then(|importance| {
                 problems.check(&path.key("importance"), Intensity::new(importance))

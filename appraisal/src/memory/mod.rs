@@ -18,7 +18,7 @@ pub(crate) use settings::Remembering;
 pub use settings::{EcphorySpec, MemorySpec};
 pub(crate) use store::Memories;
 
-use crate::{Event, EventId};
+use crate::Event;
 
 /// One remembered event.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -38,47 +38,7 @@ pub struct Memory {
     pub(crate) recalled: GameTime,
 }
 
-/// All that an event needs to know of each memory, in a fourteenth of the room.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Gist {
-    event: EventId,
-    part: u16,
-    is_pinned: bool,
-    importance: Intensity,
-    lasts: GameTime,
-    learned: GameTime,
-}
-
-impl Gist {
-    fn retention(&self, now: GameTime) -> Intensity {
-        let age = now.as_nanos().saturating_sub(self.learned.as_nanos());
-        if self.is_pinned {
-            Intensity::FULL
-        } else {
-            Intensity::clamped(libm::expf(
-                -(age as f32) / self.lasts.as_nanos().max(1) as f32,
-            ))
-        }
-    }
-
-    fn strength(&self, now: GameTime) -> Intensity {
-        Intensity::clamped(self.importance.get() * self.retention(now).get())
-    }
-}
-
 impl Memory {
-    #[inline]
-    fn gist(&self) -> Gist {
-        Gist {
-            event: self.event.id,
-            part: self.event.part(),
-            is_pinned: self.is_pinned,
-            importance: self.importance,
-            lasts: self.lasts,
-            learned: self.learned,
-        }
-    }
-
     /// What happened, with who did it and where, as far as that is known.
     pub fn event(&self) -> &Event {
         &self.event
@@ -111,16 +71,34 @@ impl Memory {
 
     /// How much of it is left at `now`: e^(−age/S), or 1 while it is pinned.
     pub fn retention(&self, now: Duration) -> Intensity {
-        self.gist().retention(now.into())
+        self.retention_at(now.into())
     }
 
     /// Importance times retention. The weakest memory is the first to make room.
     pub fn strength(&self, now: Duration) -> Intensity {
-        self.gist().strength(now.into())
+        self.strength_at(now.into())
     }
 
     /// How pleasant its place seems at `now`; below 0 it is dreaded.
     pub fn charge(&self, now: Duration) -> Valence {
         Valence::clamped(self.valence.get() * self.vividness.get() * self.retention(now).get())
+    }
+
+    /// Its age over S.
+    #[inline]
+    fn wear(&self, now: GameTime) -> f32 {
+        let age = now.as_nanos().saturating_sub(self.learned.as_nanos());
+        age as f32 / self.lasts.as_nanos().max(1) as f32
+    }
+
+    fn retention_at(&self, now: GameTime) -> Intensity {
+        match self.is_pinned {
+            true => Intensity::FULL,
+            false => Intensity::clamped(libm::expf(-self.wear(now))),
+        }
+    }
+
+    fn strength_at(&self, now: GameTime) -> Intensity {
+        Intensity::clamped(self.importance.get() * self.retention_at(now).get())
     }
 }

@@ -63,6 +63,7 @@ impl Query {
                 .is_none_or(|whom| event.actors().any(|actor| whom.includes(actor)))
             && self.near.is_none_or(|(place, radius)| {
                 event
+                    .details
                     .place
                     .and_then(|there| there.distance(place))
                     .is_some_and(|distance| distance <= radius)

@@ -5,7 +5,7 @@ use std::time::Duration;
 use affect_core::{GameTime, Intensity, KeyPath, Problems, seconds};
 use serde::{Deserialize, Serialize};
 
-use super::{Gist, Memory};
+use super::Memory;
 use crate::Preset;
 
 /// How events are remembered, forgotten and relived.
@@ -158,11 +158,6 @@ impl Remembering {
     /// Whether `memory` is still above the floor.
     #[inline]
     pub(crate) fn keeps(&self, memory: &Memory, now: GameTime) -> bool {
-        self.keeps_gist(&memory.gist(), now)
-    }
-
-    #[inline]
-    pub(super) fn keeps_gist(&self, memory: &Gist, now: GameTime) -> bool {
         let (age, lasts) = (
             now.as_nanos().saturating_sub(memory.learned.as_nanos()),
             memory.lasts.as_nanos(),

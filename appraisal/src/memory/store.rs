@@ -1,35 +1,41 @@
 //! A character's bounded store of memories, and of the events that it has already counted.
 
-use std::collections::VecDeque;
+use std::f32::consts::LOG2_E;
 
 use affect_core::wide::Wide;
-use affect_core::{ActorId, GameTime};
+use affect_core::{ActorId, GameTime, Intensity};
 use serde::{Deserialize, Serialize};
 
-use super::{Gist, Memory, Remembering};
-use crate::Event;
+use super::{Memory, Remembering};
+use crate::{Actor, Event, bounded};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Stored")]
 pub(crate) struct Memories {
-    /// Oldest first. The weakest is most often near the front, so a ring moves little to drop it.
-    /// Whoever changes a memory's [`Gist`], or the list, must then [`reindex`](Self::reindex).
-    pub(crate) kept: VecDeque<Memory>,
+    /// Oldest first.
+    kept: Vec<Memory>,
     /// The latest events, kept or not, so that one too slight to remember still counts only once.
     counted: Vec<Wide>,
     /// Where in `counted` the next one goes.
     next: u8,
-    /// Of each that is kept. Among many characters, looking through the memories themselves would miss the cache.
     #[serde(skip)]
-    gists: Vec<Gist>,
+    bar: Bar,
     /// No event that is kept or counted has a greater key. Most games count their ids upwards.
     #[serde(skip)]
     greatest: u64,
 }
 
+/// Until `until`, every memory that is not pinned is stronger than `strength`.
+/// It spares a full store from looking through them for each slight event.
+#[derive(Clone, Copy, Debug, Default)]
+struct Bar {
+    strength: f32,
+    until: GameTime,
+}
+
 #[derive(Deserialize)]
 struct Stored {
-    kept: VecDeque<Memory>,
+    kept: Vec<Memory>,
     counted: Vec<Wide>,
     next: u8,
 }
@@ -48,7 +54,7 @@ impl From<Stored> for Memories {
                 .chain(counted.iter().map(|key| key.0))
                 .max()
                 .unwrap_or(0),
-            gists: kept.iter().map(Memory::gist).collect(),
+            bar: Bar::default(),
             kept,
             counted,
             next,
@@ -65,20 +71,31 @@ impl PartialEq for Memories {
 impl Memories {
     const COUNTED: usize = 64;
 
-    pub(crate) fn reindex(&mut self) {
-        self.gists.clear();
-        self.gists.extend(self.kept.iter().map(Memory::gist));
+    #[inline]
+    pub(crate) fn kept(&self) -> &[Memory] {
+        &self.kept
+    }
+
+    pub(crate) fn kept_mut(&mut self) -> &mut Vec<Memory> {
+        self.bar = Bar::default();
+        &mut self.kept
     }
 
     pub(crate) fn position(&self, event: &Event) -> Option<usize> {
-        self.gists
+        self.kept
             .iter()
-            .position(|gist| gist.event == event.id && gist.part == event.part())
+            .position(|memory| memory.event.id == event.id && memory.event.part() == event.part())
     }
 
     pub(crate) fn has_counted(&self, event: &Event) -> bool {
-        key(event) <= self.greatest
-            && (self.counted.contains(&Wide(key(event))) || self.position(event).is_some())
+        let key = key(event);
+        // Without an early exit, it compares several at once.
+        let is_recent = || {
+            self.counted
+                .iter()
+                .fold(false, |is, old| is | (old.0 == key))
+        };
+        key <= self.greatest && (is_recent() || self.position(event).is_some())
     }
 
     pub(crate) fn count(&mut self, event: &Event) {
@@ -90,6 +107,21 @@ impl Memories {
         self.next = ((usize::from(self.next) + 1) % Self::COUNTED) as u8;
     }
 
+    /// Whether a new memory of this `importance` is worth making. If not, [`keep`](Self::keep) would change nothing:
+    /// those that are stronger than one above the floor have not faded away either.
+    #[inline]
+    pub(crate) fn may_keep(
+        &self,
+        importance: Intensity,
+        remembering: &Remembering,
+        now: GameTime,
+    ) -> bool {
+        let is_outdone = self.kept.len() >= remembering.capacity
+            && importance.get() < self.bar.strength
+            && now <= self.bar.until;
+        importance.get() >= remembering.floor && !is_outdone
+    }
+
     /// Whether there was room, or one that is weaker and not pinned made some.
     pub(crate) fn keep(
         &mut self,
@@ -97,43 +129,45 @@ impl Memories {
         remembering: &Remembering,
         now: GameTime,
     ) -> bool {
-        debug_assert!(
-            self.kept
-                .iter()
-                .map(Memory::gist)
-                .eq(self.gists.iter().copied())
-        );
-        if !self
-            .gists
-            .iter()
-            .all(|old| remembering.keeps_gist(old, now))
-        {
-            self.kept.retain(|old| remembering.keeps(old, now));
-            self.gists.retain(|old| remembering.keeps_gist(old, now));
-        }
-        let gist = memory.gist();
+        self.kept_mut().retain(|old| remembering.keeps(old, now));
         // More than once only after an edit has lowered the capacity.
         while self.kept.len() >= remembering.capacity {
-            let loose = self
-                .gists
-                .iter()
-                .enumerate()
-                .filter(|(_, old)| !old.is_pinned);
-            let weakest = loose
-                .map(|(position, old)| (position, old.strength(now)))
-                .min_by(|a, b| a.1.get().total_cmp(&b.1.get()));
-            let Some((position, _)) =
-                weakest.filter(|&(_, weakest)| gist.is_pinned || weakest <= gist.strength(now))
-            else {
+            let Some((position, weakest)) = self.weakest(now) else {
                 return false;
             };
+            // In a hundredth of its S a memory loses a hundredth, and the other is for rounding.
+            let briefest = self
+                .kept
+                .iter()
+                .fold(memory.lasts, |least, old| least.min(old.lasts));
+            self.bar = Bar {
+                strength: weakest * 0.98,
+                until: GameTime::from_nanos(
+                    now.as_nanos().saturating_add(briefest.as_nanos() / 100),
+                ),
+            };
+            if !memory.is_pinned && memory.strength_at(now).get() < weakest {
+                return false;
+            }
             self.kept.remove(position);
-            self.gists.remove(position);
         }
         self.greatest = self.greatest.max(key(&memory.event));
-        self.kept.push_back(memory);
-        self.gists.push(gist);
+        bounded::push(&mut self.kept, memory, remembering.capacity);
         true
+    }
+
+    /// The position and strength of the weakest that is not pinned.
+    fn weakest(&self, now: GameTime) -> Option<(usize, f32)> {
+        const PINNED: f32 = 2.0;
+        let fading = |old: &Memory| match old.is_pinned {
+            true => (PINNED, 0.0),
+            false => (old.importance.get(), old.wear(now) * LOG2_E),
+        };
+        let strength = |old: &Memory| match old.is_pinned {
+            true => PINNED,
+            false => old.strength_at(now).get(),
+        };
+        bounded::weakest(&self.kept, fading, strength).filter(|&(_, least)| least < PINNED)
     }
 
     /// Drops the weakest until there are no more than `room`. Pinned ones go after the rest, and `is_dearest` ones last.
@@ -151,7 +185,7 @@ impl Memories {
             (
                 is_dearest(memory),
                 memory.is_pinned,
-                memory.gist().strength(now).get().to_bits(),
+                memory.strength_at(now).get().to_bits(),
             )
         };
         let mut positions = Vec::from_iter(0..self.kept.len());
@@ -160,19 +194,20 @@ impl Memories {
         for &position in positions[..excess].iter().rev() {
             self.kept.remove(position);
         }
-        self.reindex();
     }
 
     /// A pinned memory stays, and knows them by name alone.
     pub(crate) fn forget_actor(&mut self, actor: ActorId) {
         self.kept.retain_mut(|memory| {
-            let involved = memory
-                .event
-                .actors_mut()
-                .filter(|known| known.id() == actor);
-            involved.map(|known| known.lose_id()).count() == 0 || memory.is_pinned
+            let is_involved = memory.event.actors().any(|known| known.id() == actor);
+            if is_involved && memory.is_pinned {
+                let known = memory.event.actors_mut();
+                known
+                    .filter(|known| known.id() == actor)
+                    .for_each(Actor::lose_id);
+            }
+            !is_involved || memory.is_pinned
         });
-        self.reindex();
     }
 }
 

@@ -27,14 +27,14 @@ impl Profile {
     pub fn adapt(&self, mind: &mut Mind, earlier: &[Event]) -> Adapted {
         let now = mind
             .memories
-            .kept
+            .kept()
             .iter()
             .map(|memory| memory.learned)
             .max()
             .unwrap_or_default();
         let is_still_told = |event: &Event| self.backstory().any(|told| told.id == event.id);
         let lasted = |mind: &Mind| {
-            let kept = mind.memories.kept.iter();
+            let kept = mind.memories.kept().iter();
             kept.filter(|memory| {
                 self.remembering.keeps(memory, now) && !is_still_told(&memory.event)
             })

@@ -149,7 +149,7 @@ impl Profile {
         circumstances: &Circumstances,
         raised: &mut Raised,
     ) {
-        for (tag, subject) in &event.consequences {
+        for (tag, subject) in &event.details.consequences {
             let subject = event
                 .actor(subject, &mind.actor)
                 .map(|subject| subject.id());

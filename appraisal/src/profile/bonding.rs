@@ -42,20 +42,6 @@ impl Profile {
         now: GameTime,
         observer: &mut impl Observer,
     ) {
-        const THANKED: [Emotion; 5] = [
-            Emotion::JOY,
-            Emotion::SATISFACTION,
-            Emotion::HAPPY_FOR,
-            Emotion::ADMIRATION,
-            Emotion::GRATITUDE,
-        ];
-        const RESENTED: [Emotion; 5] = [
-            Emotion::DISTRESS,
-            Emotion::FEARS_CONFIRMED,
-            Emotion::PITY,
-            Emotion::REPROACH,
-            Emotion::ANGER,
-        ];
         if self.bonding.rate == 0.0 || doer.id() == mind.actor.id() || doer.id() == Actor::NAME_ONLY
         {
             return;
@@ -74,19 +60,31 @@ impl Profile {
                         && self.standing(mind, target, now.into()) < Valence::ZERO
                 })
         };
-        let strongest = |among: [Emotion; 5]| {
-            let felt = raised.iter().filter(|felt| {
-                among.contains(&felt.emotion) && !is_their_own(felt) && !is_excused(felt)
-            });
-            felt.fold((0.0, 1.0), |strongest, felt| {
-                if felt.intensity.get() > strongest.0 {
-                    (felt.intensity.get(), felt.habituation)
-                } else {
-                    strongest
+        let (mut thanks, mut freshness, mut grievance) = (0.0, 1.0, 0.0);
+        for felt in raised.iter().filter(|felt| !is_their_own(felt)) {
+            let intensity = felt.intensity.get();
+            match felt.emotion {
+                Emotion::JOY
+                | Emotion::SATISFACTION
+                | Emotion::HAPPY_FOR
+                | Emotion::ADMIRATION
+                | Emotion::GRATITUDE
+                    if intensity > thanks =>
+                {
+                    (thanks, freshness) = (intensity, felt.habituation)
                 }
-            })
-        };
-        let ((thanks, freshness), (grievance, _)) = (strongest(THANKED), strongest(RESENTED));
+                Emotion::DISTRESS
+                | Emotion::FEARS_CONFIRMED
+                | Emotion::PITY
+                | Emotion::REPROACH
+                | Emotion::ANGER
+                    if intensity > grievance && !is_excused(felt) =>
+                {
+                    grievance = intensity
+                }
+                _ => {}
+            }
+        }
         let feeling = thanks - grievance;
         if feeling != 0.0 {
             let mends = |action| {

@@ -253,15 +253,18 @@ impl Profile {
     fn worth_to(&self, mind: &Mind, other: &Actor, event: &Event, now: Duration) -> f32 {
         let (onlooker, concerns) = (self.onlooker(mind, event, now.into()), self.cares.of(other));
         let theirs = event
+            .details
             .consequences
             .iter()
             .filter(|(_, subject)| event.actor(subject, other) == Some(other));
         let goals = theirs.map(|(tag, _)| onlooker.desirability(*tag, other, Stance::Watching));
         let standards = event
+            .details
             .action
             .iter()
             .flat_map(|&deed| concerns.standards.touched_by(deed));
         let preferences = event
+            .details
             .objects
             .iter()
             .flat_map(|&object| concerns.preferences.touched_by(object));
@@ -281,7 +284,7 @@ impl Profile {
     ) {
         for memory in self
             .memories(mind, now)
-            .filter(|memory| memory.event.action == Some(choice.deed))
+            .filter(|memory| memory.event.details.action == Some(choice.deed))
         {
             let shared = |outcome: &Outcome| {
                 outcome
@@ -321,18 +324,24 @@ fn imagined(
         .with_source(&mind.actor)
         .with_action(choice.deed);
     let target = outcome.consequences.iter().find_map(|&(_, party)| party);
-    event.target = target.map(&actor);
-    event.objects.extend(outcome.objects.iter().copied());
-    event.consequences.extend(
-        outcome
-            .consequences
-            .iter()
-            .map(|&(tag, party)| match party {
-                None => (tag, Subject::Source),
-                Some(_) if party == target => (tag, Subject::Target),
-                Some(other) => (tag, Subject::Other(Box::new(actor(other)))),
-            }),
-    );
+    event.details.target = target.map(&actor);
+    event
+        .details
+        .objects
+        .extend(outcome.objects.iter().copied());
+    event
+        .details
+        .consequences
+        .extend(
+            outcome
+                .consequences
+                .iter()
+                .map(|&(tag, party)| match party {
+                    None => (tag, Subject::Source),
+                    Some(_) if party == target => (tag, Subject::Target),
+                    Some(other) => (tag, Subject::Other(Box::new(actor(other)))),
+                }),
+        );
     event
 }
 

@@ -31,7 +31,7 @@ impl Profile {
         let places = self
             .values
             .half_distance
-            .and_then(|half| Some((mind.place()?, event.place?, half)));
+            .and_then(|half| Some((mind.place()?, event.details.place?, half)));
         // Another area is as far away as can be.
         let nearness = places.map_or(1.0, |(here, there, half)| {
             here.distance(there)
@@ -111,7 +111,9 @@ impl Profile {
         observer.noticed(event);
         let remembers = self.remembering.capacity > 0;
         if remembers && mind.memories.has_counted(event) {
-            if let (Some(position), Some(doer)) = (mind.memories.position(event), &event.source) {
+            if let (Some(position), Some(doer)) =
+                (mind.memories.position(event), &event.details.source)
+            {
                 self.learn_doer(mind, position, doer, arrival.credence, now, observer);
             }
             return;
@@ -123,12 +125,12 @@ impl Profile {
             event.strength.get() * arrival.credence * arrival.nearness,
             now,
         );
-        let like_events = self.habituation.applies().then(|| {
-            mind.habits
-                .count(event, &mind.actor, &self.habituation, now)
-        });
+        let like_events = self
+            .habituation
+            .applies()
+            .then(|| mind.habits.like(event, &mind.actor, &self.habituation, now));
         circumstances.habituation =
-            like_events.map_or([1.0; 2], |count| self.habituation.left(count));
+            like_events.map_or([1.0; 2], |like| self.habituation.left(like.count));
         let mut raised = Raised::new();
         self.judge(
             mind,
@@ -145,7 +147,7 @@ impl Profile {
         if let Some(stress) = self.temperament.stress() {
             self.take_strain(stress, mind, event, &raised, &circumstances, now, observer);
         }
-        for prospect in &event.prospects {
+        for prospect in &event.details.prospects {
             self.anticipate(
                 mind,
                 event,
@@ -157,23 +159,20 @@ impl Profile {
             );
         }
 
-        if let Some(count) = like_events.filter(|_| !raised.is_empty()) {
-            mind.habits.note(
-                event,
-                &mind.actor,
-                count + circumstances.scale,
-                &self.habituation,
-                now,
-            );
+        if let Some(like) = like_events.filter(|_| !raised.is_empty()) {
+            mind.habits
+                .note(like, circumstances.scale, &self.habituation, now);
         }
         if !self.cares.is_empty && arrival.via == Via::Senses {
             self.note_fulfilments(mind, event, now);
         }
-        if let Some(doer) = &event.source {
+        if self.bonding.rate > 0.0
+            && let Some(doer) = &event.details.source
+        {
             self.credit(
                 mind,
                 doer,
-                (event.action, event.target.as_ref()),
+                (event.details.action, event.details.target.as_ref()),
                 &raised,
                 now,
                 observer,
@@ -182,7 +181,7 @@ impl Profile {
         if remembers {
             mind.memories.count(event);
             let importance = self.importance(mind, event, &raised, arrival.credence, now);
-            if importance.get() >= self.remembering.floor {
+            if mind.memories.may_keep(importance, &self.remembering, now) {
                 let memory = Memory {
                     at: arrival.happened,
                     credence: Intensity::clamped(arrival.credence),
@@ -201,12 +200,15 @@ impl Profile {
         now: GameTime,
         observer: &mut impl Observer,
     ) {
-        for felt in raised {
-            observer.felt(felt);
-            if let Cause::Soothing { emotion, .. } = felt.cause {
-                let share = Intensity::clamped(felt.value * felt.scale * felt.habituation);
-                self.temperament
-                    .soothe(&mut mind.feelings, emotion, share, now.into());
+        raised.iter().for_each(|felt| observer.felt(felt));
+        // Only rules soothe.
+        if !self.rules.is_empty() {
+            for felt in raised {
+                if let Cause::Soothing { emotion, .. } = felt.cause {
+                    let share = Intensity::clamped(felt.value * felt.scale * felt.habituation);
+                    self.temperament
+                        .soothe(&mut mind.feelings, emotion, share, now.into());
+                }
             }
         }
         self.temperament.feel_at(
@@ -227,7 +229,7 @@ impl Profile {
     }
 
     fn note_fulfilments(&self, mind: &mut Mind, event: &Event, now: GameTime) {
-        for (consequence, subject) in &event.consequences {
+        for (consequence, subject) in &event.details.consequences {
             if event
                 .actor(subject, &mind.actor)
                 .is_some_and(|actor| actor.id() == mind.actor.id())

@@ -129,7 +129,7 @@ impl Profile {
             observer,
         );
         if let Some((position, _)) = doer(mind, event).filter(|_| !knew_doer) {
-            mind.memories.kept[position]
+            mind.memories.kept_mut()[position]
                 .event
                 .set_false(event.is_false());
             let heard = Testimony {
@@ -144,7 +144,7 @@ impl Profile {
                 !old.is_of(event)
                     && mind
                         .memories
-                        .kept
+                        .kept()
                         .iter()
                         .any(|memory| old.is_of(&memory.event))
             });
@@ -170,19 +170,18 @@ impl Profile {
         let mut count = 0;
         while let Some(position) = mind
             .memories
-            .kept
+            .kept()
             .iter()
             .position(|memory| memory.event.is_false() && query.matches(memory))
         {
             let (liar, memory) = (
                 self.retract(mind, position, now.into(), observer),
-                &mind.memories.kept[position],
+                &mind.memories.kept()[position],
             );
             let id = memory.event.id;
             // What it knew only by that story may never have happened.
             if memory.credence < Intensity::FULL {
-                mind.memories.kept.remove(position);
-                mind.memories.reindex();
+                mind.memories.kept_mut().remove(position);
             }
             if let Some(liar) = liar {
                 self.find_out(mind, &liar, id, now.into(), observer);
@@ -223,9 +222,9 @@ impl Profile {
         now: GameTime,
         observer: &mut impl Observer,
     ) -> Option<Actor> {
-        let event = &mut mind.memories.kept[position].event;
+        let event = &mut mind.memories.kept_mut()[position].event;
         event.set_false(false);
-        let (wronged, event) = (event.source.take()?, event.clone());
+        let (wronged, event) = (event.details.source.take()?, event.clone());
         let heard = mind
             .social_mut()
             .testimonies
@@ -285,7 +284,7 @@ impl Profile {
 /// Where it has its memory of `event`, and whom that names as the doer.
 fn doer<'a>(mind: &'a Mind, event: &Event) -> Option<(usize, &'a Actor)> {
     let position = mind.memories.position(event)?;
-    Some((position, mind.memories.kept[position].event.source()?))
+    Some((position, mind.memories.kept()[position].event.source()?))
 }
 
 /// The position of its memory of `event`, if that names another doer.

@@ -129,7 +129,7 @@ impl Profile {
             return;
         }
         let me = mind.actor.id();
-        let source = event.source.as_ref().map(|source| source.id());
+        let source = event.details.source.as_ref().map(|source| source.id());
         for stressor in stress.stressors().map(|name| name.tag()) {
             let is_it = |tag: &Tag| self.values.taxonomy.is_a(*tag, stressor);
             let befalls_me = |(tag, subject): &(Tag, _)| {
@@ -138,9 +138,9 @@ impl Profile {
                         .actor(subject, &mind.actor)
                         .is_some_and(|actor| actor.id() == me)
             };
-            if event.action.iter().any(is_it) && source != Some(me)
-                || event.objects.iter().any(is_it)
-                || event.consequences.iter().any(befalls_me)
+            if event.details.action.iter().any(is_it) && source != Some(me)
+                || event.details.objects.iter().any(is_it)
+                || event.details.consequences.iter().any(befalls_me)
             {
                 self.startle(
                     mind,

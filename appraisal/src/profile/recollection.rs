@@ -17,7 +17,7 @@ impl Profile {
         now: Duration,
     ) -> impl Iterator<Item = &'a Memory> + 'a {
         mind.memories
-            .kept
+            .kept()
             .iter()
             .filter(move |memory| self.remembering.keeps(memory, now.into()))
     }
@@ -64,7 +64,12 @@ impl Profile {
     /// Whether `story` would tell a character nothing: it has counted that event, and knows the doer if the story does.
     pub fn knows(&self, mind: &Mind, story: &Memory) -> bool {
         let lacks_doer = |position: usize| {
-            mind.memories.kept[position].event.source.is_none() && story.event.source.is_some()
+            mind.memories.kept()[position]
+                .event
+                .details
+                .source
+                .is_none()
+                && story.event.details.source.is_some()
         };
         mind.memories.has_counted(&story.event)
             && !mind.memories.position(&story.event).is_some_and(lacks_doer)
@@ -99,8 +104,8 @@ impl Profile {
     ) -> bool {
         self.update(mind, now, observer);
         let mut has_learned = false;
-        for position in 0..mind.memories.kept.len() {
-            if mind.memories.kept[position].event.id == event {
+        for position in 0..mind.memories.kept().len() {
+            if mind.memories.kept()[position].event.id == event {
                 has_learned |= self.learn_doer(mind, position, culprit, 1.0, now.into(), observer);
             }
         }
@@ -129,11 +134,10 @@ impl Profile {
         };
         match mind.memories.position(event) {
             Some(position) => {
-                mind.memories.kept[position] = Memory {
-                    is_pinned: mind.memories.kept[position].is_pinned,
+                mind.memories.kept_mut()[position] = Memory {
+                    is_pinned: mind.memories.kept()[position].is_pinned,
                     ..memory
                 };
-                mind.memories.reindex();
                 true
             }
             None => mind.memories.keep(memory, &self.remembering, now),
@@ -184,7 +188,9 @@ impl Profile {
         };
         let mut event = event.clone();
         // What was still open then is no part of what happened.
-        event.prospects.clear();
+        if !event.details.prospects.is_empty() {
+            event.details.prospects.clear();
+        }
         Memory {
             event,
             at: now,
@@ -206,19 +212,20 @@ impl Profile {
         let is_near = |memory: &Memory| {
             memory
                 .event
+                .details
                 .place
                 .and_then(|there| there.distance_on_floor(place))
                 .is_some_and(|distance| distance <= self.remembering.radius)
         };
         let near = mind
             .memories
-            .kept
+            .kept()
             .iter()
             .enumerate()
             .filter(|(_, memory)| memory.vividness > Intensity::ZERO && is_near(memory));
         let due =
             near.map(|(position, memory)| (position, since.max(memory.recalled + ecphory.after)));
-        due.filter(|&(position, due)| self.remembering.keeps(&mind.memories.kept[position], due))
+        due.filter(|&(position, due)| self.remembering.keeps(&mind.memories.kept()[position], due))
             .min_by_key(|&(_, due)| due)
     }
 
@@ -233,7 +240,7 @@ impl Profile {
         let Some(ecphory) = self.remembering.ecphory else {
             return;
         };
-        let memory = &mind.memories.kept[position];
+        let memory = &mind.memories.kept()[position];
         let force = ecphory.strength
             * memory.credence.get()
             * memory.vividness.get()
@@ -246,7 +253,7 @@ impl Profile {
             force,
             now,
         );
-        let memory = &mut mind.memories.kept[position];
+        let memory = &mut mind.memories.kept_mut()[position];
         let left = memory.vividness.get() * (1.0 - ecphory.extinction);
         (memory.recalled, memory.vividness) = (
             now,
@@ -269,12 +276,12 @@ impl Profile {
         now: GameTime,
         observer: &mut impl Observer,
     ) -> bool {
-        let memory = &mut mind.memories.kept[position];
-        if memory.event.source.is_some() || !self.remembering.keeps(memory, now) {
+        let memory = &mut mind.memories.kept_mut()[position];
+        if memory.event.details.source.is_some() || !self.remembering.keeps(memory, now) {
             return false;
         }
-        memory.event.source = Some(doer.clone());
-        let memory = &mind.memories.kept[position];
+        memory.event.details.source = Some(doer.clone());
+        let memory = &mind.memories.kept()[position];
         observer.noticed(&memory.event);
         let mut raised = self.judge_afresh(
             mind,
@@ -289,14 +296,16 @@ impl Profile {
         let weightier = rules()
             .filter(|rule| rule.weight(&onlooker).is_some())
             .fold(0.0, |sum, rule| sum + rule.importance.get());
-        let (action, target) = (memory.event.action, memory.event.target.clone());
+        let (action, target) = (
+            memory.event.details.action,
+            memory.event.details.target.clone(),
+        );
         if weightier != 0.0 {
-            let memory = &mut mind.memories.kept[position];
+            let memory = &mut mind.memories.kept_mut()[position];
             memory.importance = Intensity::clamped(
                 memory.importance.get() + weightier * credence * memory.credence.get(),
             );
             memory.lasts = self.remembering.lasts(memory.importance);
-            mind.memories.reindex();
         }
         // The doer answers for the whole, but the outcome itself was felt at the time.
         self.credit(

@@ -417,3 +417,44 @@ fn ten_million_events_and_a_million_actors_leave_a_bounded_mind_with_its_pinned_
         someone.mind
     );
 }
+
+#[test]
+fn witnesses_share_an_event_until_one_learns_more() {
+    let theft = befalls(event().with_action("steal"), &me(), "be_robbed");
+    let mut witnesses = [someone(""), someone("")];
+    for witness in &mut witnesses {
+        witness.appraise(&theft, 0.0);
+    }
+    let remembered = |Someone { profile, mind }: &Someone| {
+        let memory = profile.memories(mind, at(1.0)).next();
+        memory.unwrap().event().clone()
+    };
+    let [first, second] = witnesses.each_ref().map(remembered);
+    assert!(std::ptr::eq(
+        first.target().unwrap(),
+        second.target().unwrap()
+    ));
+
+    let Someone { profile, mind } = &mut witnesses[0];
+    assert!(profile.blame(mind, theft.id(), &foe(), at(1.0), &mut ()));
+    assert_eq!(remembered(&witnesses[0]).source(), Some(&foe()));
+    assert_eq!(remembered(&witnesses[1]).source(), None);
+}
+
+#[test]
+fn a_slighter_event_takes_a_memorys_place_as_soon_as_that_has_faded_to_its_level() {
+    let mut someone = Someone::new(
+        "consequences = { loss = -0.5, scratch = -0.4 }\nhabituation.unpleasant = 0\nmemory.capacity = 1",
+    );
+    let kept =
+        |Someone { profile, mind }: &Someone| profile.memories(mind, at(0.0)).next().cloned();
+    someone.appraise(&befalls(event(), &me(), "loss"), 0.0);
+    let loss = kept(&someone).unwrap();
+    let seconds = || (1..10_000).map(f64::from);
+    let replaced = seconds().find(|&second| {
+        someone.appraise(&befalls(event(), &me(), "scratch"), second);
+        kept(&someone).unwrap() != loss
+    });
+    let faded = seconds().find(|&second| loss.strength(at(second)).get() <= 0.4);
+    assert_eq!(replaced.unwrap(), faded.unwrap());
+}
