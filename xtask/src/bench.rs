@@ -1,7 +1,8 @@
 //! Runs the criterion benchmarks of `xtask/peers` and turns their times into speed-ups.
 //!
 //! A group has the functions `ours` and `peer`, perhaps for several cases. Its ratio is the
-//! geometric mean over the cases of the peer's median time to ours.
+//! geometric mean over the cases of the peer's median time to ours. Where a group counts its
+//! elements, such as events or queries, the times are for one.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -23,6 +24,19 @@ struct Benchmark {
     group_id: String,
     function_id: Option<String>,
     value_str: Option<String>,
+    throughput: Option<Throughput>,
+}
+
+#[derive(Deserialize)]
+enum Throughput {
+    Elements(f64),
+}
+
+/// Our time and the peer's for one case, in nanoseconds.
+struct Race<'a> {
+    case: Option<&'a str>,
+    ours: f64,
+    peer: f64,
 }
 
 #[derive(Deserialize)]
@@ -43,28 +57,47 @@ pub(crate) fn run(shell: &Shell, filter: Option<&str>, as_json: bool) -> Result<
     if filter.is_none_or(|filter| BATTLE.contains(filter)) {
         battles(shell, &mut times)?;
     }
-    let ratios = ratios(&times);
-    ensure!(!ratios.is_empty(), "no benchmark matches");
-    for (name, cases) in ratios {
-        let product: f64 = cases.iter().map(|(_, ratio)| libm::log(*ratio)).sum();
-        let ratio = libm::exp(product / cases.len() as f64);
+    let groups = races(&times);
+    ensure!(!groups.is_empty(), "no benchmark matches");
+    for (name, races) in groups {
+        let mean = |time: fn(&Race<'_>) -> f64| {
+            let logs: f64 = races.iter().map(|race| libm::log(time(race))).sum();
+            libm::exp(logs / races.len() as f64)
+        };
+        let (ours, peer) = (mean(|race| race.ours), mean(|race| race.peer));
         if as_json {
+            let [ratio, ours, peer] =
+                [peer / ours, ours, peer].map(|each| (each * 100.0).round() / 100.0);
             println!(
                 "{}",
-                json!({ "name": name, "ratio": (ratio * 100.0).round() / 100.0 })
+                json!({ "name": name, "ratio": ratio, "ours_ns": ours, "peer_ns": peer })
             );
-        } else {
-            let each: Vec<_> = cases
-                .iter()
-                .filter_map(|&(case, ratio)| Some(format!("{} {ratio:.1}×", case?)))
-                .collect();
+            continue;
+        }
+        let print = |label: &str, ours: f64, peer: f64| {
             println!(
-                "{}",
-                format!("{name:32} {ratio:7.1}×  {}", each.join(", ")).trim_end()
+                "{label:32} {:7.1}×  {:>9} against {:>9}",
+                peer / ours,
+                in_words(ours),
+                in_words(peer)
             );
+        };
+        print(name, ours, peer);
+        for race in &races {
+            if let Some(case) = race.case {
+                print(&format!("  {case}"), race.ours, race.peer);
+            }
         }
     }
     Ok(())
+}
+
+fn in_words(nanoseconds: f64) -> String {
+    match nanoseconds {
+        ..1e3 => format!("{nanoseconds:.1} ns"),
+        ..1e6 => format!("{:.1} µs", nanoseconds / 1e3),
+        _ => format!("{:.1} ms", nanoseconds / 1e6),
+    }
 }
 
 fn criterion(shell: &Shell, filter: Option<&str>, times: &mut Vec<(Benchmark, f64)>) -> Result<()> {
@@ -97,6 +130,7 @@ fn battles(shell: &Shell, times: &mut Vec<(Benchmark, f64)>) -> Result<()> {
                     group_id: BATTLE.to_owned(),
                     function_id,
                     value_str,
+                    throughput: None,
                 },
                 cost,
             ));
@@ -114,10 +148,12 @@ fn gather(shell: &Shell, folder: &Path, times: &mut Vec<(Benchmark, f64)>) -> Re
                 .context("criterion left no result")
         };
         let estimates: Estimates = serde_json::from_str(&read("estimates.json")?)?;
-        times.push((
-            serde_json::from_str(&read("benchmark.json")?)?,
-            estimates.median.point_estimate,
-        ));
+        let benchmark: Benchmark = serde_json::from_str(&read("benchmark.json")?)?;
+        let elements = match benchmark.throughput {
+            Some(Throughput::Elements(count)) => count,
+            None => 1.0,
+        };
+        times.push((benchmark, estimates.median.point_estimate / elements));
         return Ok(());
     }
     shell
@@ -127,23 +163,27 @@ fn gather(shell: &Shell, folder: &Path, times: &mut Vec<(Benchmark, f64)>) -> Re
         .try_for_each(|inner| gather(shell, inner, times))
 }
 
-/// For each group, each case with its ratio.
-fn ratios(times: &[(Benchmark, f64)]) -> BTreeMap<&str, Vec<(Option<&str>, f64)>> {
+/// The cases of each group.
+fn races(times: &[(Benchmark, f64)]) -> BTreeMap<&str, Vec<Race<'_>>> {
     let of = |function| {
         times
             .iter()
             .filter(move |(benchmark, _)| benchmark.function_id.as_deref() == Some(function))
     };
-    let mut ratios = BTreeMap::<_, Vec<_>>::new();
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
     for (ours, our_time) in of("ours") {
         if let Some((_, peer_time)) = of("peer")
             .find(|(peer, _)| peer.group_id == ours.group_id && peer.value_str == ours.value_str)
         {
-            ratios
+            groups
                 .entry(ours.group_id.as_str())
                 .or_default()
-                .push((ours.value_str.as_deref(), peer_time / our_time));
+                .push(Race {
+                    case: ours.value_str.as_deref(),
+                    ours: *our_time,
+                    peer: *peer_time,
+                });
         }
     }
-    ratios
+    groups
 }

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use affect_core::{ActorId, Valence, Vocabulary};
 use appraisal::{Actor, Event, EventId, Mind, Profile, ProfileSpec, Subject};
-use criterion::{Bencher, Criterion, criterion_group, criterion_main};
+use criterion::{Bencher, Criterion, Throughput, criterion_group, criterion_main};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -60,6 +60,7 @@ fn against_naive(criterion: &mut Criterion) {
         ("appraisal/naive-standard", profile("standard")),
     ] {
         let mut group = criterion.benchmark_group(name);
+        group.throughput(Throughput::Elements(events.len() as u64));
         let (mut mind, mut now) = (profile.new_state(actor(0)), Duration::ZERO);
         group.bench_function("ours", |bencher| {
             bencher.iter(|| {

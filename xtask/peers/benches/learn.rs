@@ -1,7 +1,7 @@
 //! Q-learning updates on 500 states and 9 actions, here and in `rsrl` and `rurel`.
 //!
 //! All three replay one recorded walk, so no game and no chance is timed, and each benchmark first
-//! checks that both tables come out the same.
+//! checks that both tables come out the same. `learn/episodes` times whole trainings instead.
 
 use std::collections::HashMap;
 use std::hint::black_box;
@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use learn_werewolf::{
-    Action, Actions, Algorithm, Choice, Feature, Learner, LearnerSpec, Space, State,
+    Action, Actions, Agent as _, Algorithm, Choice, Feature, Learner, LearnerSpec, Seat, Space,
+    State,
 };
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -17,6 +18,7 @@ use rsrl::Handler;
 use rsrl::control::td::QLearning;
 use rsrl::domains::{Observation, Transition};
 use rsrl::fa::tabular::DenseQTable;
+use rsrl::policies::{EpsilonGreedy, Greedy, Policy, Random};
 use rurel::AgentTrainer;
 use rurel::mdp::Agent;
 use rurel::strategy::explore::ExplorationStrategy;
@@ -48,6 +50,11 @@ fn walk() -> Vec<Step> {
     (0..=UPDATES).map(step).collect()
 }
 
+fn space() -> Space {
+    let actions = (0..ACTIONS).map(|action| action.to_string());
+    Space::new("walk", [Feature::count("room", STATES as u32)], actions).unwrap()
+}
+
 struct Ours {
     learner: Learner,
     record: Vec<(Choice, f64)>,
@@ -55,8 +62,6 @@ struct Ours {
 
 impl Ours {
     fn new(walk: &[Step], learning_rate: f64) -> Self {
-        let actions = (0..ACTIONS).map(|action| action.to_string());
-        let space = Space::new("walk", [Feature::count("room", STATES as u32)], actions).unwrap();
         let mut spec = LearnerSpec::default();
         spec.algorithm = Algorithm::QLearning;
         spec.learning_rate = learning_rate.into();
@@ -69,7 +74,7 @@ impl Ours {
             )
         };
         Self {
-            learner: Learner::new(&spec, &space, 1).unwrap(),
+            learner: Learner::new(&spec, &space(), 1).unwrap(),
             record: walk
                 .iter()
                 .map(|step| (choice(step), step.reward))
@@ -97,13 +102,19 @@ impl Ours {
     }
 }
 
-fn compare(criterion: &mut Criterion, name: &str, mut ours: Ours, mut peer: impl FnMut()) {
+fn compare(
+    criterion: &mut Criterion,
+    name: &str,
+    elements: usize,
+    mut ours: impl FnMut(),
+    mut peer: impl FnMut(),
+) {
     let mut group = criterion.benchmark_group(name);
-    group.throughput(Throughput::Elements(UPDATES as u64));
+    group.throughput(Throughput::Elements(elements as u64));
     group.warm_up_time(Duration::from_millis(300));
     group.measurement_time(Duration::from_millis(1_700));
     group.sample_size(30);
-    group.bench_function("ours", |bencher| bencher.iter(|| ours.replay()));
+    group.bench_function("ours", |bencher| bencher.iter(&mut ours));
     group.bench_function("peer", |bencher| bencher.iter(&mut peer));
     group.finish();
 }
@@ -134,7 +145,13 @@ fn against_rsrl(criterion: &mut Criterion) {
     ours.replay();
     replay(&mut peer);
     ours.assert_agrees(|state, action| peer.q_func[(state, action)]);
-    compare(criterion, "learn/rsrl", ours, || replay(&mut peer));
+    compare(
+        criterion,
+        "learn/rsrl",
+        UPDATES,
+        || ours.replay(),
+        || replay(&mut peer),
+    );
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -220,8 +237,92 @@ fn against_rurel(criterion: &mut Criterion) {
     ours.replay();
     replay(&mut peer);
     ours.assert_agrees(|state, action| peer.expected_value(&Room(state), &action).unwrap());
-    compare(criterion, "learn/rurel", ours, || replay(&mut peer));
+    compare(
+        criterion,
+        "learn/rurel",
+        UPDATES,
+        || ours.replay(),
+        || replay(&mut peer),
+    );
 }
 
-criterion_group!(benches, against_rsrl, against_rurel);
+const EPISODES: usize = 2_000;
+/// Every episode is as long, so that both sides do the same work however they play.
+const STEPS: usize = 50;
+
+/// A king's move on a board of 25 by 20, which earns the steps by which it nears the middle. From a corner those are 12.
+#[inline]
+fn kings_move(state: usize, action: usize) -> (usize, f64) {
+    let distance = |x: usize, y: usize| x.abs_diff(12).max(y.abs_diff(10)) as f64;
+    let (x, y) = (state % 25, state / 25);
+    let (to_x, to_y) = (
+        (x + action % 3).clamp(1, 25) - 1,
+        (y + action / 3).clamp(1, 20) - 1,
+    );
+    (to_y * 25 + to_x, distance(x, y) - distance(to_x, to_y))
+}
+
+/// What each episode earned, with the default settings.
+fn our_training(space: &Space) -> Vec<f64> {
+    let mut learner = Learner::new(&LearnerSpec::default(), space, EPISODES as u64).unwrap();
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let episode = |_| {
+        let (mut seat, mut state) = (Seat::new(), 0);
+        for _ in 0..STEPS {
+            let action = learner.choose(&mut seat, State::new(state), Actions::ALL, &mut rng);
+            let (next, reward) = kings_move(state, action.index());
+            learner.reward(&mut seat, reward);
+            state = next;
+        }
+        learner.choose(&mut seat, State::new(state), Actions::ALL, &mut rng);
+        learner.end_episode().unwrap()
+    };
+    (0..EPISODES).map(episode).collect()
+}
+
+/// The same with `rsrl`'s Q-learning and ε-greedy policy.
+fn rsrl_training() -> Vec<f64> {
+    let q_func = rsrl::make_shared(DenseQTable::zeros(ndarray::Ix2(STATES, ACTIONS)));
+    let policy = EpsilonGreedy::new(Greedy::new(q_func.clone()), Random::new(ACTIONS), 0.1);
+    let mut learner = QLearning {
+        q_func,
+        gamma: DISCOUNT,
+    };
+    let mut rng = <rand_07::rngs::SmallRng as rand_07::SeedableRng>::seed_from_u64(1);
+    let episode = |_| {
+        let (mut state, mut earned) = (0, 0.0);
+        for _ in 0..STEPS {
+            let action = policy.sample(&mut rng, state);
+            let (next, reward) = kings_move(state, action);
+            let transition = Transition {
+                from: Observation::Full(state),
+                action,
+                reward,
+                to: Observation::Full(next),
+            };
+            learner.handle(&transition).unwrap();
+            (state, earned) = (next, earned + reward);
+        }
+        earned
+    };
+    (0..EPISODES).map(episode).collect()
+}
+
+/// Choosing, playing and learning, from a blank table. Both must learn the game.
+fn episodes(criterion: &mut Criterion) {
+    let space = space();
+    for earned in [our_training(&space), rsrl_training()] {
+        let lately = earned[EPISODES - 100..].iter().sum::<f64>() / 100.0;
+        assert!(lately > 11.0, "the last episodes earned {lately}");
+    }
+    compare(
+        criterion,
+        "learn/episodes",
+        EPISODES,
+        || _ = black_box(our_training(&space)),
+        || _ = black_box(rsrl_training()),
+    );
+}
+
+criterion_group!(benches, against_rsrl, against_rurel, episodes);
 criterion_main!(benches);

@@ -2,9 +2,11 @@
 //!
 //! Both engines call the same leaf code, and each benchmark first checks that they make the same
 //! calls. Trees are all-memory or all-reactive, because bonsai's mixed ones behave differently.
+//!
+//! A bonsai tree that has ended must be reset, which clones it. That is left out of its time.
 
 use std::hint::black_box;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use affect_core::Vocabulary;
 use behavior_tree::{Blackboard, Call, NodeSpec, Status, Tree, TreeSpec, TreeState};
@@ -200,25 +202,33 @@ enum Trees {
 struct Peer {
     trees: Vec<BT<Leaf, ()>>,
     guards: Vec<Guard>,
+    /// The trees that ended in this tick.
+    ended: Vec<usize>,
     tick: u32,
 }
 
 impl Peer {
     fn new(case: Case, trees: Trees) -> Self {
-        let behavior = build(&GUARD, case, &mut Vec::new()).1;
+        let mut behavior = build(&GUARD, case, &mut Vec::new()).1;
         let count = match trees {
             Trees::OneEach => case.guards,
-            Trees::Shared => 1,
+            Trees::Shared => {
+                never_end(&mut behavior);
+                1
+            }
         };
         Self {
             trees: (0..count).map(|_| BT::new(behavior.clone(), ())).collect(),
             guards: vec![Guard::default(); case.guards as usize],
+            ended: Vec::new(),
             tick: 0,
         }
     }
 
+    /// Says how long it took before the resets.
     #[inline(never)]
-    fn tick(&mut self) {
+    fn tick(&mut self) -> Duration {
+        let start = Instant::now();
         self.tick += 1;
         let event: Event = UpdateArgs { dt: 0.1 }.into();
         let last = self.trees.len() - 1;
@@ -232,8 +242,25 @@ impl Peer {
                 None => bonsai_bt::RUNNING,
             };
             if !matches!(tree.tick(&event, &mut host), Some((bonsai_bt::Running, _))) {
-                tree.reset_bt();
+                self.ended.push(number);
             }
+        }
+        let elapsed = start.elapsed();
+        for number in self.ended.drain(..) {
+            self.trees[number].reset_bt();
+        }
+        elapsed
+    }
+}
+
+/// A shared tree cannot wait for its reset, so each branch ends in a wait, and it needs none.
+fn never_end(tree: &mut Behavior<Leaf>) {
+    let Behavior::MemorylessSelector(branches) = tree else {
+        panic!("only a reactive tree can be shared");
+    };
+    for branch in branches {
+        if let Behavior::MemorylessSequence(steps) = branch {
+            steps.push(Behavior::WaitForever);
         }
     }
 }
@@ -266,7 +293,7 @@ fn compare(criterion: &mut Criterion, name: &str, case: Case, trees: Trees) {
     });
     group.bench_function("peer", |bencher| {
         let (_, peer) = built.get_or_insert_with(|| crowds(case, trees));
-        bencher.iter(|| black_box(&mut *peer).tick());
+        bencher.iter_custom(|ticks| (0..ticks).map(|_| black_box(&mut *peer).tick()).sum());
     });
     group.finish();
 }

@@ -9,7 +9,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/movingai");
-const QUERIES: usize = 40;
+pub const QUERIES: usize = 40;
 
 pub struct Level {
     pub grid: Grid,

@@ -1,6 +1,7 @@
-//! Searches against the `pathfinding` crate, and isovists against `symmetric-shadowcasting`.
+//! Searches against the `pathfinding` and `grid_pathfinding` crates, and isovists against `symmetric-shadowcasting`.
 
 mod graph;
+mod jump_points;
 mod levels;
 mod peer;
 mod tradeoffs;
@@ -10,10 +11,10 @@ use std::cell::LazyCell;
 use std::hint::black_box;
 use std::time::Duration;
 
-use criterion::{BenchmarkId, Criterion, SamplingMode};
-use levels::{Case, Level};
+use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
+use levels::{Case, Level, QUERIES};
 use pathfind::{Cell, CostMap, Costs, EmotionMapsSpec, Isovist, Landmarks, Query, Search, Terrain};
-use peer::{Peer, UNIT};
+use peer::{LANDMARKS, Peer, UNIT};
 use walker::{MAPS, Walker};
 
 fn main() {
@@ -27,6 +28,7 @@ fn main() {
     race(&mut criterion, "path/emotion-maps", &cases, emotion_maps);
     race(&mut criterion, "path/landmarks", &cases, landmarks);
     race(&mut criterion, "path/uniform", &cases, uniform);
+    jump_points::race(&mut criterion, &cases);
     race(&mut criterion, "path/isovist", &cases, isovist);
     graph::race(&mut criterion);
     tradeoffs::multiresolution(&mut criterion, &cases);
@@ -53,6 +55,7 @@ fn race(
 ) {
     let mut group = criterion.benchmark_group(name);
     group.sampling_mode(SamplingMode::Flat);
+    group.throughput(Throughput::Elements(QUERIES as u64));
     let mut scratch = Scratch::default();
     for case in cases {
         let runners = LazyCell::new(|| {
@@ -107,35 +110,37 @@ fn find(
     (route.cost(), route.expansions())
 }
 
-fn smooth_field(level: &Level) -> (CostMap, Runner<'_>) {
+/// Our costs, and the peer's price of each cell and least price.
+fn smooth_field(level: &Level) -> (CostMap, Vec<u32>, u32) {
     let costs = level.smooth_costs();
-    let prices: Vec<u32> = level
+    let prices = level
         .grid
         .cells()
         .map(|cell| (costs.multiplier(cell) * UNIT) as u32)
         .collect();
-    let (peer, least) = (Peer::new(&level.grid), (costs.least() * UNIT) as u32);
-    (
-        costs,
-        Box::new(move |_, query| peer.find(query, least, |index| prices[index])),
-    )
+    let least = (costs.least() * UNIT) as u32;
+    (costs, prices, least)
 }
 
 fn weighted(level: &Level) -> [Runner<'_>; 2] {
-    let (costs, peer) = smooth_field(level);
+    let ((costs, prices, least), peer) = (smooth_field(level), Peer::new(&level.grid));
     [
         Box::new(move |scratch, query| find(scratch, level, &costs, query)),
-        peer,
+        Box::new(move |_, query| peer.find(query, least, |index| prices[index])),
     ]
 }
 
 fn landmarks(level: &Level) -> [Runner<'_>; 2] {
-    let (costs, peer) = smooth_field(level);
-    let landmarks =
-        Landmarks::new(&mut Search::new(), &level.grid, &costs, 16).expect("a count in range");
+    let ((costs, prices, least), peer) = (smooth_field(level), Peer::new(&level.grid));
+    let ours = Landmarks::new(&mut Search::new(), &level.grid, &costs, LANDMARKS)
+        .expect("a count in range");
+    let starts = level.queries.iter().map(|&(start, _)| start);
+    let theirs = peer::Landmarks::new(&level.grid, &costs, starts);
     [
-        Box::new(move |scratch, query| find(scratch, level, &landmarks, query)),
-        peer,
+        Box::new(move |scratch, query| find(scratch, level, &ours, query)),
+        Box::new(move |_, query| {
+            peer.find_with_bound(query, least, |index| prices[index], theirs.bound(query.1))
+        }),
     ]
 }
 
