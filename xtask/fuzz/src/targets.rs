@@ -87,7 +87,10 @@ pub(crate) const TARGETS: &[Target] = &[
     Target {
         name: "expression",
         suits: |_| false,
-        readers: &[Reader { read: script, made: scripts }],
+        readers: &[Reader {
+            read: script,
+            made: scripts,
+        }],
     },
     Target {
         name: "events",
@@ -208,7 +211,12 @@ fn script(bytes: &[u8]) -> bool {
 }
 
 fn scripts() -> Vec<Vec<u8>> {
-    ["x += 1; y := x > 2 ? 'a' .. name : -0x1f / 2e1", "feel(fear) * measure(gap) <= {x} && !(1 < x < 3 || ~x & 5 ^ 1 | 2 != true)"].map(Vec::from).into()
+    [
+        "x += 1; y := x > 2 ? 'a' .. name : -0x1f / 2e1",
+        "feel(fear) * measure(gap) <= {x} && !(1 < x < 3 || ~x & 5 ^ 1 | 2 != true)",
+    ]
+    .map(Vec::from)
+    .into()
 }
 
 /// The start of each scenario for each of its characters, who is renamed.
