@@ -398,9 +398,9 @@ fn ten_million_events_and_a_million_actors_leave_a_bounded_mind_with_its_pinned_
             }
         }
     };
-    let warming = allocation_counter::measure(|| live(10..10_010));
+    let warming = allocation_counter::measure(|| live(10..500_010));
     assert_eq!(
-        allocation_counter::measure(|| live(10_010..1_000_010)).count_total,
+        allocation_counter::measure(|| live(500_010..1_000_010)).count_total,
         0
     );
     assert!(

@@ -11,11 +11,12 @@ use serde_json::{Map, Value, json};
 
 use crate::json_lines;
 
-const TICKS_BETWEEN_COUNTS: u64 = 10;
+const TURNS_BETWEEN_COUNTS: u64 = 10;
 
 #[derive(Debug)]
 pub struct Spotlight {
     pub star: ActorId,
+    ticks_between_counts: u64,
     /// The lines of the scenario that have been told of anyone.
     told: HashSet<Arc<str>>,
     /// Since the last census, in the order declared.
@@ -30,9 +31,11 @@ pub struct Census {
 }
 
 impl Spotlight {
-    pub fn on(star: ActorId) -> Self {
+    /// Each takes a turn in one of `stagger` ticks.
+    pub fn on(star: ActorId, stagger: u32) -> Self {
         Self {
             star,
+            ticks_between_counts: TURNS_BETWEEN_COUNTS * u64::from(stagger),
             told: HashSet::new(),
             events: BTreeMap::new(),
         }
@@ -96,7 +99,7 @@ impl Spotlight {
     /// The count, if one is due after the tick that was just played.
     pub fn census(&mut self, world: &dyn World) -> Option<Census> {
         let (tick, _) = world.last_tick();
-        (tick > 0 && tick.is_multiple_of(TICKS_BETWEEN_COUNTS)).then(|| self.count(world))
+        (tick > 0 && tick.is_multiple_of(self.ticks_between_counts)).then(|| self.count(world))
     }
 
     pub fn count(&mut self, world: &dyn World) -> Census {

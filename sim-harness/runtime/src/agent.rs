@@ -3,15 +3,19 @@
 use std::time::Duration;
 
 use affect_character::{Archetype, Character, Dropped, Outlook, SavedCharacter};
-use affect_core::ActorId;
+use affect_core::{ActorId, Place};
 use appraisal::{CopingMode, Response, Stimulus};
+use pathfind::Cell;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
 use crate::command::{self, Command, Issued};
 use crate::path::{PathFollower, SavedPathFollower};
 use crate::perception::Perception;
+use crate::roster::Roster;
+use crate::schedule::Turns;
 use crate::stored::Stored;
+use crate::walk::on_cell;
 use crate::way::Way;
 
 #[derive(Debug)]
@@ -31,6 +35,28 @@ pub struct AgentState {
     pub commands: Vec<Issued>,
     pub(crate) stress: StressState,
     pub(crate) cued: Cued,
+    /// Only under a focus or a budget.
+    pub(crate) turns: Option<Turns>,
+}
+
+impl AgentState {
+    /// Goes so much further along its route, unless it `must_stop`, and says where that is.
+    pub(crate) fn walk_on(&mut self, roster: &Roster, from: Place, length: f32, must_stop: impl Fn(Place) -> bool) -> Place {
+        if length <= 0.0 {
+            return from;
+        }
+        self.perception.travelled += length;
+        if let Some(way) = &mut self.way {
+            let to = way.advance(from, length, must_stop).0;
+            self.path.cell = Cell::at(to);
+            return to;
+        }
+        if let Some(grid) = roster.grid() {
+            // If the way is shut, its turn finds that out.
+            let _ = self.path.walk(grid, length, |cell| must_stop(on_cell(from, cell)));
+        }
+        on_cell(from, self.path.cell)
+    }
 }
 
 /// What was last seen of one character's stress.
@@ -80,6 +106,7 @@ pub struct SavedAgent {
     /// Their leaves are [relative](relative_leaf).
     pub commands: Vec<Issued>,
     pub stress: SavedStressState,
+    pub turns: Option<Turns>,
 }
 
 crate::stored! {
@@ -132,6 +159,7 @@ impl Agent {
             perception: self.state.perception.clone(),
             commands: self.state.commands.iter().map(relative).collect(),
             stress: Stored::save(&self.state.stress),
+            turns: self.state.turns,
         }
     }
 }
@@ -157,6 +185,7 @@ impl SavedAgent {
             commands: self.commands,
             stress: self.stress.restore(),
             cued: Cued::default(),
+            turns: self.turns,
         };
         Some((
             Agent {

@@ -18,6 +18,10 @@ pub const CHUNK: usize = u128::BITS as usize;
 
 #[derive(Debug, Default)]
 pub(crate) struct Chunk {
+    /// Under a focus or a budget, those whose turn it is.
+    pub(crate) due: Slots,
+    /// It is among those that the next step looks at for commands and cues.
+    pub(crate) has_news: bool,
     pub(crate) log: Log,
     /// The events that may reach its characters.
     pub(crate) inbox: Vec<Delivery>,
@@ -60,6 +64,19 @@ pub(crate) struct Move {
 pub(crate) struct Slots(u128);
 
 impl Slots {
+    /// One in every `step`, from the one at `first`.
+    #[inline]
+    pub(crate) fn every(step: usize, first: usize) -> Self {
+        match step {
+            1 => Self(u128::MAX),
+            _ => Self((first..CHUNK).step_by(step).fold(0, |bits, at| bits | 1 << at)),
+        }
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
     pub(crate) fn insert(&mut self, who: EntityId) {
         self.0 |= 1 << (who.position() % CHUNK);
     }
@@ -80,6 +97,13 @@ impl Slots {
             Some(EntityId::at(position * CHUNK + offset))
         })
     }
+}
+
+/// The `items` at these `positions`, which ascend.
+#[inline]
+pub(crate) fn picked<I: Iterator>(mut items: I, positions: &[usize]) -> impl Iterator<Item = I::Item> {
+    let mut next = 0;
+    positions.iter().map_while(move |&at| items.nth(at - std::mem::replace(&mut next, at + 1)))
 }
 
 /// One thread's working memory.

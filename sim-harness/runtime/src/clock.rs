@@ -1,10 +1,10 @@
 //! Game time in ticks, and whose turn it is in each.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use affect_core::Calendar;
 
+use crate::chunk::{CHUNK, Slots};
 use crate::ids::{EntityId, Id};
 
 #[derive(Clone, Copy, Debug)]
@@ -34,12 +34,29 @@ impl Clock {
         self.tick * self.stagger
     }
 
-    /// Those of `slots` whose turn it is in the tick that is being played.
+    /// The time since `tick` began.
+    pub(crate) fn since(&self, tick: u64) -> Duration {
+        self.tick * u32::try_from(self.ticks.saturating_sub(tick)).unwrap_or(u32::MAX)
+    }
+
+    /// The first tick that begins at `time` or later, from the one that is being played.
+    pub(crate) fn tick_at(&self, time: Duration) -> u64 {
+        let ahead = time.saturating_sub(self.now).as_nanos().div_ceil(self.tick.as_nanos().max(1));
+        self.ticks.saturating_add(ahead.min(u32::MAX.into()) as u64)
+    }
+
+    /// The first tick in which `who` would take a turn at full detail, from this one on.
     #[inline]
-    pub(crate) fn due(&self, slots: Range<usize>) -> impl Iterator<Item = EntityId> + use<> {
-        let stagger = self.stagger as usize;
+    pub(crate) fn own_tick(&self, who: EntityId, from: u64) -> u64 {
+        let stagger = u64::from(self.stagger);
+        from + (who.position() as u64 + stagger - from % stagger) % stagger
+    }
+
+    /// Those of the chunk at `position` whose turn it is at full detail, in the tick that is being played.
+    #[inline]
+    pub(crate) fn due(&self, position: usize) -> Slots {
+        let (stagger, start) = (self.stagger as usize, position * CHUNK);
         let phase = (self.ticks % u64::from(self.stagger)) as usize;
-        let first = slots.start + (phase + stagger - slots.start % stagger) % stagger;
-        (first..slots.end).step_by(stagger).map(EntityId::at)
+        Slots::every(stagger, (phase + stagger - start % stagger) % stagger)
     }
 }

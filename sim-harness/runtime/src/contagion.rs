@@ -24,7 +24,7 @@ impl Turn<'_> {
         let phase = now.as_nanos()
             + roster.clock.turn().as_nanos()
                 * (self.me.position() as u128 / u128::from(roster.clock.stagger));
-        let is_due = phase % every.as_nanos() < roster.clock.turn().as_nanos();
+        let is_due = phase % every.as_nanos() < self.elapsed.as_nanos();
         for emotion in profile.contagious_emotions().filter(|_| is_due) {
             let mut most = (profile.shown(mind, emotion, now), None);
             roster.each_near(Some(Class::Anyone), me.place, within, |other, _| {

@@ -53,7 +53,17 @@ impl Workers {
         items: I,
         work: impl Fn(I::Item, &mut ThreadScratch) + Sync,
     ) {
-        let executor = self.executor.as_ref().filter(|_| items.size_hint().0 > 1);
+        self.share_if(items.size_hint().0 > 1, items, work);
+    }
+
+    /// The same, but alone unless it `is_much`: a little is done sooner than another thread wakes.
+    pub(crate) fn share_if<I: Iterator + Send>(
+        &self,
+        is_much: bool,
+        items: I,
+        work: impl Fn(I::Item, &mut ThreadScratch) + Sync,
+    ) {
+        let executor = self.executor.as_ref().filter(|_| is_much);
         let items = Mutex::new(items);
         let next = || lock(&items).next();
         let job = || {

@@ -258,23 +258,36 @@ impl PathFollower {
         if self.route.is_empty() {
             return Err(Stuck);
         }
+        let mut stride = 0.0;
         if !std::mem::replace(&mut self.has_walked, true) {
-            let (stride, is_crouching) = pace(self.cell);
-            (self.stride, self.is_crouching) = (self.stride + stride, is_crouching);
+            (stride, self.is_crouching) = pace(self.cell);
         }
+        self.walk(grid, stride, is_done)
+    }
+
+    /// How much is left to walk until it `is_done`, or else to the end.
+    pub(crate) fn length_until(&self, grid: &Grid, is_done: impl Fn(Cell) -> bool) -> f32 {
+        let (mut length, mut cell) = (-self.stride, self.cell);
+        for next in self.ahead() {
+            length += step_length(grid, std::mem::replace(&mut cell, next), next);
+            if is_done(next) {
+                break;
+            }
+        }
+        length - SLACK
+    }
+
+    #[inline]
+    pub(crate) fn walk(&mut self, grid: &Grid, stride: f32, is_done: impl Fn(Cell) -> bool) -> Result<(), Stuck> {
+        self.stride += stride;
         while let Some(next) = self.route.last().map(|step| step.after(self.cell)) {
             // The route was saved, and the map has been edited since.
             if !grid.is_open(next) {
                 self.stop();
                 return Err(Stuck);
             }
-            let slowness = grid
-                .ground(self.cell)
-                .multiplier()
-                .midpoint(grid.ground(next).multiplier());
-            let length = grid.topology().distance(self.cell, next) as f32 * slowness;
-            // Ten ticks of a tenth of a cell must make a cell.
-            if self.stride < length - 1e-4 {
+            let length = step_length(grid, self.cell, next);
+            if self.stride < length - SLACK {
                 return Ok(());
             }
             self.stride -= length;
@@ -298,6 +311,15 @@ impl PathFollower {
         let has_asked = std::mem::take(&mut self.has_asked);
         self.waiting.take_if(|_| !has_asked)
     }
+}
+
+/// Ten ticks of a tenth of a cell must make a cell.
+const SLACK: f32 = 1e-4;
+
+#[inline]
+fn step_length(grid: &Grid, from: Cell, to: Cell) -> f32 {
+    let [here, there] = [from, to].map(|cell| grid.ground(cell).multiplier());
+    grid.topology().distance(from, to) as f32 * here.midpoint(there)
 }
 
 impl SavedPathFollower {

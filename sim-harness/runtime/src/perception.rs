@@ -63,17 +63,18 @@ impl Perception {
         contacts.max_by_key(|contact| (contact.awareness.get().to_bits(), contact.at))
     }
 
-    /// Takes in what `me` has in view at the start of its turn. `seen` is working memory.
+    /// Takes in what `me` has in view at the start of its turn, so many `seconds` after its last. `seen` is working memory.
     pub(crate) fn look(
         &mut self,
         me: EntityId,
         senses: &Senses,
+        seconds: f32,
         roster: &Roster,
         seen: &mut Vec<(EntityId, f32)>,
         cues: &mut Vec<Cue>,
     ) {
         let (eye, sight, who) = (roster.marker(me), roster.kind(me).sight, roster.id(me));
-        let share_of = |time: Duration| roster.clock.turn().as_secs_f32() / time.as_secs_f32();
+        let share_of = |time: Duration| seconds / time.as_secs_f32();
         seen.clear();
         let heeded = senses.heeded.iter().copied().map(Some);
         for class in heeded.chain(senses.heeded.is_empty().then_some(None)) {

@@ -1,5 +1,7 @@
 //! One character's turn: what it may read and change while others take theirs on other threads.
 
+use std::time::Duration;
+
 use affect_character::{Body, Character, Scratch};
 use affect_core::{ActorId, Name, Place};
 use affect_trace::{Fact, Log, Notes};
@@ -38,6 +40,8 @@ pub struct Turn<'a> {
     pub roster: &'a Roster,
     pub me: EntityId,
     pub id: ActorId,
+    /// The time since its last turn, and at least that between two at full detail.
+    pub elapsed: Duration,
     pub state: &'a mut AgentState,
     pub log: &'a mut Log,
     pub(crate) chunk: &'a mut Chunk,
@@ -55,6 +59,26 @@ impl Turn<'_> {
     pub fn place(&self) -> Place {
         self.moved
             .unwrap_or_else(|| on_cell(self.roster.entities[self.me].place, self.state.path.cell))
+    }
+
+    /// Has one who is out of focus take a turn again by `time`.
+    #[inline]
+    pub fn wake_by(&mut self, time: impl FnOnce() -> Duration) {
+        if let Some(turns) = self.state.turns.as_mut().filter(|turns| turns.is_far) {
+            turns.next = turns.next.min(self.roster.clock.tick_at(time()));
+        }
+    }
+
+    /// It goes on at this `speed` until its next turn, which must come once it has gone some `length`.
+    pub(crate) fn keep_walking(&mut self, speed: f32, length: impl FnOnce(&AgentState) -> f32) {
+        let Some(turns) = &mut self.state.turns else {
+            return;
+        };
+        turns.pace = speed;
+        if turns.is_far {
+            let (now, seconds) = (self.roster.clock.now, length(self.state) / speed);
+            self.wake_by(|| now.saturating_add(Duration::try_from_secs_f32(seconds).unwrap_or_default()));
+        }
     }
 
     /// Turns one that has senses towards a place.
@@ -161,10 +185,10 @@ impl Turn<'_> {
         if grid.is_none() || roster.has_heights {
             character.paint_at(place, now);
         }
-        perception.speed =
-            std::mem::take(&mut perception.travelled) / roster.clock.turn().as_secs_f32();
+        let seconds = self.elapsed.as_secs_f32();
+        perception.speed = std::mem::take(&mut perception.travelled) / seconds;
         if let Some(senses) = &roster.kind(self.me).senses {
-            perception.look(self.me, senses, roster, self.seen, &mut self.chunk.cues);
+            perception.look(self.me, senses, seconds, roster, self.seen, &mut self.chunk.cues);
         }
         self.chunk
             .requests

@@ -202,12 +202,21 @@ impl Walk<'_, '_, '_> {
             &mut *self.turn.state,
             self.turn.roster.clock.turn().as_secs_f32(),
         );
+        let mut speed = self.gait.speed;
         let pace = |cell| {
             let gait = self.gait.sneaks.then(|| (self.costs)().gait(cell));
-            let stride = self.gait.speed * gait.map_or(1.0, |gait| gait.speed) * seconds;
-            state.perception.travelled += stride;
-            (stride, gait.is_some_and(|gait| gait.crouch))
+            speed *= gait.map_or(1.0, |gait| gait.speed);
+            state.perception.travelled += speed * seconds;
+            (speed * seconds, gait.is_some_and(|gait| gait.crouch))
         };
-        state.path.advance(self.grid, pace, is_done)
+        state.path.advance(self.grid, pace, is_done)?;
+        if state.turns.is_some() && !is_done(state.path.cell) {
+            let (roster, here) = (self.turn.roster, self.turn.place());
+            self.turn.keep_walking(speed, |state| {
+                let has_news = |cell| is_done(cell) || roster.is_in_focus(on_cell(here, cell));
+                state.path.length_until(self.grid, has_news)
+            });
+        }
+        Ok(())
     }
 }

@@ -11,6 +11,9 @@ use crate::path::Stuck;
 use crate::space::Navigator;
 use crate::turn::Turn;
 
+/// How far ahead one out of focus looks for the end of its walk.
+const FURTHEST: f32 = 1000.0;
+
 /// Saves hold it as it is.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Way {
@@ -25,6 +28,28 @@ pub struct Way {
 impl Way {
     pub(crate) fn ahead(&self) -> impl Iterator<Item = Place> {
         self.places.iter().rev().copied()
+    }
+
+    /// Walks at most a `stride` from `here`, or until it `has_arrived`. Says where it is then, and how far that was.
+    pub(crate) fn advance(&mut self, mut here: Place, stride: f32, has_arrived: impl Fn(Place) -> bool) -> (Place, f32) {
+        // The game has moved it.
+        if here != self.at {
+            return (here, 0.0);
+        }
+        let mut left = stride;
+        while let Some(&next) = self.places.last().filter(|_| left > 0.0 && !has_arrived(here)) {
+            // Short steps, so that it stops about where it comes within range.
+            let step = here.distance(next).map_or(0.0, |gap| gap.min(left).min(0.5));
+            let from = std::mem::replace(&mut here, next);
+            if step > 0.0 {
+                here = from.towards(next, step);
+            }
+            // Very far from the origin, a short step is lost to rounding.
+            left = if here == from && here != next { 0.0 } else { left - step };
+            self.places.pop_if(|next| *next == here);
+        }
+        self.at = here;
+        (here, stride - left)
     }
 
     fn serves(&self, here: Place, goal: Place) -> bool {
@@ -44,7 +69,7 @@ impl Turn<'_> {
         name: impl FnOnce() -> String,
         has_arrived: impl Fn(Place) -> bool,
     ) -> Result<(), Stuck> {
-        let (roster, mut here) = (self.roster, self.place());
+        let (roster, here) = (self.roster, self.place());
         let mut way = match self
             .state
             .way
@@ -65,29 +90,18 @@ impl Turn<'_> {
             .last()
             .filter(|_| way.places != [here])
             .ok_or(Stuck)?;
-        let mut stride = match self.moved {
+        let speed = roster.kind(self.me).speed;
+        let stride = match self.moved {
             Some(_) => 0.0,
-            None => roster.kind(self.me).speed * roster.clock.turn().as_secs_f32(),
+            None => speed * roster.clock.turn().as_secs_f32(),
         };
-        while let Some(&next) = way
-            .places
-            .last()
-            .filter(|_| stride > 0.0 && !has_arrived(here))
-        {
-            // Short steps, so that it stops about where it comes within range.
-            let step = here
-                .distance(next)
-                .map_or(0.0, |gap| gap.min(stride).min(0.5));
-            here = if step > 0.0 {
-                here.towards(next, step)
-            } else {
-                next
-            };
-            (stride, self.state.perception.travelled) =
-                (stride - step, self.state.perception.travelled + step);
-            way.places.pop_if(|next| *next == here);
+        let (here, walked) = way.advance(here, stride, &has_arrived);
+        self.state.perception.travelled += walked;
+        (self.moved, self.state.path.cell) = (Some(here), Cell::at(here));
+        if !has_arrived(here) {
+            let has_news = |place| has_arrived(place) || roster.is_in_focus(place);
+            self.keep_walking(speed, |_| way.clone().advance(here, FURTHEST, has_news).1);
         }
-        (way.at, self.moved, self.state.path.cell) = (here, Some(here), Cell::at(here));
         self.state.way = Some(way);
         Ok(())
     }

@@ -2,6 +2,10 @@
 
 #[derive(Clone, Debug, Default)]
 pub struct Workload {
+    /// How many characters are out of focus now.
+    pub far: usize,
+    /// How often a character decided what to do.
+    pub turns: u64,
     /// How often a character perceived an event.
     pub appraisals: u64,
     /// The routes that were found, by how many ticks each had been waited for. The last counts all longer waits too.
@@ -20,6 +24,7 @@ impl Workload {
     }
 
     pub fn add(&mut self, other: &Self) {
+        self.turns += other.turns;
         self.appraisals += other.appraisals;
         let mine = self.waits.iter_mut().chain(&mut self.dropped);
         mine.zip(other.waits.iter().chain(&other.dropped))

@@ -100,5 +100,7 @@ fn a_thing_takes_no_room_for_actions_and_stats() {
         ));
         allocation_counter::measure(|| drop(Simulation::new(&forest, 1))).bytes_max
     };
+    // The first on a thread also makes what that keeps for all.
+    bytes(1);
     assert_eq!(bytes(1), bytes(100));
 }

@@ -477,11 +477,11 @@ fn an_expression_reads_the_scenarios_measures_and_lets_an_action_end_its_own_gua
     let mut game = simulation(
         r#"map.rows = "......"
         stats = { ammo = { start = 2 }, shots = { start = 0 } }
-        conditions.gap = { distance = "wolf", below = 2 }
+        conditions = { gap.distance = "wolf", near = { distance = "wolf", below = 2 } }
         actions.shoot = { duration = 1, effects = [{ stat = "ammo", add = -1 }] }
         actions.tally = { effects = [{ stat = "shots", add = 1 }] }
         characters.wolf.start = [4, 0]
-        characters.hunter = { start = [0, 0], brain.root.sequence = [{ when = "ammo > 0 && gap == 4", do.action = "shoot" }, { action = "tally" }] }"#,
+        characters.hunter = { start = [0, 0], brain.root.sequence = [{ when = "ammo > 0 && gap == 4 && near == 0", do.action = "shoot" }, { action = "tally" }] }"#,
     );
     until(&mut game, 10.0);
     assert_eq!(game.stat(crate::id(&game, "hunter"), "shots").unwrap(), 2.0);

@@ -8,7 +8,7 @@ use appraisal::EventId;
 
 use super::{Evidence, Population};
 use crate::agent::Agent;
-use crate::chunk::{CHUNK, Chunk, Delivery};
+use crate::chunk::{CHUNK, Chunk, Delivery, picked};
 use crate::error::Error;
 use crate::event_queue::{Hearers, QueuedEvent};
 use crate::ids::{EntityId, Id, KindId};
@@ -152,6 +152,9 @@ impl Population {
                 return queue.at_once.push(delivery);
             }
             let chunk = &mut self.chunks[who.position() / CHUNK];
+            if chunk.inbox.is_empty() {
+                self.addressed.push(who.position() / CHUNK);
+            }
             chunk.inbox.push(delivery);
             chunk.addressees.insert(who);
             queue.deliveries += 1;
@@ -311,8 +314,8 @@ impl Population {
             let count = self.queue.read(deliveries, agent, &self.roster);
             chunk.allowance.workload.appraisals += count;
             if count > 0 {
-                self.roster.entities[who].mood = agent.show_unheard(self.roster.clock.now);
-                chunk.stirred.insert(who);
+                let mood = agent.show_unheard(self.roster.clock.now);
+                self.set_mood(who, mood);
             }
         }
     }
@@ -322,10 +325,10 @@ impl Population {
     pub fn deliver_all(&mut self) {
         if self.queue.deliveries > 0 {
             let (roster, queue, is_watched) = (&self.roster, &self.queue, !self.watches.is_empty());
-            let chunks = self
-                .chunks
-                .iter_mut()
-                .zip(self.agents.as_mut_slice().chunks_mut(CHUNK));
+            let mut addressed = std::mem::take(&mut self.addressed);
+            addressed.sort_unstable();
+            addressed.dedup();
+            let chunks = picked(self.chunks.iter_mut(), &addressed).zip(picked(self.agents.as_mut_slice().chunks_mut(CHUNK), &addressed));
             let work = |(chunk, agents): (&mut Chunk, &mut [Option<Agent>])| {
                 chunk.inbox.sort_unstable();
                 for deliveries in chunk.inbox.chunk_by(|a, b| a.who == b.who) {
@@ -344,14 +347,11 @@ impl Population {
                 chunk.inbox.clear();
                 chunk.addressees = Default::default();
             };
-            // A few appraisals are done sooner than another thread wakes.
-            match queue.deliveries < CHUNK {
-                true => chunks
-                    .filter(|(chunk, _)| !chunk.inbox.is_empty())
-                    .for_each(work),
-                false => self.workers.for_each(chunks, |chunk, _| work(chunk)),
-            }
-            self.gather(&mut Log::default());
+            let is_much = addressed.len() > 1 && queue.deliveries >= CHUNK;
+            self.workers.share_if(is_much, chunks, |chunk, _| work(chunk));
+            self.gather(&addressed, &mut Log::default());
+            addressed.clear();
+            self.addressed = addressed;
         }
         self.queue.clear();
     }

@@ -35,18 +35,15 @@ impl Population {
         id: CommandId,
         has_succeeded: bool,
     ) -> Result<(EntityId, &Issued), Error> {
-        let agent = self
-            .agents
-            .as_mut_slice()
-            .get_mut(id.slot().position())
-            .and_then(Option::as_mut);
-        let mut commands = agent
-            .into_iter()
-            .flat_map(|agent| &mut agent.state.commands);
-        let issued = commands.find(|issued| issued.is_under_way() && issued.command.id() == id);
-        let issued = issued.ok_or(Error::StaleCommand(id))?;
+        let (who, is_it) = (id.slot(), |issued: &Issued| issued.is_under_way() && issued.command.id() == id);
+        let agent = self.agents.as_slice().get(who.position()).and_then(Option::as_ref);
+        let position = agent.and_then(|agent| agent.state.commands.iter().position(is_it));
+        let position = position.ok_or(Error::StaleCommand(id))?;
+        self.wake(who);
+        let agent = self.agents[who].as_mut().ok_or(Error::StaleCommand(id))?;
+        let issued = &mut agent.state.commands[position];
         issued.result = Some(Status::from(has_succeeded));
-        Ok((id.slot(), issued))
+        Ok((who, issued))
     }
 
     /// The starts and walks that are under way, as a game needs them after a restore. It goes through the whole population.
@@ -80,7 +77,9 @@ impl Population {
         cues.clear();
         cues.append(&mut self.cues);
         // Only now, so that the game never hears of what was halted within one step.
-        for (position, chunk) in self.chunks.iter_mut().enumerate() {
+        for position in self.with_news.drain(..) {
+            let chunk = &mut self.chunks[position];
+            chunk.has_news = false;
             for who in chunk.starters.drain(position) {
                 let issued = self.agents[who]
                     .iter_mut()
@@ -98,8 +97,9 @@ impl Population {
 
     /// Compares with what the game was last told, so that no cue depends on when an appraisal was made.
     pub(super) fn cue_feelings(&mut self) {
-        for (position, chunk) in self.chunks.iter_mut().enumerate() {
-            for slot in chunk.stirred.drain(position) {
+        self.with_news.sort_unstable();
+        for &position in &self.with_news {
+            for slot in self.chunks[position].stirred.drain(position) {
                 let Some(agent) = &mut self.agents[slot] else {
                     continue;
                 };

@@ -58,6 +58,11 @@ impl<'a> Member<'a> {
         self.entity().is_present()
     }
 
+    /// Whether it is within the [focus](Population::set_focus), as that lay in the latest tick.
+    pub fn is_in_focus(self) -> bool {
+        self.population.roster.is_in_focus(self.place())
+    }
+
     /// Its character, if it has a mind.
     pub fn character(self) -> Option<&'a Character> {
         self.agent().map(|agent| &agent.character)

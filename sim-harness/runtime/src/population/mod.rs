@@ -7,6 +7,7 @@ mod handover;
 mod member;
 mod routes;
 mod saved;
+mod scheduling;
 mod tick;
 mod tracing;
 
@@ -40,6 +41,7 @@ use crate::ids::{ById, EntityId, Id, KindId};
 use crate::kind::{Class, Kind};
 use crate::output::Cue;
 use crate::roster::{Entity, Presence, Roster};
+use crate::schedule::Schedule;
 use crate::search_budget::SearchRequest;
 use crate::space::Space;
 use crate::truth::Truth;
@@ -91,7 +93,15 @@ pub struct Population {
     /// It differs whenever the space may have changed.
     space_version: u64,
     recorder: Option<Box<Recorder>>,
+    schedule: Schedule,
+    /// Those whom it has chosen for the latest tick, in order.
+    due: Vec<EntityId>,
     chunks: Vec<Chunk>,
+    /// The chunks that have turns to take, that have events to appraise, and that have commands or cues for the game.
+    /// A tick looks at no other, so that its cost follows what happens.
+    busy: Vec<usize>,
+    addressed: Vec<usize>,
+    with_news: Vec<usize>,
     queue: EventQueue,
     requests: Vec<SearchRequest>,
     /// Those whose mood and stress have yet to show.
@@ -132,7 +142,12 @@ impl Population {
             evidence: BTreeMap::new(),
             space_version: 0,
             recorder: None,
+            schedule: Schedule::default(),
+            due: Vec::new(),
             chunks: Vec::new(),
+            busy: Vec::new(),
+            addressed: Vec::new(),
+            with_news: Vec::new(),
             queue: EventQueue::default(),
             requests: Vec::new(),
             unshown: VecDeque::new(),
@@ -351,6 +366,10 @@ impl Population {
         self.roster.insert(who, entity);
         self.chunks
             .resize_with(self.roster.entities.len().div_ceil(CHUNK), Chunk::default);
+        match self.schedule.is_kept() {
+            true => self.schedule.newcomers.push(who),
+            false => self.busy.extend(self.busy.len()..self.chunks.len()),
+        }
         self.minds += usize::from(agent.is_some());
         self.minds -= usize::from(self.agents.has(who) && self.agents[who].is_some());
         self.agents.put(who, agent);
@@ -442,10 +461,13 @@ impl Population {
     #[doc(hidden)]
     pub fn answer(&mut self, who: EntityId, condition: Tag, Truth(truth): Truth) {
         let conditions = &mut self.roster.entities[who].conditions;
-        conditions.retain(|&(known, _)| known != condition);
+        let old = conditions.extract_if(.., |(known, _)| *known == condition).last();
         let position = conditions.partition_point(|&(known, _)| known < condition);
         if let Some(truth) = truth {
             conditions.insert(position, (condition, truth));
+        }
+        if old.map(|(_, old)| old) != truth {
+            self.wake(who);
         }
     }
 

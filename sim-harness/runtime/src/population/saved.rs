@@ -86,6 +86,7 @@ impl PopulationState {
                 };
                 (exists && agent.character.id() == member.id)
                     && (agent.path.is_sound() && agent.perception.is_sound())
+                    && agent.turns.is_none_or(|turns| (0.0..=1e9).contains(&turns.pace))
                     && agent.commands.iter().all(|issued| is_own(&issued.command))
             };
             let is_known = !exists || self.kinds.has(member.kind) && ids.insert(member.id);
@@ -210,6 +211,8 @@ impl Population {
         self.roster = Roster::new(space, self.roster.clock);
         (self.agents, self.minds, self.events) = (ById::default(), 0, events);
         (self.chunks, self.despawned, self.vacant) = Default::default();
+        (self.due, self.busy, self.addressed, self.with_news) = Default::default();
+        self.schedule.clear();
         for (name, kind) in kinds {
             self.add_kind(name, Kind { spawned: 0, ..kind });
         }

@@ -11,7 +11,7 @@ use pathfind::Cell;
 
 use super::Population;
 use crate::agent::{Agent, StressState, has_stress};
-use crate::chunk::{CHUNK, Move};
+use crate::chunk::{CHUNK, Move, picked};
 use crate::ids::{EntityId, Id};
 use crate::leaves;
 use crate::output::Output;
@@ -65,10 +65,12 @@ impl Population {
         self.roster.measure_space();
         self.roster.clock.now = self.next_tick();
         log.now = self.now();
+        self.choose_turns(log);
     }
 
     #[doc(hidden)]
     pub fn end_tick(&mut self) {
+        self.queue_turns();
         self.roster.clock.ticks += 1;
     }
 
@@ -112,6 +114,7 @@ impl Population {
         self.take_turns(log, extras, |thinker, turn, extra| {
             work(thinker, turn, extra);
             turn.close();
+            turn.chunk.allowance.workload.turns += 1;
         });
     }
 
@@ -124,21 +127,18 @@ impl Population {
         extras: impl Iterator<Item = E> + Send,
         work: impl Fn(Thinker<'_>, &mut Turn<'_>, &mut E) + Sync,
     ) {
-        let (roster, whole) = (&self.roster, &*log);
-        let chunks = self
-            .chunks
-            .iter_mut()
-            .zip(self.agents.as_mut_slice().chunks_mut(CHUNK));
-        self.workers.for_each(
-            chunks.zip(extras).enumerate(),
-            |(position, ((chunk, agents), mut extra)), scratch| {
-                let (mut branch, mut deaf, first) =
-                    (whole.branch(), Log::default(), position * CHUNK);
-                for me in roster.clock.due(first..first + agents.len()) {
-                    let (Some(agent), true) = (
-                        &mut agents[me.position() - first],
-                        roster.entities[me].is_present(),
-                    ) else {
+        let (roster, whole, busy) = (&self.roster, &*log, &self.busy[..]);
+        let (is_scheduled, turn) = (self.schedule.is_kept(), roster.clock.turn());
+        let chunks = picked(self.chunks.iter_mut(), busy).zip(picked(self.agents.as_mut_slice().chunks_mut(CHUNK), busy));
+        self.workers.share_if(
+            busy.len() > 1 && (!is_scheduled || self.due.len() > CHUNK / 4),
+            busy.iter().zip(chunks.zip(picked(extras, busy))),
+            |(&position, ((chunk, agents), mut extra)), scratch| {
+                let (mut branch, mut deaf) = (whole.branch(), Log::default());
+                let mut due = if is_scheduled { chunk.due } else { roster.clock.due(position) };
+                for me in due.drain(position) {
+                    let agent = agents.get_mut(me.position() % CHUNK).and_then(Option::as_mut);
+                    let Some(agent) = agent.filter(|_| roster.entities[me].is_present()) else {
                         continue;
                     };
                     let (
@@ -153,6 +153,7 @@ impl Population {
                         roster,
                         me,
                         id,
+                        elapsed: state.turns.map_or(turn, |turns| roster.clock.since(turns.last).max(turn)),
                         state,
                         log: if branch.hears(id) {
                             &mut branch
@@ -178,29 +179,32 @@ impl Population {
                 chunk.log = branch;
             },
         );
-        self.gather(log);
+        let busy = std::mem::take(&mut self.busy);
+        self.gather(&busy, log);
+        self.busy = busy;
     }
 
     fn share_searches(&mut self) {
         self.requests.clear();
-        self.chunks
-            .iter_mut()
-            .for_each(|chunk| self.requests.append(&mut chunk.requests));
+        for &position in &self.busy {
+            self.requests.append(&mut self.chunks[position].requests);
+        }
         let searches = searches_a_tick(self.minds, self.searches);
         let budget = SearchBudget::new(
             searches,
             self.roster.clock.ticks,
-            self.chunks.len(),
+            self.busy.len(),
             &mut self.requests,
         );
-        for (position, chunk) in self.chunks.iter_mut().enumerate() {
-            budget.renew(position, &mut chunk.allowance);
+        for (rank, &position) in self.busy.iter().enumerate() {
+            budget.renew(rank, &mut self.chunks[position].allowance);
         }
     }
 
-    /// Takes up, in order, what the work on the chunks has left.
-    pub(super) fn gather(&mut self, log: &mut Log) {
-        for chunk in &mut self.chunks {
+    /// Takes up, in order, what the work on the chunks at these `positions` has left.
+    pub(super) fn gather(&mut self, positions: &[usize], log: &mut Log) {
+        for &position in positions {
+            let chunk = &mut self.chunks[position];
             log.append(std::mem::take(&mut chunk.log));
             self.halts.append(&mut chunk.halts);
             self.cues.append(&mut chunk.cues);
@@ -208,12 +212,15 @@ impl Population {
             for (who, shown) in chunk.shown.drain(..) {
                 self.roster.entities[who].shown = shown;
             }
-            for (who, mood) in chunk.turned.drain(..) {
-                self.roster.entities[who].mood = mood;
-                chunk.stirred.insert(who);
+            if !(chunk.starters.is_empty() && chunk.stirred.is_empty()) {
+                self.note_news(position);
+            }
+            while let Some((who, mood)) = self.chunks[position].turned.pop() {
+                self.set_mood(who, mood);
             }
         }
-        for chunk in &mut self.chunks {
+        for &position in positions {
+            let chunk = &mut self.chunks[position];
             for Move {
                 who,
                 to,
@@ -251,8 +258,8 @@ impl Population {
             .as_ref()?
             .character
             .felt(self.roster.clock.now);
-        let (entity, to) = (&mut self.roster.entities[who], felt.mood().index());
-        let from = std::mem::replace(&mut entity.mood, to);
+        let entity = &self.roster.entities[who];
+        let (from, to) = (entity.mood, felt.mood().index());
         if from != to {
             log.note(entity.actor.id(), || Fact::Turned {
                 from,
@@ -260,8 +267,23 @@ impl Population {
                 pad: Some(felt.pad()),
             });
         }
-        self.chunks[who.position() / CHUNK].stirred.insert(who);
+        self.set_mood(who, to);
         Some(())
+    }
+
+    /// Its feelings have changed, and it now shows this `mood`.
+    pub(super) fn set_mood(&mut self, who: EntityId, mood: usize) {
+        if std::mem::replace(&mut self.roster.entities[who].mood, mood) != mood {
+            self.wake(who);
+        }
+        self.chunks[who.position() / CHUNK].stirred.insert(who);
+        self.note_news(who.position() / CHUNK);
+    }
+
+    fn note_news(&mut self, position: usize) {
+        if !std::mem::replace(&mut self.chunks[position].has_news, true) {
+            self.with_news.push(position);
+        }
     }
 
     /// Lets a character's mood, coping and response show, and gives the stimulus that has just startled it, if any.
@@ -296,6 +318,7 @@ impl Population {
                 stimulus,
                 has_words,
             });
+            self.wake(who);
         }
         startle
     }
@@ -307,6 +330,7 @@ impl Population {
         self.chunks
             .iter()
             .for_each(|chunk| all.add(&chunk.allowance.workload));
+        all.far = self.members().filter(|member| member.character().is_some() && !member.is_in_focus()).count();
         let waiting = self
             .agents
             .iter()

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::clock::Clock;
 use crate::error::Error;
 use crate::facing::Facing;
+use crate::focus::Discs;
 use crate::ids::{ById, EntityId, Id, KindId};
 use crate::index::{Marker, SpatialIndex};
 use crate::kind::{Class, Kind};
@@ -83,6 +84,7 @@ pub struct Roster {
     /// Distances are then counted in steps.
     hex: Option<Topology>,
     pub(crate) has_heights: bool,
+    pub(crate) focus: Option<Discs>,
     kinds_by_name: HashMap<Tag, KindId>,
     /// The sum of the sights of all kinds of character, and how many those are.
     sights: (f32, f32),
@@ -113,6 +115,7 @@ impl Roster {
             contagious: Vec::new(),
             hex: None,
             has_heights: false,
+            focus: None,
             kinds_by_name: HashMap::new(),
             sights: (0.0, 0.0),
             slots: HashMap::new(),

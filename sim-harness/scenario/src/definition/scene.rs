@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use affect_character::Archetype;
 use affect_core::{ActorId, KeyPath, Name, OutOfRange, Problems, Table, seconds};
-use affect_runtime::{ById, KindId, ZoneId};
+use affect_runtime::{ById, Focus, KindId, ZoneId};
 use appraisal::EventBuilder;
 use pathfind::{Grid, Layer};
 
@@ -31,7 +31,9 @@ use super::zone::Zone;
 #[derive(Debug)]
 pub struct Scene {
     pub tick: Duration,
-    pub(crate) stagger: u32,
+    pub stagger: u32,
+    pub(crate) focus: Option<Focus>,
+    pub(crate) budget: Option<u32>,
     pub ticks: u64,
     pub seed: u64,
     pub player: Option<KindId>,
@@ -193,6 +195,8 @@ impl Scene {
             OutOfRange::check(spec.searches.unwrap_or(0.125), 0.0..=100.0),
         );
         let stagger = problems.within(&root.key("stagger"), spec.stagger.unwrap_or(1), 1..=1000);
+        let focus = focus(spec, spotlight, problems);
+        let budget = spec.budget.map(|turns| problems.within(&root.key("budget"), turns, 1..=u32::MAX));
 
         let (Some(grid), Some(tick)) = (grid, tick) else {
             return Err(found);
@@ -216,6 +220,8 @@ impl Scene {
             teams,
             tick,
             stagger,
+            focus,
+            budget,
             ticks,
             seed,
             player,
@@ -240,6 +246,21 @@ impl Scene {
             ..scene
         })
     }
+}
+
+fn focus(spec: &ScenarioSpec, spotlight: Option<ActorId>, problems: &mut Problems) -> Option<Focus> {
+    let [path, far_path] = ["focus", "far_turn"].map(|key| KeyPath::root().key(key));
+    let far_turn = spec.far_turn.and_then(|written| problems.check(&far_path, seconds(written)));
+    if spec.far_turn.is_some() && spec.focus.is_none() {
+        problems.add(&far_path, "without a `focus` nobody is far; give one, in cells");
+    }
+    let radius = spec.focus.filter(|&radius| radius != f32::INFINITY)?;
+    if spec.spotlight.is_none() {
+        problems.add(&path, "the focus follows the `spotlight`; name a character there");
+    }
+    let focus = problems.check(&path, Focus::new(radius))?;
+    let focus = spotlight.into_iter().fold(focus, Focus::on);
+    Some(far_turn.into_iter().fold(focus, Focus::with_far_turn))
 }
 
 fn each<S, T>(specs: &[S], key: &str, mut compile: impl FnMut(&S, &KeyPath) -> T) -> Vec<T> {

@@ -140,6 +140,7 @@ impl SavedWorld {
                     rng,
                     path,
                     way: None,
+                    turns: None,
                     stress,
                     perception: Default::default(),
                     commands: Vec::new(),

@@ -13,6 +13,8 @@ use crate::definition::spec::Verb;
 pub(crate) struct Hosted {
     pub(crate) verbs: Vec<Verb>,
     pub(crate) actions: Vec<Tag>,
+    pub(crate) has_focus: bool,
+    pub(crate) has_budget: bool,
     /// In an episode of training, it chooses for the brains that it is for.
     pub(crate) lesson: Option<Arc<Lesson>>,
 }

@@ -1,7 +1,7 @@
 //! What a game can take over from a scenario, tell it and ask of it.
 
 use affect_core::{ActorId, Name, Place};
-use affect_runtime::{CommandId, Error, Occurrence, Space, Truth};
+use affect_runtime::{CommandId, Error, Focus, Occurrence, Space, Truth};
 use appraisal::Query;
 use behavior_tree::{Status, Value};
 use pathfind::Costs;
@@ -44,6 +44,19 @@ impl Simulation {
             .hosted
             .actions
             .push(actions[actions.require(action)?].tag());
+        Ok(())
+    }
+
+    /// As [`Population::set_focus`](affect_runtime::Population::set_focus), in place of the scenario's `focus`.
+    pub fn set_focus(&mut self, focus: impl Into<Option<Focus>>) {
+        self.state.hosted.has_focus = true;
+        self.state.population.set_focus(focus);
+    }
+
+    /// As [`Population::set_budget`](affect_runtime::Population::set_budget), in place of the scenario's `budget`.
+    pub fn set_budget(&mut self, turns: impl Into<Option<u32>>) -> Result<(), Error> {
+        self.state.population.set_budget(turns)?;
+        self.state.hosted.has_budget = true;
         Ok(())
     }
 

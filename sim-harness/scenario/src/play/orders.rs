@@ -105,6 +105,7 @@ impl Simulation {
                 .halt(now, &mut |_: Call<'_>| Status::Failure, &mut agent.rng);
         }
         population.halt_commands(who, |_| true);
+        population.wake(who);
         for task in activity
             .tasks
             .drain(..)

@@ -83,16 +83,14 @@ impl Play<'_> {
                 }
             }
         });
-        for (who, position, number) in chunks
-            .iter_mut()
-            .flat_map(|chunk| chunk.published.drain(..))
-        {
-            attributes[who].published.resize(measures.len(), 0.0);
-            attributes[who].published[position] = number;
+        for &busy in population.busy_chunks() {
+            for (who, position, number) in chunks[busy].published.drain(..) {
+                attributes[who].published.resize(measures.len(), 0.0);
+                attributes[who].published[position] = number;
+            }
         }
         // Going through everyone's bonds is dear, and a reputation changes slowly.
-        let clock = population.roster.clock;
-        if clock.ticks.is_multiple_of(clock.stagger.into()) {
+        if population.ticks().is_multiple_of(population.longest_turn()) {
             for (position, measure) in measures.iter().enumerate() {
                 if let Condition::Measured(Measure::Reputation(among), ..) = measure {
                     self.state

@@ -111,6 +111,13 @@ impl State {
         (clock.tick, clock.stagger, self.population.searches) =
             (scene.tick, scene.stagger, scene.searches);
         self.population.roster.clock.calendar = scene.scope.calendar;
+        if !self.hosted.has_focus {
+            self.population.set_focus(scene.focus.clone());
+        }
+        if !self.hosted.has_budget {
+            // It has been checked.
+            let _ = self.population.set_budget(scene.budget);
+        }
         self.counts = Counts::new(scene);
         self.grid = scene.grid.clone();
         self.population

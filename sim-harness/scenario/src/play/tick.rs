@@ -6,7 +6,7 @@ use behavior_tree::Status;
 use super::activity::Participants;
 use super::failure::{FailureReason, ended};
 use super::state::Play;
-use crate::expectation::Verdict;
+use crate::expectation::{Mode, Verdict};
 
 impl Play<'_> {
     pub(crate) fn tick(&mut self) {
@@ -79,12 +79,13 @@ impl Play<'_> {
 
     fn finish_deeds(&mut self) {
         self.state.counts.forget();
-        let mut chunks = std::mem::take(&mut self.state.chunks);
-        chunks
-            .iter_mut()
-            .flat_map(|chunk| chunk.deeds.drain(..))
-            .for_each(|deed| self.finish(deed));
-        self.state.chunks = chunks;
+        // A deed may spawn someone, and so add a chunk.
+        for rank in 0..self.state.population.busy_chunks().len() {
+            let position = self.state.population.busy_chunks()[rank];
+            let mut deeds = std::mem::take(&mut self.state.chunks[position].deeds);
+            deeds.drain(..).for_each(|deed| self.finish(deed));
+            self.state.chunks[position].deeds = deeds;
+        }
         self.state.population.deliver_all();
     }
 
@@ -92,7 +93,7 @@ impl Play<'_> {
         let (scene, checker) = (self.scene, self.state.checker(self.scene));
         let mut endings = scene.endings.iter().enumerate();
         let Some((position, who)) = endings.find_map(|(position, ending)| {
-            Some((position, checker.first(&ending.question, true)?))
+            Some((position, checker.first_in_turn(&ending.question, true)?))
         }) else {
             return;
         };
@@ -122,7 +123,10 @@ impl Play<'_> {
             .zip(&scene.expectations)
             .filter(|(verdict, _)| **verdict == Verdict::Open)
         {
-            let anyone = |answer| checker.first(&expectation.question, answer).is_some();
+            let anyone = |answer| match expectation.watch.mode {
+                Mode::Finally => checker.first(&expectation.question, answer).is_some(),
+                _ => checker.first_in_turn(&expectation.question, answer).is_some(),
+            };
             *verdict =
                 expectation
                     .watch

@@ -22,12 +22,6 @@ impl Play<'_> {
                 ..
             },
         ) = (self.scene, &mut *self.state);
-        let elapsed = population
-            .roster
-            .clock
-            .turn()
-            .min(population.now())
-            .as_secs_f64();
         let are_stats_felt = scene.stats.iter().any(|(_, stat)| stat.feels.is_some());
         let parts = chunks
             .iter_mut()
@@ -38,6 +32,7 @@ impl Play<'_> {
                 &mut attributes[turn.me.position() % CHUNK],
             );
             for (id, stat) in scene.stats.iter().filter(|(_, stat)| stat.is_live()) {
+                let elapsed = turn.elapsed.min(turn.roster.clock.now).as_secs_f64();
                 let value = attributes.stats(kind)[id] + stat.per_second * elapsed;
                 if attributes.set_stat(id, value, kind, scene, Some(thinker.character)) {
                     chunk.emptied.push((id, turn.me, None));
@@ -45,8 +40,8 @@ impl Play<'_> {
             }
             are_stats_felt
         });
-        for chunk in &mut self.state.chunks {
-            self.state.emptied.append(&mut chunk.emptied);
+        for &position in self.state.population.busy_chunks() {
+            self.state.emptied.append(&mut self.state.chunks[position].emptied);
         }
         self.update_stress();
         self.resolve_emptied(0, None);
@@ -145,11 +140,13 @@ impl Play<'_> {
                 chunk.busied.push(me);
             }
         });
-        for who in chunks.iter_mut().flat_map(|chunk| chunk.busied.drain(..)) {
-            attributes[who].doing.clear();
-            attributes[who]
-                .doing
-                .extend(activities[who].tasks.iter().map(|task| task.order.action));
+        for &position in population.busy_chunks() {
+            for who in chunks[position].busied.drain(..) {
+                attributes[who].doing.clear();
+                attributes[who]
+                    .doing
+                    .extend(activities[who].tasks.iter().map(|task| task.order.action));
+            }
         }
     }
 }

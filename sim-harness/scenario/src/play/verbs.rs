@@ -312,7 +312,11 @@ impl<'a, 't> Doer<'a, 't> {
             self.commission(task, duration);
             return None;
         }
-        let worked = (view.now() + view.roster.clock.turn()).saturating_sub(since);
+        let turn = view.roster.clock.turn();
+        if let Some(duration) = duration {
+            self.turn.wake_by(|| (since + duration).saturating_sub(turn));
+        }
+        let worked = (view.now() + turn).saturating_sub(since);
         duration
             .map_or(action.verb != Verb::Follow, |duration| worked >= duration)
             .then(|| {

@@ -70,6 +70,7 @@ impl CrowdOptions {
             first_tick: run.progress()[0],
             began: Instant::now(),
             took: Duration::ZERO,
+            tick_times: Vec::new(),
         })
     }
 }
@@ -81,11 +82,21 @@ pub(crate) struct Meter {
     first_tick: u64,
     began: Instant,
     took: Duration,
+    /// In microseconds.
+    tick_times: Vec<u32>,
 }
 
 impl Meter {
+    pub(crate) fn time(&mut self, tick: impl FnOnce()) {
+        let began = self.is_wanted.then(Instant::now);
+        tick();
+        let took = began.map(|began| began.elapsed().as_micros());
+        self.tick_times.extend(took.map(|took| u32::try_from(took).unwrap_or(u32::MAX)));
+    }
+
     pub(crate) fn stop(&mut self) {
         self.took = self.began.elapsed();
+        self.tick_times.sort_unstable();
     }
 
     pub(crate) fn tell(&self, run: &dyn Run, output: &mut Output) -> Result<(), Failure> {
@@ -108,6 +119,20 @@ impl Meter {
             ticks as f64 / seconds.max(1e-9),
             each(seconds * 1e6) / ticks.max(1) as f64,
         ))?;
+        let [median, slow] = [50, 99].map(|percent| {
+            let time = self.tick_times.get(self.tick_times.len() * percent / 100);
+            time.map_or(0.0, |&time| f64::from(time) / 1e3)
+        });
+        let in_focus = characters.saturating_sub(work.far);
+        output.say(format_args!(
+            "A tick took {median:.2} ms at the median, and {slow:.2} ms at the 99th percentile."
+        ))?;
+        if work.far > 0 {
+            output.say(format_args!(
+                "{in_focus} ended in focus, and a character took {:.1} turns on average.",
+                each(work.turns as f64)
+            ))?;
+        }
         output.say(format_args!(
             "Each made {:.1} appraisals and found {:.1} routes; {:.2}% of requests were answered within {PROMPT} ticks.",
             each(work.appraisals as f64),
@@ -125,7 +150,8 @@ impl Meter {
                 "kind": "stats", "characters": characters, "threads": threads, "ticks": ticks,
                 "seconds": rounded(seconds), "peak_bytes": peak, "appraisals": work.appraisals,
                 "routes": work.routes(), "waits": work.waits(), "unanswered": work.unanswered(),
-                "within_ten_ticks": rounded(prompt),
+                "within_ten_ticks": rounded(prompt), "median_tick_ms": median,
+                "slow_tick_ms": slow, "turns": work.turns, "in_focus": in_focus,
             })
         })
     }

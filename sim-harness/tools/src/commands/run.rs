@@ -103,7 +103,7 @@ impl RunScenario {
         while run.goes_on()
             && (self.writes_files() || told.is_ok() && (!output.is_closed() || is_undecided(&*run)))
         {
-            run.tick(&mut log);
+            meter.time(|| run.tick(&mut log));
             let records = log.take();
             told = told.and(run.tell(&records, output));
             if let Some(tracer) = &mut tracer {

@@ -21,21 +21,23 @@ pub(crate) struct Narrator {
 }
 
 impl Narrator {
-    /// With a `star` it follows that character alone, and counts the rest.
-    pub(crate) fn new(length: Length, star: Option<ActorId>, world: &dyn World) -> Self {
+    /// With a `spotlight` it follows that character alone, and counts the rest.
+    pub(crate) fn new(length: Length, spotlight: Option<Spotlight>, world: &dyn World) -> Self {
+        let star = spotlight.as_ref().map(|spotlight| spotlight.star);
         Self {
             story: Story::new(length, star, world),
             digest: None,
             has_told_a_day: false,
-            spotlight: star.map(Spotlight::on),
+            spotlight,
         }
     }
 
     /// One that tells only the turning points.
-    pub(crate) fn of_digest(star: Option<ActorId>, world: &dyn World) -> Self {
+    pub(crate) fn of_digest(spotlight: Option<Spotlight>, world: &dyn World) -> Self {
+        let star = spotlight.as_ref().map(|spotlight| spotlight.star);
         Self {
             digest: Some((Digest::new(star, world), None)),
-            ..Self::new(Length::Short, star, world)
+            ..Self::new(Length::Short, spotlight, world)
         }
     }
 

@@ -48,6 +48,12 @@ pub struct ScenarioSpec {
     pub(crate) searches: Option<f64>,
     /// The character whom the story follows. All others are only counted.
     pub spotlight: Option<Name>,
+    /// How near the `spotlight` characters must be to take every turn, in cells. The default is `inf`.
+    pub(crate) focus: Option<f32>,
+    /// The most seconds between two turns of one who is out of `focus`. The default is 30.
+    pub(crate) far_turn: Option<f64>,
+    /// The most characters who take a turn in one tick. By default there is no limit.
+    pub(crate) budget: Option<u32>,
     /// Days and hours.
     pub calendar: Option<CalendarSpec>,
     /// How the run is told. The default is `digest` with a calendar, and otherwise `full`.

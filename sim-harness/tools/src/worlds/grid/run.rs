@@ -5,6 +5,7 @@ use std::path::Path;
 use affect_core::{ActorId, Name};
 use affect_load::Diagnostic;
 use affect_report::length::Length;
+use affect_report::spotlight::Spotlight;
 use affect_runtime::{CHUNK, Error, Misfit, Workload};
 use affect_scenario::{
     SavedSimulation, SavedWorld, Scenario as GridScenario, ScenarioInfo, Simulation, Verdict,
@@ -46,7 +47,7 @@ impl Scenario for GridScenario {
         let star = self
             .scene
             .spotlight
-            .filter(|_| length != Some(Length::Whole));
+            .filter(|_| length != Some(Length::Whole)).map(|star| Spotlight::on(star, self.scene.stagger));
         let narrator = length.map(|length| match length {
             Length::Short if self.scene.is_told_as_digest => Narrator::of_digest(star, &world),
             _ => Narrator::new(length, star, &world),

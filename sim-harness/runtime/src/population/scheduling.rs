@@ -1,0 +1,192 @@
+//! Levels of detail: choosing who takes a turn in a tick, and when each takes its next.
+
+use affect_core::OutOfRange;
+use affect_trace::{Fact, Log};
+use pathfind::Cell;
+
+use super::Population;
+use crate::chunk::CHUNK;
+use crate::error::Error;
+use crate::focus::Focus;
+use crate::ids::{EntityId, Id};
+use crate::kind::Class;
+use crate::schedule::Turns;
+
+impl Population {
+    /// Says where the game's attention is, from the next tick on. With `None`, all are in focus. It is cheap enough for every frame.
+    ///
+    /// One whom the focus reaches goes on from where it stands, and one who walks into it enters at its edge.
+    pub fn set_focus(&mut self, focus: impl Into<Option<Focus>>) {
+        self.schedule.focus = focus.into();
+    }
+
+    /// Lets at most so many characters take a turn in one tick, from 1 on. The others follow in the order in which they
+    /// fell due. Those in focus come first, but leave a quarter of the turns to the rest.
+    pub fn set_budget(&mut self, turns: impl Into<Option<u32>>) -> Result<(), Error> {
+        let turns = turns.into().map(|turns| OutOfRange::check(turns, 1..=u32::MAX));
+        self.schedule.budget = turns.transpose().map_err(Error::of("the budget"))?;
+        Ok(())
+    }
+
+    /// Under a focus or a budget, those whose turn it is in the latest tick.
+    #[doc(hidden)]
+    pub fn scheduled(&self) -> Option<&[EntityId]> {
+        self.schedule.is_kept().then_some(&self.due)
+    }
+
+    /// The chunks that may hold anyone whose turn it is, in order.
+    #[doc(hidden)]
+    pub fn busy_chunks(&self) -> &[usize] {
+        &self.busy
+    }
+
+    /// In how many ticks everyone has had a turn, unless a budget holds them up.
+    #[doc(hidden)]
+    pub fn longest_turn(&self) -> u64 {
+        self.schedule.period(&self.roster.clock).max(1) * u64::from(self.roster.clock.stagger)
+    }
+
+    /// Gives one who is out of focus a turn as soon as one in focus would have it.
+    #[doc(hidden)]
+    #[inline]
+    pub fn wake(&mut self, who: EntityId) {
+        let soonest = self.roster.clock.own_tick(who, self.ticks());
+        let turns = self.agents[who].as_mut().and_then(|agent| agent.state.turns.as_mut());
+        if let Some(turns) = turns.filter(|turns| turns.next > soonest) {
+            // One who is in the middle of its turn is queued after that.
+            let is_queued = std::mem::replace(&mut turns.next, soonest) != u64::MAX;
+            if is_queued {
+                self.schedule.queue(who, turns);
+            }
+        }
+    }
+
+    /// Finds whose turn it is in the tick that has begun.
+    pub(super) fn choose_turns(&mut self, log: &mut Log) {
+        self.roster.focus = self.schedule.focus.as_ref().map(|focus| focus.locate(&self.roster));
+        self.fill_queues();
+        self.busy.clear();
+        self.due.clear();
+        if !self.schedule.is_kept() {
+            return self.busy.extend(0..self.chunks.len());
+        }
+        self.bring_into_focus();
+        let budget = self.schedule.budget.map_or(usize::MAX, |turns| turns as usize);
+        let kept_for_the_far = budget.saturating_add((self.ticks() % 4) as usize) / 4;
+        for (is_far, most) in [(false, budget - kept_for_the_far), (true, budget), (false, budget)] {
+            while self.due.len() < most
+                && let Some((tick, who)) = self.schedule.pop_due(is_far, self.ticks())
+            {
+                let is_present = self.roster.entities[who].is_present();
+                let turns = self.turns(who).filter(|turns| (turns.next, turns.is_far) == (tick, is_far));
+                if let Some(turns) = turns.filter(|_| is_present) {
+                    turns.next = u64::MAX;
+                    self.due.push(who);
+                }
+            }
+        }
+        self.due.sort_unstable();
+        for position in 0..self.due.len() {
+            let who = self.due[position];
+            self.walk_on(who, log);
+            self.chunks[who.position() / CHUNK].due.insert(who);
+            self.busy.push(who.position() / CHUNK);
+        }
+        self.busy.dedup();
+    }
+
+    /// Queues those who have had their turn for the next.
+    pub(super) fn queue_turns(&mut self) {
+        let clock = self.roster.clock;
+        for &who in &self.due {
+            self.chunks[who.position() / CHUNK].due.remove(who);
+            let Some(agent) = &mut self.agents[who] else {
+                continue;
+            };
+            let (path, Some(turns)) = (&agent.state.path, &mut agent.state.turns) else {
+                continue;
+            };
+            // A brain may need several turns to settle on an action, or have a timer. So it is asked less and less often.
+            let is_idle = agent.character.doing().next().is_none();
+            let pause = is_idle.then(|| u64::from(clock.stagger) << turns.idle.min(32));
+            turns.idle = if is_idle { turns.idle.saturating_add(1) } else { 0 };
+            let wanted = match path.waiting.is_some() || path.is_holding {
+                true => 0,
+                false => pause.map_or(turns.next, |pause| turns.next.min(clock.ticks + pause)),
+            };
+            let regular = self.schedule.regular_turn(who, turns.is_far, clock.ticks + 1, &clock);
+            turns.next = clock.own_tick(who, wanted.clamp(clock.ticks + 1, regular));
+            turns.last = clock.ticks;
+            self.schedule.queue(who, turns);
+        }
+    }
+
+    fn turns(&mut self, who: EntityId) -> Option<&mut Turns> {
+        self.agents[who].as_mut()?.state.turns.as_mut()
+    }
+
+    fn fill_queues(&mut self) {
+        let clock = self.roster.clock;
+        let period = self.schedule.period(&clock);
+        if self.schedule.filled_for != Some(period) {
+            self.schedule.clear();
+            self.schedule.filled_for = Some(period);
+            self.schedule.newcomers.extend(self.roster.entities.ids());
+        }
+        for who in std::mem::take(&mut self.schedule.newcomers) {
+            let Some(agent) = &mut self.agents[who] else {
+                continue;
+            };
+            if period == 0 {
+                agent.state.turns = None;
+                continue;
+            }
+            let turns = agent.state.turns.get_or_insert(Turns {
+                last: clock.ticks,
+                next: u64::MAX,
+                is_far: !self.roster.is_in_focus(self.roster.entities[who].place),
+                idle: 0,
+                pace: 0.0,
+            });
+            turns.next = turns.next.min(self.schedule.regular_turn(who, turns.is_far, clock.ticks, &clock));
+            self.schedule.queue(who, turns);
+        }
+    }
+
+    /// Those whom the focus has reached lose the way that they would have walked, since that would show as a jump.
+    fn bring_into_focus(&mut self) {
+        let roster = &self.roster;
+        let Some(discs) = &roster.focus else {
+            return;
+        };
+        for &centre in &discs.centres {
+            roster.each_near(Some(Class::Anyone), centre, discs.radius, |near, _| {
+                let agent = self.agents[near.entity].as_mut();
+                let turns = agent.and_then(|agent| agent.state.turns.as_mut());
+                if let Some(turns) = turns.filter(|turns| turns.is_far) {
+                    (turns.is_far, turns.pace) = (false, 0.0);
+                    turns.next = turns.next.min(roster.clock.own_tick(near.entity, roster.clock.ticks));
+                    self.schedule.queue(near.entity, turns);
+                }
+            });
+        }
+    }
+
+    /// Moves one whose turn it is as far as it has walked in the turns that it missed.
+    fn walk_on(&mut self, who: EntityId, log: &mut Log) -> Option<()> {
+        let (roster, state) = (&self.roster, &mut self.agents[who].as_mut()?.state);
+        let (turns, from) = (state.turns.as_mut()?, roster.entities[who].place);
+        let missed = roster.clock.since(turns.last).saturating_sub(roster.clock.turn());
+        let (length, was_far) = (std::mem::take(&mut turns.pace) * missed.as_secs_f32(), turns.is_far);
+        let to = state.walk_on(roster, from, length, |place| was_far && roster.is_in_focus(place));
+        state.turns.as_mut()?.is_far = !roster.is_in_focus(to);
+        if to != from {
+            let (id, is_crouching) = (roster.id(who), state.path.is_crouching);
+            if log.hears(id) {
+                log.note(id, || Fact::Moved { to: Cell::at(to), is_crouching });
+            }
+            self.roster.put(who, to);
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,77 @@
+//! When each character takes its next turn, under a focus or a budget. Without either, the clock alone says so.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::clock::Clock;
+use crate::focus::Focus;
+use crate::ids::{EntityId, Id};
+
+/// One character's turns, in ticks. Saves hold it as it is.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Turns {
+    pub(crate) last: u64,
+    /// While it takes its turn, the soonest that it has asked for.
+    pub(crate) next: u64,
+    pub(crate) is_far: bool,
+    /// How many in a row have left it with no action.
+    pub(crate) idle: u8,
+    /// Cells a second, if it walks on until the next.
+    pub(crate) pace: f32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Schedule {
+    pub(crate) focus: Option<Focus>,
+    pub(crate) budget: Option<u32>,
+    /// The [`period`](Self::period) that the queues were filled for.
+    pub(crate) filled_for: Option<u64>,
+    /// Those who have yet to be queued.
+    pub(crate) newcomers: Vec<EntityId>,
+    /// For those in focus, and for the others. An entry counts only while its character's [`Turns`] agree.
+    queues: [BinaryHeap<Reverse<(u64, EntityId)>>; 2],
+}
+
+impl Schedule {
+    /// How many turns in focus make a far turn, or 0 if it is not needed.
+    pub(crate) fn period(&self, clock: &Clock) -> u64 {
+        let turns = |focus: &Focus| focus.far_turn.as_nanos() / clock.turn().as_nanos().max(1);
+        match &self.focus {
+            Some(focus) => turns(focus).clamp(1, u32::MAX.into()) as u64,
+            None => self.budget.is_some().into(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_kept(&self) -> bool {
+        self.filled_for.is_some_and(|period| period > 0)
+    }
+
+    /// When `who` is due in any case. Far turns are spread evenly over their period, whatever the population.
+    pub(crate) fn regular_turn(&self, who: EntityId, is_far: bool, from: u64, clock: &Clock) -> u64 {
+        let period = self.filled_for.filter(|_| is_far).unwrap_or(1).max(1);
+        // The golden ratio.
+        let phase = (u64::from((who.position() as u32).wrapping_mul(0x9E37_79B9)) * period) >> 32;
+        let (first, stagger) = (clock.own_tick(who, from), u64::from(clock.stagger));
+        first + (phase + period - first / stagger % period) % period * stagger
+    }
+
+    pub(crate) fn queue(&mut self, who: EntityId, turns: &Turns) {
+        self.queues[usize::from(turns.is_far)].push(Reverse((turns.next, who)));
+    }
+
+    /// The entry that has been due the longest at `tick`, and of those the one for the first slot.
+    pub(crate) fn pop_due(&mut self, is_far: bool, tick: u64) -> Option<(u64, EntityId)> {
+        let queue = &mut self.queues[usize::from(is_far)];
+        queue.peek().filter(|first| first.0.0 <= tick)?;
+        queue.pop().map(|first| first.0)
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.filled_for = None;
+        self.newcomers.clear();
+        self.queues.iter_mut().for_each(BinaryHeap::clear);
+    }
+}
