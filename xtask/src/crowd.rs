@@ -2,37 +2,11 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
-use serde_json::json;
-use xshell::{Shell, cmd};
+use anyhow::{Result, ensure};
+use xshell::Shell;
 
 use crate::harness::{self, Build};
-
-/// What `run --stats` tells.
-#[derive(Deserialize)]
-struct Stats {
-    characters: f64,
-    threads: u8,
-    ticks: f64,
-    seconds: f64,
-    peak_bytes: Option<f64>,
-    appraisals: f64,
-    routes: f64,
-    within_ten_ticks: f64,
-    #[serde(skip)]
-    digest: String,
-}
-
-impl Stats {
-    fn microseconds(&self) -> f64 {
-        self.seconds * 1e6 / self.ticks / self.characters
-    }
-
-    fn kilobytes(&self) -> f64 {
-        self.peak_bytes.unwrap_or(f64::NAN) / 1e3 / self.characters
-    }
-}
+use crate::stats::{Stats, play, print_ratio};
 
 pub(crate) fn run(shell: &Shell, rounds: u8, as_json: bool) -> Result<()> {
     let harness = harness::build(shell, Build::Release)?;
@@ -129,17 +103,6 @@ fn questions(shell: &Shell, harness: &Path, rounds: u8, as_json: bool) -> Result
     Ok(())
 }
 
-fn print_ratio(name: &str, ratio: f64, goal: &str, as_json: bool) {
-    if as_json {
-        println!(
-            "{}",
-            json!({ "name": name, "ratio": (ratio * 100.0).round() / 100.0 })
-        );
-    } else {
-        println!("{name:24} {ratio:5.2}×  goal: {goal}");
-    }
-}
-
 fn print_row(stats: &Stats) {
     println!(
         "{:10}  {:7}  {:14.2}  {:14.1}  {:7.1}  {:15.1}  {:11.2}  {:15.2}%",
@@ -152,29 +115,4 @@ fn print_row(stats: &Stats) {
         stats.routes / stats.characters,
         100.0 * stats.within_ten_ticks,
     );
-}
-
-fn play(
-    shell: &Shell,
-    harness: &Path,
-    scenario: &[&str],
-    characters: u32,
-    threads: u8,
-) -> Result<Stats> {
-    let (characters, threads) = (characters.to_string(), threads.to_string());
-    let told = cmd!(
-        shell,
-        "{harness} run {scenario...} --characters {characters} --threads {threads} --quiet --stats --json"
-    )
-    .read()?;
-    let mut lines = told.lines().rev();
-    let mut last = || lines.next().context("the run told too little");
-    let end: serde_json::Value = serde_json::from_str(last()?)?;
-    Ok(Stats {
-        digest: end["digest"]
-            .as_str()
-            .context("the run told no digest")?
-            .to_owned(),
-        ..serde_json::from_str(last()?)?
-    })
 }

@@ -3,6 +3,7 @@
 mod battle;
 mod bench;
 mod browser;
+mod city;
 mod corpus;
 mod crowd;
 mod engines;
@@ -13,6 +14,7 @@ mod layering;
 mod lint;
 mod package;
 mod schemas;
+mod stats;
 mod wasm;
 
 use std::path::{Path, PathBuf};
@@ -65,6 +67,15 @@ enum Task {
         #[arg(long)]
         json: bool,
     },
+    /// Measure what levels of detail save in the scenario `city`, and what they change
+    City {
+        /// How many there are for the cost
+        #[arg(long, value_name = "N", default_value_t = 1_000_000)]
+        residents: u32,
+        /// Print JSON Lines
+        #[arg(long)]
+        json: bool,
+    },
     /// Check the command line against outside data: the folders movingai, eep, btcpp and editors in DIR
     Corpus { dir: PathBuf },
     /// Fuzz each parser with libFuzzer, starting from the project's own files
@@ -106,6 +117,7 @@ fn main() -> Result<()> {
         Task::Viewer { large: true } => browser::measure(&shell),
         Task::Picture => browser::picture(&shell),
         Task::Crowd { rounds, json } => crowd::run(&shell, rounds, json),
+        Task::City { residents, json } => city::run(&shell, residents, json),
         Task::Fuzz { target, seconds } => fuzz::run(&shell, target.as_deref(), seconds),
         Task::Corpus { dir } => corpus::run(&shell, &started_in.join(dir)),
         Task::Engines { engine, bench } => engines::run(&shell, engine, bench),

@@ -7,7 +7,7 @@ use std::ops::{Index, IndexMut};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Pages<T>(Vec<Vec<T>>);
 
-pub(super) const PAGE: usize = 8;
+pub(super) const PAGE: usize = 4;
 
 impl<T> Pages<T> {
     pub(super) fn len(&self) -> usize {

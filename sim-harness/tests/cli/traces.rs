@@ -28,7 +28,7 @@ fn recording_changes_neither_the_digest_nor_the_story_of_any_scenario() {
     for scenario in crate::matching(&folder.json("list"), &json!({ "world": "grid" })) {
         let name = scenario["name"].as_str().unwrap();
         // A whole crowd is dear to trace.
-        let size = if name == "crowd" {
+        let size = if ["crowd", "city"].contains(&name) {
             "--characters 30"
         } else {
             ""

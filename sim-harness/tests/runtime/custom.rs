@@ -52,7 +52,7 @@ impl CustomBrain for Smith {
     }
 }
 
-fn forge(text: &str) -> Result<Scenario, String> {
+pub fn forge(text: &str) -> Result<Scenario, String> {
     let files = load::with_brains(
         |_: &Path| Ok(Vec::new()),
         CustomBrains::new().with("smith", Smith),

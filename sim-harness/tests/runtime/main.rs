@@ -2,6 +2,7 @@
 
 mod cost;
 mod custom;
+mod detail;
 mod editors;
 mod hosting;
 mod learning;
@@ -12,6 +13,7 @@ mod questions;
 mod reloads;
 mod routes;
 mod senses;
+mod stored;
 mod towns;
 
 use std::io::ErrorKind;

@@ -1,5 +1,6 @@
 //! Saves that are damaged beneath their checksum.
 
+use std::fs;
 use std::io::{Read, Write};
 use std::sync::LazyLock;
 
@@ -9,19 +10,22 @@ use flate2::write::GzEncoder;
 use rmpv::Value;
 
 use crate::commands::{commands, played};
+use crate::seeds;
 
-const OPENING: &[u8] = b"Affect save, format 1\n";
+const OPENINGS: [&[u8]; 2] = [b"Affect save, format 1\n", b"Affect save, format 2\n"];
 
-/// The recipe and the state of each built-in scenario, early and later.
+/// The recipe and the state of each built-in scenario, early and later, and of the saves that are kept from format 1.
 static SAVES: LazyLock<Vec<[Value; 2]>> = LazyLock::new(|| {
     let lines = [
         "run f --ticks 4 --save s --quiet",
         "run f --ticks 25 --save s --quiet",
     ];
     let files = lines.into_iter().flat_map(|line| played(&[line], "s"));
-    let unpacked = files.map(|file| {
+    let kept = seeds::files(&seeds::project("sim-harness/tests/stored/format-1"));
+    let kept = kept.iter().filter(|file| file.extension().is_some_and(|ending| ending == "save"));
+    let unpacked = files.chain(kept.map(|file| fs::read(file).expect("a sample"))).map(|file| {
         let mut body = Vec::new();
-        GzDecoder::new(&file[OPENING.len()..])
+        GzDecoder::new(&file[OPENINGS[0].len()..])
             .read_to_end(&mut body)
             .expect("gzip");
         let mut rest = &body[..];
@@ -54,13 +58,11 @@ pub(crate) fn edits() -> Vec<Vec<u8>> {
 
 /// `body` is what a save holds once unzipped.
 pub(crate) fn resume(body: &[u8]) -> bool {
-    let mut file = GzEncoder::new(OPENING.to_vec(), Compression::none());
-    file.write_all(body).expect("memory");
-    commands(
-        &file.finish().expect("memory"),
-        "f",
-        &["run --resume f --ticks 35 --verbose"],
-    )
+    OPENINGS.iter().any(|opening| {
+        let mut file = GzEncoder::new(opening.to_vec(), Compression::none());
+        file.write_all(body).expect("memory");
+        commands(&file.finish().expect("memory"), "f", &["run --resume f --ticks 35 --verbose"])
+    })
 }
 
 pub(crate) fn bodies() -> Vec<Vec<u8>> {

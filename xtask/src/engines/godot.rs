@@ -4,27 +4,23 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::ffi::OsString;
 
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
 use xshell::{Shell, cmd};
 
-const ADDON: &str = "sim-harness/engines/godot";
+use super::{digest_of_heist, lint};
+use crate::harness::Build;
+
+pub(super) const FOLDER: &str = "sim-harness/engines/godot";
 const OLDEST: (u32, u32) = (4, 6);
 /// Far more than the tests take. It ends a run whose runner has stopped at an error.
 const MOST_FRAMES: &str = "100000";
 
-pub(crate) fn run(shell: &Shell) -> Result<()> {
+pub(super) fn run(shell: &Shell) -> Result<()> {
     let godot = find(shell)?;
     let digest = digest_of_heist(shell)?;
-    let _in_addon = shell.push_dir(ADDON);
+    install(shell, Build::Test)?;
+    let _inside = shell.push_dir(FOLDER);
     check_readme(shell)?;
-    cmd!(shell, "cargo fmt --check").run()?;
-    cmd!(
-        shell,
-        "cargo clippy --all-targets --target-dir target -- -D warnings"
-    )
-    .run()?;
-    cmd!(shell, "cargo build --target-dir target").run()?;
-    install(shell)?;
+    lint(shell)?;
     let tests = cmd!(
         shell,
         "{godot} --headless --path project --fixed-fps 60 --quit-after {MOST_FRAMES} --script tests/run.gd"
@@ -65,25 +61,24 @@ fn release(version: &str) -> Option<(u32, u32)> {
     Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
 }
 
-fn digest_of_heist(shell: &Shell) -> Result<String> {
-    let lines = cmd!(shell, "cargo run --package sim-harness -- run heist --json").read()?;
-    let end: Value = serde_json::from_str(lines.lines().last().unwrap_or_default())?;
-    let digest = end["digest"].as_str().context("`run` gave no digest")?;
-    Ok(digest.to_owned())
-}
-
 fn check_readme(shell: &Shell) -> Result<()> {
     let example = shell.read_file("project/example/smallest.gd")?;
     ensure!(
         example.lines().count() < 50 && shell.read_file("README.md")?.contains(&example),
-        "{ADDON}/README.md must show project/example/smallest.gd, which must have under 50 lines"
+        "{FOLDER}/README.md must show project/example/smallest.gd, which must have under 50 lines"
     );
     Ok(())
 }
 
-/// Adds to the project what git leaves out.
-fn install(shell: &Shell) -> Result<()> {
-    let library = format!("target/debug/{DLL_PREFIX}affect_godot{DLL_SUFFIX}");
+/// Builds the library, and adds to the project what git leaves out.
+pub(super) fn install(shell: &Shell, build: Build) -> Result<()> {
+    let _inside = shell.push_dir(FOLDER);
+    let (profile, folder) = match build {
+        Build::Test => ("dev", "debug"),
+        Build::Release => ("release", "release"),
+    };
+    cmd!(shell, "cargo build --locked --profile {profile} --target-dir target").run()?;
+    let library = format!("target/{folder}/{DLL_PREFIX}affect_godot{DLL_SUFFIX}");
     let (bin, heist) = ("project/addons/affect/bin", "project/scenarios/heist");
     shell.remove_path(bin)?;
     shell.copy_file(library, shell.create_dir(bin)?)?;

@@ -2,6 +2,7 @@
 
 mod bevy;
 mod c;
+mod godot;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
@@ -15,6 +16,8 @@ pub(crate) enum Engine {
     Bevy,
     /// C and C#. Needs CMake, a C and a C++ compiler, and Mono
     C,
+    /// Needs Godot 4.6, on PATH or in GODOT
+    Godot,
 }
 
 pub(crate) fn run(shell: &Shell, only: Option<Engine>, bench: bool) -> Result<()> {
@@ -24,6 +27,8 @@ pub(crate) fn run(shell: &Shell, only: Option<Engine>, bench: bool) -> Result<()
             Engine::Bevy => bevy::run(shell),
             Engine::C if bench => measure(shell, c::FOLDER),
             Engine::C => c::run(shell),
+            Engine::Godot if bench => godot::install(shell, Build::Release).and_then(|()| measure(shell, godot::FOLDER)),
+            Engine::Godot => godot::run(shell),
         }?;
     }
     Ok(())

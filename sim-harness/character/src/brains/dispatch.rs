@@ -1,8 +1,8 @@
 //! The enums that hold any kind of brain. A trait object would not do, since thinking is generic and states are saved.
 
-/// Takes each kind as `field: Variant(Brain, Spec)`.
+/// Takes each kind as `field: Variant(Brain, Spec, State)`. Large states are boxed, or every tree's would take as much room.
 macro_rules! brain_kinds {
-    ($($field:ident: $variant:ident($kind:ty, $spec:ty),)*) => {
+    ($($field:ident: $variant:ident($kind:ty, $spec:ty, $state:ty),)*) => {
         /// Each kind's, in the order listed.
         pub const BRAIN_FORMS: &[BrainForm] = &[$(<$kind>::FORM),*];
 
@@ -14,7 +14,7 @@ macro_rules! brain_kinds {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[serde(rename_all = "snake_case")]
         pub(crate) enum BrainState {
-            $($variant(<$kind as BrainKind>::State),)*
+            $($variant($state),)*
         }
 
         /// Working memory for thinking. Keep one for each thread, and use it for any characters.
@@ -91,7 +91,7 @@ macro_rules! brain_kinds {
 
             pub(crate) fn new_state(&self, blackboard: &mut Blackboard) -> BrainState {
                 match self {
-                    $(Self::$variant(brain) => BrainState::$variant(brain.new_state(blackboard)),)*
+                    $(Self::$variant(brain) => BrainState::$variant(brain.new_state(blackboard).into()),)*
                 }
             }
 

@@ -39,12 +39,12 @@ pub use learned::{Draw, InPlaySpec, LearnedBrain, LearnedSpec, Lesson, MoodGoalS
 
 // Saves know a kind by its position, so a new one goes last.
 dispatch::brain_kinds! {
-    tree: Tree(TreeBrain, TreeSpec),
-    network: Network(NetworkBrain, NetworkSpec),
-    dilemma: Dilemma(DilemmaBrain, DilemmaSpec),
-    nested: Nested(Arc<NestedBrain>, NestedSpec),
-    learned: Learned(Arc<LearnedBrain>, LearnedSpec),
-    custom: Custom(Plugged, CustomSpec),
+    tree: Tree(TreeBrain, TreeSpec, <TreeBrain as BrainKind>::State),
+    network: Network(NetworkBrain, NetworkSpec, Box<<NetworkBrain as BrainKind>::State>),
+    dilemma: Dilemma(DilemmaBrain, DilemmaSpec, Box<<DilemmaBrain as BrainKind>::State>),
+    nested: Nested(Arc<NestedBrain>, NestedSpec, Box<<Arc<NestedBrain> as BrainKind>::State>),
+    learned: Learned(Arc<LearnedBrain>, LearnedSpec, Box<<Arc<LearnedBrain> as BrainKind>::State>),
+    custom: Custom(Plugged, CustomSpec, Box<<Plugged as BrainKind>::State>),
 }
 
 /// How a character decides what to do.

@@ -1,6 +1,6 @@
 //! What a step of `crowd` with 10,000 characters costs in Godot, as a multiple of the same in Rust.
 //!
-//! Run `cargo xtask engines godot`, put the release build into `project/addons/affect/bin`, and run `cargo bench`.
+//! Run it with `cargo xtask engines godot --bench`.
 
 use std::error::Error;
 use std::path::Path;
