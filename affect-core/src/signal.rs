@@ -223,7 +223,11 @@ impl Signals {
         }
         if self.list.len() < limit {
             // In two steps at most, so that ticks soon stop allocating. Few characters need the second.
-            let room = if self.list.len() < FEW { limit.min(FEW) } else { limit };
+            let room = if self.list.len() < FEW {
+                limit.min(FEW)
+            } else {
+                limit
+            };
             self.list.reserve_exact(room - self.list.len());
         } else if let Some(latest) = self.list.iter_mut().rfind(|old| old.can_merge(&new)) {
             *latest = latest.merged(&new, now.as_nanos());

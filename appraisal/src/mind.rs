@@ -165,7 +165,6 @@ impl Mind {
             .kept_mut()
             .iter_mut()
             .filter(|memory| memory.event.id == event);
-        let has_any = parts.map(|memory| memory.is_pinned = is_pinned).count() > 0;
-        has_any
+        parts.map(|memory| memory.is_pinned = is_pinned).count() > 0
     }
 }

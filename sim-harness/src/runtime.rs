@@ -32,8 +32,9 @@
 #[cfg(feature = "rayon")]
 pub use affect_runtime::Rayon;
 pub use affect_runtime::{
-    Arguments, Command, CommandId, Cue, Error, Executor, Facing, Focus, Kind, Loss, Member, MemberMut,
-    Navigator, Occurrence, OpenSpace, Output, Population, SavedPopulation, Senses, Space, Truth,
+    Arguments, Command, CommandId, Cue, Error, Executor, Facing, Focus, Kind, Loss, Member,
+    MemberMut, Navigator, Occurrence, OpenSpace, Output, Population, SavedPopulation, Senses,
+    Space, Truth,
 };
 #[cfg(feature = "navmesh")]
 pub use affect_runtime::{MeshError, NavMesh};

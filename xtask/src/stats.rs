@@ -35,7 +35,13 @@ impl Stats {
     }
 }
 
-pub(crate) fn play(shell: &Shell, harness: &Path, scenario: &[&str], characters: u32, threads: u8) -> Result<Stats> {
+pub(crate) fn play(
+    shell: &Shell,
+    harness: &Path,
+    scenario: &[&str],
+    characters: u32,
+    threads: u8,
+) -> Result<Stats> {
     let (characters, threads) = (characters.to_string(), threads.to_string());
     let told = cmd!(
         shell,
@@ -46,14 +52,20 @@ pub(crate) fn play(shell: &Shell, harness: &Path, scenario: &[&str], characters:
     let mut last = || lines.next().context("the run told too little");
     let end: serde_json::Value = serde_json::from_str(last()?)?;
     Ok(Stats {
-        digest: end["digest"].as_str().context("the run told no digest")?.to_owned(),
+        digest: end["digest"]
+            .as_str()
+            .context("the run told no digest")?
+            .to_owned(),
         ..serde_json::from_str(last()?)?
     })
 }
 
 pub(crate) fn print_ratio(name: &str, ratio: f64, goal: &str, as_json: bool) {
     if as_json {
-        println!("{}", json!({ "name": name, "ratio": (ratio * 100.0).round() / 100.0 }));
+        println!(
+            "{}",
+            json!({ "name": name, "ratio": (ratio * 100.0).round() / 100.0 })
+        );
     } else {
         println!("{name:24} {ratio:5.2}×  goal: {goal}");
     }

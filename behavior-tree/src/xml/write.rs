@@ -157,114 +157,113 @@ impl Writer<'_> {
         // It compiled, so it has exactly one.
         let kind = keys.kinds()[0];
         let (own, tag) = (path.key(kind.keyword()), Tag::new);
-        let (tag, lists, singles): (Tag, &Option<Vec<NodeSpec>>, &[(&str, &Option<NodeSpec>)]) =
-            match kind {
-                Sequence => (tag("Sequence"), &keys.sequence, &[]),
-                ReactiveSequence => (tag("ReactiveSequence"), &keys.reactive_sequence, &[]),
-                MemorySequence => (tag("SequenceWithMemory"), &keys.memory_sequence, &[]),
-                AsyncSequence => (tag("AsyncSequence"), &keys.async_sequence, &[]),
-                Selector => (tag("Fallback"), &keys.selector, &[]),
-                ReactiveSelector => (tag("ReactiveFallback"), &keys.reactive_selector, &[]),
-                MemorySelector => (tag("MemoryFallback"), &keys.memory_selector, &[]),
-                AsyncSelector => (tag("AsyncFallback"), &keys.async_selector, &[]),
-                RandomSelector => (tag("RandomSelector"), &keys.random_selector, &[]),
-                WeightedSelector => {
-                    let weights: Vec<_> = keys
-                        .weighted_selector
-                        .iter()
-                        .flatten()
-                        .map(|child| child.0.weight.unwrap_or(1.0).to_string())
-                        .collect();
-                    (
-                        tag("WeightedSelector").with("weights", weights.join(";")),
-                        &keys.weighted_selector,
-                        &[],
-                    )
-                }
-                EmotionalSelector => (
-                    tag("EmotionalSelector").with("preset", self.preset(keys, path)),
-                    &keys.emotional_selector,
+        let (tag, lists, singles): (_, _, &[(&str, &Option<NodeSpec>)]) = match kind {
+            Sequence => (tag("Sequence"), &keys.sequence, &[]),
+            ReactiveSequence => (tag("ReactiveSequence"), &keys.reactive_sequence, &[]),
+            MemorySequence => (tag("SequenceWithMemory"), &keys.memory_sequence, &[]),
+            AsyncSequence => (tag("AsyncSequence"), &keys.async_sequence, &[]),
+            Selector => (tag("Fallback"), &keys.selector, &[]),
+            ReactiveSelector => (tag("ReactiveFallback"), &keys.reactive_selector, &[]),
+            MemorySelector => (tag("MemoryFallback"), &keys.memory_selector, &[]),
+            AsyncSelector => (tag("AsyncFallback"), &keys.async_selector, &[]),
+            RandomSelector => (tag("RandomSelector"), &keys.random_selector, &[]),
+            WeightedSelector => {
+                let weights: Vec<_> = keys
+                    .weighted_selector
+                    .iter()
+                    .flatten()
+                    .map(|child| child.0.weight.unwrap_or(1.0).to_string())
+                    .collect();
+                (
+                    tag("WeightedSelector").with("weights", weights.join(";")),
+                    &keys.weighted_selector,
                     &[],
-                ),
-                UtilitySelector => return self.refuse(&own, "a `utility_selector`"),
-                Parallel => (self.parallel(keys, path), &keys.parallel, &[]),
-                Guard => (
-                    tag("When"),
-                    &None,
-                    &[("when", &keys.when), ("do", &keys.r#do)],
-                ),
-                If => (
-                    tag("IfThenElse"),
-                    &None,
-                    &[
-                        ("if", &keys.r#if),
-                        ("then", &keys.then),
-                        ("else", &keys.r#else),
-                    ],
-                ),
-                While => (
-                    tag("WhileDoElse"),
-                    &None,
-                    &[
-                        ("while", &keys.r#while),
-                        ("do", &keys.r#do),
-                        ("else", &keys.r#else),
-                    ],
-                ),
-                Invert => (tag("Inverter"), &None, &[("invert", &keys.invert)]),
-                ForceSuccess => (
-                    tag("ForceSuccess"),
-                    &None,
-                    &[("force_success", &keys.force_success)],
-                ),
-                ForceFailure => (
-                    tag("ForceFailure"),
-                    &None,
-                    &[("force_failure", &keys.force_failure)],
-                ),
-                KeepRunning => (
-                    tag("KeepRunningUntilFailure"),
-                    &None,
-                    &[("keep_running", &keys.keep_running)],
-                ),
-                Once => (
-                    tag("RunOnce").with("then_skip", keys.keeps_result != Some(true)),
-                    &None,
-                    &[("once", &keys.once)],
-                ),
-                Try => (
-                    tag("TryCatch").with_some("catch_on_halt", keys.catch_on_halt),
-                    &None,
-                    &[("try", &keys.r#try), ("catch", &keys.catch)],
-                ),
-                Repeat | Retry | Timeout | Delay | Cooldown | ForEach | OnUpdate => (
-                    self.decorator(kind, keys, &own),
-                    &None,
+                )
+            }
+            EmotionalSelector => (
+                tag("EmotionalSelector").with("preset", self.preset(keys, path)),
+                &keys.emotional_selector,
+                &[],
+            ),
+            UtilitySelector => return self.refuse(&own, "a `utility_selector`"),
+            Parallel => (self.parallel(keys, path), &keys.parallel, &[]),
+            Guard => (
+                tag("When"),
+                &None,
+                &[("when", &keys.when), ("do", &keys.r#do)],
+            ),
+            If => (
+                tag("IfThenElse"),
+                &None,
+                &[
+                    ("if", &keys.r#if),
+                    ("then", &keys.then),
+                    ("else", &keys.r#else),
+                ],
+            ),
+            While => (
+                tag("WhileDoElse"),
+                &None,
+                &[
+                    ("while", &keys.r#while),
+                    ("do", &keys.r#do),
+                    ("else", &keys.r#else),
+                ],
+            ),
+            Invert => (tag("Inverter"), &None, &[("invert", &keys.invert)]),
+            ForceSuccess => (
+                tag("ForceSuccess"),
+                &None,
+                &[("force_success", &keys.force_success)],
+            ),
+            ForceFailure => (
+                tag("ForceFailure"),
+                &None,
+                &[("force_failure", &keys.force_failure)],
+            ),
+            KeepRunning => (
+                tag("KeepRunningUntilFailure"),
+                &None,
+                &[("keep_running", &keys.keep_running)],
+            ),
+            Once => (
+                tag("RunOnce").with("then_skip", keys.keeps_result != Some(true)),
+                &None,
+                &[("once", &keys.once)],
+            ),
+            Try => (
+                tag("TryCatch").with_some("catch_on_halt", keys.catch_on_halt),
+                &None,
+                &[("try", &keys.r#try), ("catch", &keys.catch)],
+            ),
+            Repeat | Retry | Timeout | Delay | Cooldown | ForEach | OnUpdate => (
+                self.decorator(kind, keys, &own),
+                &None,
+                &[("do", &keys.r#do)],
+            ),
+            Custom => {
+                let category = if keys.r#do.is_some() {
+                    "Decorator"
+                } else {
+                    "Control"
+                };
+                (
+                    self.call(
+                        category,
+                        keys.custom.clone().unwrap_or_default().to_string(),
+                        keys,
+                        path,
+                    ),
+                    &keys.children,
                     &[("do", &keys.r#do)],
-                ),
-                Custom => {
-                    let category = if keys.r#do.is_some() {
-                        "Decorator"
-                    } else {
-                        "Control"
-                    };
-                    (
-                        self.call(
-                            category,
-                            keys.custom.clone().unwrap_or_default().to_string(),
-                            keys,
-                            path,
-                        ),
-                        &keys.children,
-                        &[("do", &keys.r#do)],
-                    )
-                }
-                _ => {
-                    return self
-                        .leaf(kind, keys, path)
-                        .unwrap_or_else(|| self.refuse(path, format_args!("a `{kind}`")));
-                }
-            };
+                )
+            }
+            _ => {
+                return self
+                    .leaf(kind, keys, path)
+                    .unwrap_or_else(|| self.refuse(path, format_args!("a `{kind}`")));
+            }
+        };
         let list = if kind == Custom {
             path.key("children")
         } else {

@@ -15,7 +15,10 @@ impl Grid {
         // Most looks are short, and over open ground.
         let (left, right) = (a.x.min(b.x), a.x.max(b.x));
         let is_open = |y| self.opaque.rows.find(y, left, right, true) > right;
-        if !self.topology().is_hex() && right - left < 32 && (a.y.min(b.y)..=a.y.max(b.y)).all(is_open) {
+        if !self.topology().is_hex()
+            && right - left < 32
+            && (a.y.min(b.y)..=a.y.max(b.y)).all(is_open)
+        {
             return true;
         }
         let (wedge, depth, across) = Wedge::towards(self.topology(), a, b);

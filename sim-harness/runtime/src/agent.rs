@@ -41,7 +41,13 @@ pub struct AgentState {
 
 impl AgentState {
     /// Goes so much further along its route, unless it `must_stop`, and says where that is.
-    pub(crate) fn walk_on(&mut self, roster: &Roster, from: Place, length: f32, must_stop: impl Fn(Place) -> bool) -> Place {
+    pub(crate) fn walk_on(
+        &mut self,
+        roster: &Roster,
+        from: Place,
+        length: f32,
+        must_stop: impl Fn(Place) -> bool,
+    ) -> Place {
         if length <= 0.0 {
             return from;
         }
@@ -53,7 +59,9 @@ impl AgentState {
         }
         if let Some(grid) = roster.grid() {
             // If the way is shut, its turn finds that out.
-            let _ = self.path.walk(grid, length, |cell| must_stop(on_cell(from, cell)));
+            let _ = self
+                .path
+                .walk(grid, length, |cell| must_stop(on_cell(from, cell)));
         }
         on_cell(from, self.path.cell)
     }

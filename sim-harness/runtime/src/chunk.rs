@@ -69,7 +69,11 @@ impl Slots {
     pub(crate) fn every(step: usize, first: usize) -> Self {
         match step {
             1 => Self(u128::MAX),
-            _ => Self((first..CHUNK).step_by(step).fold(0, |bits, at| bits | 1 << at)),
+            _ => Self(
+                (first..CHUNK)
+                    .step_by(step)
+                    .fold(0, |bits, at| bits | 1 << at),
+            ),
         }
     }
 
@@ -101,9 +105,14 @@ impl Slots {
 
 /// The `items` at these `positions`, which ascend.
 #[inline]
-pub(crate) fn picked<I: Iterator>(mut items: I, positions: &[usize]) -> impl Iterator<Item = I::Item> {
+pub(crate) fn picked<I: Iterator>(
+    mut items: I,
+    positions: &[usize],
+) -> impl Iterator<Item = I::Item> {
     let mut next = 0;
-    positions.iter().map_while(move |&at| items.nth(at - std::mem::replace(&mut next, at + 1)))
+    positions
+        .iter()
+        .map_while(move |&at| items.nth(at - std::mem::replace(&mut next, at + 1)))
 }
 
 /// One thread's working memory.

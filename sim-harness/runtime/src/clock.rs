@@ -41,7 +41,10 @@ impl Clock {
 
     /// The first tick that begins at `time` or later, from the one that is being played.
     pub(crate) fn tick_at(&self, time: Duration) -> u64 {
-        let ahead = time.saturating_sub(self.now).as_nanos().div_ceil(self.tick.as_nanos().max(1));
+        let ahead = time
+            .saturating_sub(self.now)
+            .as_nanos()
+            .div_ceil(self.tick.as_nanos().max(1));
         self.ticks.saturating_add(ahead.min(u32::MAX.into()) as u64)
     }
 

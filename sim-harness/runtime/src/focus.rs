@@ -50,9 +50,14 @@ impl Focus {
 
     pub(crate) fn locate(&self, roster: &Roster) -> Discs {
         let actors = self.actors.iter().filter_map(|&id| roster.find(id));
-        let present = actors.map(|who| &roster.entities[who]).filter(|entity| entity.is_present());
+        let present = actors
+            .map(|who| &roster.entities[who])
+            .filter(|entity| entity.is_present());
         Discs {
-            centres: present.map(|entity| entity.place).chain(self.places.iter().copied()).collect(),
+            centres: present
+                .map(|entity| entity.place)
+                .chain(self.places.iter().copied())
+                .collect(),
             radius: self.radius,
         }
     }
@@ -70,7 +75,9 @@ impl Roster {
     #[inline]
     pub(crate) fn is_in_focus(&self, place: Place) -> bool {
         self.focus.as_ref().is_none_or(|Discs { centres, radius }| {
-            centres.iter().any(|&centre| self.distance(centre, place) <= *radius)
+            centres
+                .iter()
+                .any(|&centre| self.distance(centre, place) <= *radius)
         })
     }
 }

@@ -278,7 +278,12 @@ impl PathFollower {
     }
 
     #[inline]
-    pub(crate) fn walk(&mut self, grid: &Grid, stride: f32, is_done: impl Fn(Cell) -> bool) -> Result<(), Stuck> {
+    pub(crate) fn walk(
+        &mut self,
+        grid: &Grid,
+        stride: f32,
+        is_done: impl Fn(Cell) -> bool,
+    ) -> Result<(), Stuck> {
         self.stride += stride;
         while let Some(next) = self.route.last().map(|step| step.after(self.cell)) {
             // The route was saved, and the map has been edited since.

@@ -50,7 +50,13 @@ impl Schedule {
     }
 
     /// When `who` is due in any case. Far turns are spread evenly over their period, whatever the population.
-    pub(crate) fn regular_turn(&self, who: EntityId, is_far: bool, from: u64, clock: &Clock) -> u64 {
+    pub(crate) fn regular_turn(
+        &self,
+        who: EntityId,
+        is_far: bool,
+        from: u64,
+        clock: &Clock,
+    ) -> u64 {
         let period = self.filled_for.filter(|_| is_far).unwrap_or(1).max(1);
         // The golden ratio.
         let phase = (u64::from((who.position() as u32).wrapping_mul(0x9E37_79B9)) * period) >> 32;

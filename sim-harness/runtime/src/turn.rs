@@ -77,7 +77,9 @@ impl Turn<'_> {
         turns.pace = speed;
         if turns.is_far {
             let (now, seconds) = (self.roster.clock.now, length(self.state) / speed);
-            self.wake_by(|| now.saturating_add(Duration::try_from_secs_f32(seconds).unwrap_or_default()));
+            self.wake_by(|| {
+                now.saturating_add(Duration::try_from_secs_f32(seconds).unwrap_or_default())
+            });
         }
     }
 
@@ -188,7 +190,14 @@ impl Turn<'_> {
         let seconds = self.elapsed.as_secs_f32();
         perception.speed = std::mem::take(&mut perception.travelled) / seconds;
         if let Some(senses) = &roster.kind(self.me).senses {
-            perception.look(self.me, senses, seconds, roster, self.seen, &mut self.chunk.cues);
+            perception.look(
+                self.me,
+                senses,
+                seconds,
+                roster,
+                self.seen,
+                &mut self.chunk.cues,
+            );
         }
         self.chunk
             .requests

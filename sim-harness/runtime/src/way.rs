@@ -31,21 +31,36 @@ impl Way {
     }
 
     /// Walks at most a `stride` from `here`, or until it `has_arrived`. Says where it is then, and how far that was.
-    pub(crate) fn advance(&mut self, mut here: Place, stride: f32, has_arrived: impl Fn(Place) -> bool) -> (Place, f32) {
+    pub(crate) fn advance(
+        &mut self,
+        mut here: Place,
+        stride: f32,
+        has_arrived: impl Fn(Place) -> bool,
+    ) -> (Place, f32) {
         // The game has moved it.
         if here != self.at {
             return (here, 0.0);
         }
         let mut left = stride;
-        while let Some(&next) = self.places.last().filter(|_| left > 0.0 && !has_arrived(here)) {
+        while let Some(&next) = self
+            .places
+            .last()
+            .filter(|_| left > 0.0 && !has_arrived(here))
+        {
             // Short steps, so that it stops about where it comes within range.
-            let step = here.distance(next).map_or(0.0, |gap| gap.min(left).min(0.5));
+            let step = here
+                .distance(next)
+                .map_or(0.0, |gap| gap.min(left).min(0.5));
             let from = std::mem::replace(&mut here, next);
             if step > 0.0 {
                 here = from.towards(next, step);
             }
             // Very far from the origin, a short step is lost to rounding.
-            left = if here == from && here != next { 0.0 } else { left - step };
+            left = if here == from && here != next {
+                0.0
+            } else {
+                left - step
+            };
             self.places.pop_if(|next| *next == here);
         }
         self.at = here;

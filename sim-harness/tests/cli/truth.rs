@@ -276,7 +276,8 @@ fn without_the_cause_that_is_named_it_goes_otherwise() {
         line["kind"] == "route"
             && number(&line["cost"]["length"]) > 1.1 * number(&line["shortest"]["length"])
     };
-    let cases: [(&str, &dyn Fn(&Value) -> bool, &str, &[&str], &str, &str); 4] = [
+    type Test<'a> = &'a dyn Fn(&Value) -> bool;
+    let cases: [(_, Test<'_>, _, &[&str], _, _); 4] = [
         (
             "ambush",
             &|line| line["who"] == "Archer" && line["mood"] == "afraid",

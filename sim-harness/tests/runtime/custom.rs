@@ -52,7 +52,7 @@ impl CustomBrain for Smith {
     }
 }
 
-pub fn forge(text: &str) -> Result<Scenario, String> {
+pub(crate) fn forge(text: &str) -> Result<Scenario, String> {
     let files = load::with_brains(
         |_: &Path| Ok(Vec::new()),
         CustomBrains::new().with("smith", Smith),

@@ -61,7 +61,10 @@ fn write_the_samples() {
     boy.feel(Emotion::FEAR, Valence::new(1.0).unwrap()).unwrap();
     until(&mut game, 4.0);
     town.step(Duration::from_secs(40), &mut Output::default());
-    for (name, bytes) in [("simulation", postcard::to_stdvec(&game.save())), ("population", postcard::to_stdvec(&town.save()))] {
+    for (name, bytes) in [
+        ("simulation", postcard::to_stdvec(&game.save())),
+        ("population", postcard::to_stdvec(&town.save())),
+    ] {
         assert!(!sample(name).exists(), "samples are never rewritten");
         std::fs::write(sample(name), bytes.unwrap()).unwrap();
     }

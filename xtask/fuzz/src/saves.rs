@@ -22,15 +22,19 @@ static SAVES: LazyLock<Vec<[Value; 2]>> = LazyLock::new(|| {
     ];
     let files = lines.into_iter().flat_map(|line| played(&[line], "s"));
     let kept = seeds::files(&seeds::project("sim-harness/tests/stored/format-1"));
-    let kept = kept.iter().filter(|file| file.extension().is_some_and(|ending| ending == "save"));
-    let unpacked = files.chain(kept.map(|file| fs::read(file).expect("a sample"))).map(|file| {
-        let mut body = Vec::new();
-        GzDecoder::new(&file[OPENINGS[0].len()..])
-            .read_to_end(&mut body)
-            .expect("gzip");
-        let mut rest = &body[..];
-        [(); 2].map(|()| rmpv::decode::read_value(&mut rest).expect("MessagePack"))
-    });
+    let kept = kept
+        .iter()
+        .filter(|file| file.extension().is_some_and(|ending| ending == "save"));
+    let unpacked = files
+        .chain(kept.map(|file| fs::read(file).expect("a sample")))
+        .map(|file| {
+            let mut body = Vec::new();
+            GzDecoder::new(&file[OPENINGS[0].len()..])
+                .read_to_end(&mut body)
+                .expect("gzip");
+            let mut rest = &body[..];
+            [(); 2].map(|()| rmpv::decode::read_value(&mut rest).expect("MessagePack"))
+        });
     unpacked.collect()
 });
 
@@ -61,7 +65,11 @@ pub(crate) fn resume(body: &[u8]) -> bool {
     OPENINGS.iter().any(|opening| {
         let mut file = GzEncoder::new(opening.to_vec(), Compression::none());
         file.write_all(body).expect("memory");
-        commands(&file.finish().expect("memory"), "f", &["run --resume f --ticks 35 --verbose"])
+        commands(
+            &file.finish().expect("memory"),
+            "f",
+            &["run --resume f --ticks 35 --verbose"],
+        )
     })
 }
 

@@ -77,7 +77,11 @@ pub(super) fn install(shell: &Shell, build: Build) -> Result<()> {
         Build::Test => ("dev", "debug"),
         Build::Release => ("release", "release"),
     };
-    cmd!(shell, "cargo build --locked --profile {profile} --target-dir target").run()?;
+    cmd!(
+        shell,
+        "cargo build --locked --profile {profile} --target-dir target"
+    )
+    .run()?;
     let library = format!("target/{folder}/{DLL_PREFIX}affect_godot{DLL_SUFFIX}");
     let (bin, heist) = ("project/addons/affect/bin", "project/scenarios/heist");
     shell.remove_path(bin)?;

@@ -27,7 +27,9 @@ pub(crate) fn run(shell: &Shell, only: Option<Engine>, bench: bool) -> Result<()
             Engine::Bevy => bevy::run(shell),
             Engine::C if bench => measure(shell, c::FOLDER),
             Engine::C => c::run(shell),
-            Engine::Godot if bench => godot::install(shell, Build::Release).and_then(|()| measure(shell, godot::FOLDER)),
+            Engine::Godot if bench => {
+                godot::install(shell, Build::Release).and_then(|()| measure(shell, godot::FOLDER))
+            }
             Engine::Godot => godot::run(shell),
         }?;
     }

@@ -344,6 +344,19 @@ namespace Affect
         public static extern Status affect_set_stat(AffectSimulation* game, ulong who, byte* stat, double value);
 
         /// <summary>
+        ///  Says where the game's attention is: within `radius` of these `centres`, or everywhere if that is infinite.
+        ///  Characters outside take few turns, with at most `far_turn` seconds between two.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "affect_set_focus", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status affect_set_focus(AffectSimulation* game, Place* centres, System.UIntPtr count, float radius, double far_turn);
+
+        /// <summary>
+        ///  Lets at most so many characters take a turn in one tick, or with 0 any number.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "affect_set_budget", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern Status affect_set_budget(AffectSimulation* game, uint turns);
+
+        /// <summary>
         ///  Blocks or opens a zone, as when the player uses a door.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "affect_set_gate", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

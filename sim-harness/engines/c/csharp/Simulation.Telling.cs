@@ -49,6 +49,11 @@ namespace Affect
         public void SetStat(ulong who, string stat, double value) { fixed (byte* text = Utf8.Of(stat)) Check(Native.affect_set_stat(Handle, who, text, value)); }
         public void SetGate(string zone, bool isSolid) { fixed (byte* text = Utf8.Of(zone)) Check(Native.affect_set_gate(Handle, text, isSolid)); }
 
+        /// <summary>Characters further than <paramref name="radius"/> from all centres take few turns. An infinite one turns that off.</summary>
+        public void SetFocus(Place[] centres, float radius, double farTurn = 30) { fixed (Place* first = centres) Check(Native.affect_set_focus(Handle, first, (UIntPtr)centres.Length, radius, farTurn)); }
+        /// <summary>The most characters who take a turn in one tick, or 0 for any number.</summary>
+        public void SetBudget(uint turns) => Check(Native.affect_set_budget(Handle, turns));
+
         public void TakeOverWalking() => Check(Native.affect_take_over_walking(Handle));
         public void TakeOverVerb(string verb) { fixed (byte* text = Utf8.Of(verb)) Check(Native.affect_take_over_verb(Handle, text)); }
         public void TakeOverAction(string action) { fixed (byte* text = Utf8.Of(action)) Check(Native.affect_take_over_action(Handle, text)); }

@@ -430,6 +430,17 @@ enum AffectStatus affect_clear_condition(struct AffectSimulation *game, uint64_t
 // Sets a stat, within its bounds.
 enum AffectStatus affect_set_stat(struct AffectSimulation *game, uint64_t who, const char *stat, double value);
 
+// Says where the game's attention is: within `radius` of these `centres`, or everywhere if that is infinite.
+// Characters outside take few turns, with at most `far_turn` seconds between two.
+enum AffectStatus affect_set_focus(struct AffectSimulation *game,
+                                   const struct AffectPlace *centres,
+                                   size_t count,
+                                   float radius,
+                                   double far_turn);
+
+// Lets at most so many characters take a turn in one tick, or with 0 any number.
+enum AffectStatus affect_set_budget(struct AffectSimulation *game, uint32_t turns);
+
 // Blocks or opens a zone, as when the player uses a door.
 enum AffectStatus affect_set_gate(struct AffectSimulation *game, const char *zone, bool is_solid);
 

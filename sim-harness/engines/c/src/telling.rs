@@ -3,8 +3,8 @@
 use std::ffi::c_char;
 use std::ptr;
 
-use sim_harness::affect_core::{ActorId, Intensity};
-use sim_harness::runtime::Occurrence;
+use sim_harness::affect_core::{ActorId, Intensity, seconds};
+use sim_harness::runtime::{Focus, Occurrence};
 
 use crate::place::{AFFECT_NOBODY, AffectPlace, somebody};
 use crate::pointers::{array, read, text};
@@ -126,6 +126,47 @@ pub unsafe extern "C" fn affect_set_stat(
     unsafe {
         with(game, |game| {
             Ok(game.set_stat(ActorId(who), text(stat, "stat")?, value)?)
+        })
+    }
+}
+
+/// Says where the game's attention is: within `radius` of these `centres`, or everywhere if that is infinite.
+/// Characters outside take few turns, with at most `far_turn` seconds between two.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn affect_set_focus(
+    game: *mut AffectSimulation,
+    centres: *const AffectPlace,
+    count: usize,
+    radius: f32,
+    far_turn: f64,
+) -> AffectStatus {
+    unsafe {
+        with(game, |game| {
+            let mut focus = None;
+            if radius != f32::INFINITY {
+                let none = Focus::new(radius)
+                    .map_err(of("radius"))?
+                    .with_far_turn(seconds(far_turn).map_err(of("far_turn"))?);
+                let mut centres = array(centres, count, "centres")?.iter();
+                focus = Some(centres.try_fold(none, |focus, centre| {
+                    centre.checked().map(|centre| focus.at(centre))
+                })?);
+            }
+            game.set_focus(focus);
+            Ok(())
+        })
+    }
+}
+
+/// Lets at most so many characters take a turn in one tick, or with 0 any number.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn affect_set_budget(
+    game: *mut AffectSimulation,
+    turns: u32,
+) -> AffectStatus {
+    unsafe {
+        with(game, |game| {
+            Ok(game.set_budget((turns > 0).then_some(turns))?)
         })
     }
 }

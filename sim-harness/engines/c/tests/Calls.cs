@@ -19,6 +19,7 @@ static class Calls
         TheGameMovesANewcomerAndRemovesIt();
         AnEventAngersAndAnActionIsTheGamesToFinish();
         OnlyWitnessesHearAnAlarm();
+        OnlyThoseInFocusActAtOnce();
         TheGameAnswersForTheScenario();
         ABadFileGivesItsLineAndAReloadItsLosses();
         AMistakeIsAnException();
@@ -105,6 +106,18 @@ static class Calls
         game.Emit(new Occurrence("alarm") { Place = new Place(10, 2), Witnesses = new[] { Berta } });
         game.Step(0);
         Expect(game.State(Aldo).Mood == "calm" && game.State(Berta).Mood == "alarmed");
+    }
+
+    static void OnlyThoseInFocusActAtOnce()
+    {
+        var game = Start(Heist);
+        game.SetFocus(new[] { game.State(Berta).Placement.place }, 0, 600);
+        game.SetBudget(2);
+        game.Step(1);
+        Expect(game.State(Aldo).Doing == "" && game.State(Berta).Doing != "");
+        game.SetFocus(new Place[0], float.PositiveInfinity);
+        game.Step(3);
+        Expect(game.State(Aldo).Doing != "");
     }
 
     static void TheGameAnswersForTheScenario()

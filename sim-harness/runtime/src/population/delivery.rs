@@ -328,7 +328,10 @@ impl Population {
             let mut addressed = std::mem::take(&mut self.addressed);
             addressed.sort_unstable();
             addressed.dedup();
-            let chunks = picked(self.chunks.iter_mut(), &addressed).zip(picked(self.agents.as_mut_slice().chunks_mut(CHUNK), &addressed));
+            let chunks = picked(self.chunks.iter_mut(), &addressed).zip(picked(
+                self.agents.as_mut_slice().chunks_mut(CHUNK),
+                &addressed,
+            ));
             let work = |(chunk, agents): (&mut Chunk, &mut [Option<Agent>])| {
                 chunk.inbox.sort_unstable();
                 for deliveries in chunk.inbox.chunk_by(|a, b| a.who == b.who) {
@@ -348,7 +351,8 @@ impl Population {
                 chunk.addressees = Default::default();
             };
             let is_much = addressed.len() > 1 && queue.deliveries >= CHUNK;
-            self.workers.share_if(is_much, chunks, |chunk, _| work(chunk));
+            self.workers
+                .share_if(is_much, chunks, |chunk, _| work(chunk));
             self.gather(&addressed, &mut Log::default());
             addressed.clear();
             self.addressed = addressed;

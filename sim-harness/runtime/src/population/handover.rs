@@ -35,8 +35,14 @@ impl Population {
         id: CommandId,
         has_succeeded: bool,
     ) -> Result<(EntityId, &Issued), Error> {
-        let (who, is_it) = (id.slot(), |issued: &Issued| issued.is_under_way() && issued.command.id() == id);
-        let agent = self.agents.as_slice().get(who.position()).and_then(Option::as_ref);
+        let (who, is_it) = (id.slot(), |issued: &Issued| {
+            issued.is_under_way() && issued.command.id() == id
+        });
+        let agent = self
+            .agents
+            .as_slice()
+            .get(who.position())
+            .and_then(Option::as_ref);
         let position = agent.and_then(|agent| agent.state.commands.iter().position(is_it));
         let position = position.ok_or(Error::StaleCommand(id))?;
         self.wake(who);

@@ -461,7 +461,9 @@ impl Population {
     #[doc(hidden)]
     pub fn answer(&mut self, who: EntityId, condition: Tag, Truth(truth): Truth) {
         let conditions = &mut self.roster.entities[who].conditions;
-        let old = conditions.extract_if(.., |(known, _)| *known == condition).last();
+        let old = conditions
+            .extract_if(.., |(known, _)| *known == condition)
+            .last();
         let position = conditions.partition_point(|&(known, _)| known < condition);
         if let Some(truth) = truth {
             conditions.insert(position, (condition, truth));

@@ -86,7 +86,9 @@ impl PopulationState {
                 };
                 (exists && agent.character.id() == member.id)
                     && (agent.path.is_sound() && agent.perception.is_sound())
-                    && agent.turns.is_none_or(|turns| (0.0..=1e9).contains(&turns.pace))
+                    && agent
+                        .turns
+                        .is_none_or(|turns| (0.0..=1e9).contains(&turns.pace))
                     && agent.commands.iter().all(|issued| is_own(&issued.command))
             };
             let is_known = !exists || self.kinds.has(member.kind) && ids.insert(member.id);
@@ -118,7 +120,7 @@ impl Population {
     /// Goes on from `saved` exactly as if it had never been saved, and drops the present state without a halt.
     /// Define the kinds first. Where they have been edited since, what had no place in them is returned.
     ///
-    /// The executor and the watched levels stay. A trace ends here, and can still be read.
+    /// The executor, the focus, the budget and the watched levels stay. A trace ends here, and can still be read.
     pub fn restore(&mut self, SavedPopulation(saved): SavedPopulation) -> Result<Vec<Loss>, Error> {
         saved.check()?;
         self.abandon();

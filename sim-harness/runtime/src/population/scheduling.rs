@@ -23,7 +23,9 @@ impl Population {
     /// Lets at most so many characters take a turn in one tick, from 1 on. The others follow in the order in which they
     /// fell due. Those in focus come first, but leave a quarter of the turns to the rest.
     pub fn set_budget(&mut self, turns: impl Into<Option<u32>>) -> Result<(), Error> {
-        let turns = turns.into().map(|turns| OutOfRange::check(turns, 1..=u32::MAX));
+        let turns = turns
+            .into()
+            .map(|turns| OutOfRange::check(turns, 1..=u32::MAX));
         self.schedule.budget = turns.transpose().map_err(Error::of("the budget"))?;
         Ok(())
     }
@@ -51,7 +53,9 @@ impl Population {
     #[inline]
     pub fn wake(&mut self, who: EntityId) {
         let soonest = self.roster.clock.own_tick(who, self.ticks());
-        let turns = self.agents[who].as_mut().and_then(|agent| agent.state.turns.as_mut());
+        let turns = self.agents[who]
+            .as_mut()
+            .and_then(|agent| agent.state.turns.as_mut());
         if let Some(turns) = turns.filter(|turns| turns.next > soonest) {
             // One who is in the middle of its turn is queued after that.
             let is_queued = std::mem::replace(&mut turns.next, soonest) != u64::MAX;
@@ -63,7 +67,11 @@ impl Population {
 
     /// Finds whose turn it is in the tick that has begun.
     pub(super) fn choose_turns(&mut self, log: &mut Log) {
-        self.roster.focus = self.schedule.focus.as_ref().map(|focus| focus.locate(&self.roster));
+        self.roster.focus = self
+            .schedule
+            .focus
+            .as_ref()
+            .map(|focus| focus.locate(&self.roster));
         self.fill_queues();
         self.busy.clear();
         self.due.clear();
@@ -71,14 +79,23 @@ impl Population {
             return self.busy.extend(0..self.chunks.len());
         }
         self.bring_into_focus();
-        let budget = self.schedule.budget.map_or(usize::MAX, |turns| turns as usize);
+        let budget = self
+            .schedule
+            .budget
+            .map_or(usize::MAX, |turns| turns as usize);
         let kept_for_the_far = budget.saturating_add((self.ticks() % 4) as usize) / 4;
-        for (is_far, most) in [(false, budget - kept_for_the_far), (true, budget), (false, budget)] {
+        for (is_far, most) in [
+            (false, budget - kept_for_the_far),
+            (true, budget),
+            (false, budget),
+        ] {
             while self.due.len() < most
                 && let Some((tick, who)) = self.schedule.pop_due(is_far, self.ticks())
             {
                 let is_present = self.roster.entities[who].is_present();
-                let turns = self.turns(who).filter(|turns| (turns.next, turns.is_far) == (tick, is_far));
+                let turns = self
+                    .turns(who)
+                    .filter(|turns| (turns.next, turns.is_far) == (tick, is_far));
                 if let Some(turns) = turns.filter(|_| is_present) {
                     turns.next = u64::MAX;
                     self.due.push(who);
@@ -109,12 +126,18 @@ impl Population {
             // A brain may need several turns to settle on an action, or have a timer. So it is asked less and less often.
             let is_idle = agent.character.doing().next().is_none();
             let pause = is_idle.then(|| u64::from(clock.stagger) << turns.idle.min(32));
-            turns.idle = if is_idle { turns.idle.saturating_add(1) } else { 0 };
+            turns.idle = if is_idle {
+                turns.idle.saturating_add(1)
+            } else {
+                0
+            };
             let wanted = match path.waiting.is_some() || path.is_holding {
                 true => 0,
                 false => pause.map_or(turns.next, |pause| turns.next.min(clock.ticks + pause)),
             };
-            let regular = self.schedule.regular_turn(who, turns.is_far, clock.ticks + 1, &clock);
+            let regular = self
+                .schedule
+                .regular_turn(who, turns.is_far, clock.ticks + 1, &clock);
             turns.next = clock.own_tick(who, wanted.clamp(clock.ticks + 1, regular));
             turns.last = clock.ticks;
             self.schedule.queue(who, turns);
@@ -148,7 +171,11 @@ impl Population {
                 idle: 0,
                 pace: 0.0,
             });
-            turns.next = turns.next.min(self.schedule.regular_turn(who, turns.is_far, clock.ticks, &clock));
+            turns.next =
+                turns.next.min(
+                    self.schedule
+                        .regular_turn(who, turns.is_far, clock.ticks, &clock),
+                );
             self.schedule.queue(who, turns);
         }
     }
@@ -165,7 +192,9 @@ impl Population {
                 let turns = agent.and_then(|agent| agent.state.turns.as_mut());
                 if let Some(turns) = turns.filter(|turns| turns.is_far) {
                     (turns.is_far, turns.pace) = (false, 0.0);
-                    turns.next = turns.next.min(roster.clock.own_tick(near.entity, roster.clock.ticks));
+                    turns.next = turns
+                        .next
+                        .min(roster.clock.own_tick(near.entity, roster.clock.ticks));
                     self.schedule.queue(near.entity, turns);
                 }
             });
@@ -176,14 +205,25 @@ impl Population {
     fn walk_on(&mut self, who: EntityId, log: &mut Log) -> Option<()> {
         let (roster, state) = (&self.roster, &mut self.agents[who].as_mut()?.state);
         let (turns, from) = (state.turns.as_mut()?, roster.entities[who].place);
-        let missed = roster.clock.since(turns.last).saturating_sub(roster.clock.turn());
-        let (length, was_far) = (std::mem::take(&mut turns.pace) * missed.as_secs_f32(), turns.is_far);
-        let to = state.walk_on(roster, from, length, |place| was_far && roster.is_in_focus(place));
+        let missed = roster
+            .clock
+            .since(turns.last)
+            .saturating_sub(roster.clock.turn());
+        let (length, was_far) = (
+            std::mem::take(&mut turns.pace) * missed.as_secs_f32(),
+            turns.is_far,
+        );
+        let to = state.walk_on(roster, from, length, |place| {
+            was_far && roster.is_in_focus(place)
+        });
         state.turns.as_mut()?.is_far = !roster.is_in_focus(to);
         if to != from {
             let (id, is_crouching) = (roster.id(who), state.path.is_crouching);
             if log.hears(id) {
-                log.note(id, || Fact::Moved { to: Cell::at(to), is_crouching });
+                log.note(id, || Fact::Moved {
+                    to: Cell::at(to),
+                    is_crouching,
+                });
             }
             self.roster.put(who, to);
         }

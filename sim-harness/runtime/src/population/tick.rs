@@ -129,15 +129,22 @@ impl Population {
     ) {
         let (roster, whole, busy) = (&self.roster, &*log, &self.busy[..]);
         let (is_scheduled, turn) = (self.schedule.is_kept(), roster.clock.turn());
-        let chunks = picked(self.chunks.iter_mut(), busy).zip(picked(self.agents.as_mut_slice().chunks_mut(CHUNK), busy));
+        let chunks = picked(self.chunks.iter_mut(), busy)
+            .zip(picked(self.agents.as_mut_slice().chunks_mut(CHUNK), busy));
         self.workers.share_if(
             busy.len() > 1 && (!is_scheduled || self.due.len() > CHUNK / 4),
             busy.iter().zip(chunks.zip(picked(extras, busy))),
             |(&position, ((chunk, agents), mut extra)), scratch| {
                 let (mut branch, mut deaf) = (whole.branch(), Log::default());
-                let mut due = if is_scheduled { chunk.due } else { roster.clock.due(position) };
+                let mut due = if is_scheduled {
+                    chunk.due
+                } else {
+                    roster.clock.due(position)
+                };
                 for me in due.drain(position) {
-                    let agent = agents.get_mut(me.position() % CHUNK).and_then(Option::as_mut);
+                    let agent = agents
+                        .get_mut(me.position() % CHUNK)
+                        .and_then(Option::as_mut);
                     let Some(agent) = agent.filter(|_| roster.entities[me].is_present()) else {
                         continue;
                     };
@@ -153,7 +160,9 @@ impl Population {
                         roster,
                         me,
                         id,
-                        elapsed: state.turns.map_or(turn, |turns| roster.clock.since(turns.last).max(turn)),
+                        elapsed: state
+                            .turns
+                            .map_or(turn, |turns| roster.clock.since(turns.last).max(turn)),
                         state,
                         log: if branch.hears(id) {
                             &mut branch
@@ -330,7 +339,10 @@ impl Population {
         self.chunks
             .iter()
             .for_each(|chunk| all.add(&chunk.allowance.workload));
-        all.far = self.members().filter(|member| member.character().is_some() && !member.is_in_focus()).count();
+        all.far = self
+            .members()
+            .filter(|member| member.character().is_some() && !member.is_in_focus())
+            .count();
         let waiting = self
             .agents
             .iter()

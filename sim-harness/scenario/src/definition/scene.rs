@@ -196,7 +196,9 @@ impl Scene {
         );
         let stagger = problems.within(&root.key("stagger"), spec.stagger.unwrap_or(1), 1..=1000);
         let focus = focus(spec, spotlight, problems);
-        let budget = spec.budget.map(|turns| problems.within(&root.key("budget"), turns, 1..=u32::MAX));
+        let budget = spec
+            .budget
+            .map(|turns| problems.within(&root.key("budget"), turns, 1..=u32::MAX));
 
         let (Some(grid), Some(tick)) = (grid, tick) else {
             return Err(found);
@@ -248,15 +250,27 @@ impl Scene {
     }
 }
 
-fn focus(spec: &ScenarioSpec, spotlight: Option<ActorId>, problems: &mut Problems) -> Option<Focus> {
+fn focus(
+    spec: &ScenarioSpec,
+    spotlight: Option<ActorId>,
+    problems: &mut Problems,
+) -> Option<Focus> {
     let [path, far_path] = ["focus", "far_turn"].map(|key| KeyPath::root().key(key));
-    let far_turn = spec.far_turn.and_then(|written| problems.check(&far_path, seconds(written)));
+    let far_turn = spec
+        .far_turn
+        .and_then(|written| problems.check(&far_path, seconds(written)));
     if spec.far_turn.is_some() && spec.focus.is_none() {
-        problems.add(&far_path, "without a `focus` nobody is far; give one, in cells");
+        problems.add(
+            &far_path,
+            "without a `focus` nobody is far; give one, in cells",
+        );
     }
     let radius = spec.focus.filter(|&radius| radius != f32::INFINITY)?;
     if spec.spotlight.is_none() {
-        problems.add(&path, "the focus follows the `spotlight`; name a character there");
+        problems.add(
+            &path,
+            "the focus follows the `spotlight`; name a character there",
+        );
     }
     let focus = problems.check(&path, Focus::new(radius))?;
     let focus = spotlight.into_iter().fold(focus, Focus::on);

@@ -182,7 +182,10 @@ impl<'a, 't> GridBody<'a, 't> {
             self.think(&mut thinker);
         }
         let (tasks, now) = (&self.activity.tasks, self.view.now());
-        for task in tasks.iter().filter(|task| task.result.is_some() || task.ready > now) {
+        for task in tasks
+            .iter()
+            .filter(|task| task.result.is_some() || task.ready > now)
+        {
             self.turn.wake_by(|| task.ready);
         }
         self.turn.halt(|issued| {

@@ -66,15 +66,35 @@ impl ConditionChecker<'_> {
     }
 
     /// As [`first`](Self::first), but under a focus or a budget a character is asked only after a turn of its own.
-    pub(crate) fn first_in_turn(&self, question: &Question, answer: bool) -> Option<Option<EntityId>> {
+    pub(crate) fn first_in_turn(
+        &self,
+        question: &Question,
+        answer: bool,
+    ) -> Option<Option<EntityId>> {
         let roster = self.view.roster;
-        let has_minds = |&class: &Class| self.view.scene.kinds.iter().all(|(_, kind)| kind.archetype.is_some() || !kind.is_in(class));
-        let Some((due, class)) = self.population.scheduled().and_then(|due| Some((due, question.who.filter(has_minds)?))) else {
+        let has_minds = |&class: &Class| {
+            self.view
+                .scene
+                .kinds
+                .iter()
+                .all(|(_, kind)| kind.archetype.is_some() || !kind.is_in(class))
+        };
+        let Some((due, class)) = self
+            .population
+            .scheduled()
+            .and_then(|due| Some((due, question.who.filter(has_minds)?)))
+        else {
             return self.first(question, answer);
         };
         let holds = self.asking(&question.condition);
-        let is_asked = |&who: &EntityId| self.view.is_present(who) && roster.includes(class, roster.entities[who].kind);
-        due.iter().copied().filter(is_asked).map(Some).find(|&me| holds(me) == answer)
+        let is_asked = |&who: &EntityId| {
+            self.view.is_present(who) && roster.includes(class, roster.entities[who].kind)
+        };
+        due.iter()
+            .copied()
+            .filter(is_asked)
+            .map(Some)
+            .find(|&me| holds(me) == answer)
     }
 
     /// The first of those whom `question` is asked of to give this `answer`.

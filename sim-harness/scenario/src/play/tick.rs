@@ -125,7 +125,9 @@ impl Play<'_> {
         {
             let anyone = |answer| match expectation.watch.mode {
                 Mode::Finally => checker.first(&expectation.question, answer).is_some(),
-                _ => checker.first_in_turn(&expectation.question, answer).is_some(),
+                _ => checker
+                    .first_in_turn(&expectation.question, answer)
+                    .is_some(),
             };
             *verdict =
                 expectation

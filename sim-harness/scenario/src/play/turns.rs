@@ -41,7 +41,9 @@ impl Play<'_> {
             are_stats_felt
         });
         for &position in self.state.population.busy_chunks() {
-            self.state.emptied.append(&mut self.state.chunks[position].emptied);
+            self.state
+                .emptied
+                .append(&mut self.state.chunks[position].emptied);
         }
         self.update_stress();
         self.resolve_emptied(0, None);

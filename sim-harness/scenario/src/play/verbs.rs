@@ -314,7 +314,8 @@ impl<'a, 't> Doer<'a, 't> {
         }
         let turn = view.roster.clock.turn();
         if let Some(duration) = duration {
-            self.turn.wake_by(|| (since + duration).saturating_sub(turn));
+            self.turn
+                .wake_by(|| (since + duration).saturating_sub(turn));
         }
         let worked = (view.now() + turn).saturating_sub(since);
         duration

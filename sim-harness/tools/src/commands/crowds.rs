@@ -91,7 +91,8 @@ impl Meter {
         let began = self.is_wanted.then(Instant::now);
         tick();
         let took = began.map(|began| began.elapsed().as_micros());
-        self.tick_times.extend(took.map(|took| u32::try_from(took).unwrap_or(u32::MAX)));
+        self.tick_times
+            .extend(took.map(|took| u32::try_from(took).unwrap_or(u32::MAX)));
     }
 
     pub(crate) fn stop(&mut self) {

@@ -159,6 +159,17 @@ func test_a_gate_cuts_a_route_short() -> void:
 	check(simulation.route(OTTO, bell)[-1].x < 7 * simulation.cell_size)
 
 
+func test_only_those_in_focus_act_at_once() -> void:
+	var simulation := play(HEIST)
+	same(simulation.set_focus([simulation.place(THIEF)], 0, 600), OK)
+	same(simulation.set_budget(2), OK)
+	simulation.step(1)
+	check(simulation.doing(ALDO).is_empty())
+	simulation.set_focus([], INF, 0)
+	simulation.step(2)
+	check(not simulation.doing(ALDO).is_empty())
+
+
 func test_bad_calls_say_why_and_change_nothing() -> void:
 	var simulation := play(YARD)
 	var digest := simulation.digest()

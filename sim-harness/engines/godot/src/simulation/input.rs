@@ -2,8 +2,8 @@
 
 use godot::global::Error;
 use godot::prelude::*;
-use sim_harness::affect_core::{Intensity, Place};
-use sim_harness::runtime::{CommandId, Facing, Occurrence};
+use sim_harness::affect_core::{Intensity, Place, seconds};
+use sim_harness::runtime::{CommandId, Facing, Focus, Occurrence};
 
 use super::AffectSimulation;
 use super::questions::emotion_named;
@@ -113,6 +113,31 @@ impl AffectSimulation {
     #[func]
     fn set_stat(&mut self, who: i64, stat: String, value: f64) -> Error {
         self.change(|game| Ok(game.simulation.set_stat(actor(who)?, &stat, value)?))
+    }
+
+    /// Says where the game's attention is: within `radius` of these `centres`, in Godot's units, or everywhere with `INF`.
+    /// Characters outside take few turns, with at most `far_turn` seconds between two.
+    #[func]
+    fn set_focus(&mut self, centres: VarArray, radius: f32, far_turn: f64) -> Error {
+        self.change(|game| {
+            let mut focus = None;
+            if radius != f32::INFINITY {
+                let mut discs =
+                    Focus::new(radius / game.units.cell_size)?.with_far_turn(seconds(far_turn)?);
+                for centre in centres.iter_shared() {
+                    discs = discs.at(game.units.read_place(&centre)?);
+                }
+                focus = Some(discs);
+            }
+            game.simulation.set_focus(focus);
+            Ok(())
+        })
+    }
+
+    /// Lets at most so many characters take a turn in one tick, or with 0 any number.
+    #[func]
+    fn set_budget(&mut self, turns: u32) -> Error {
+        self.change(|game| Ok(game.simulation.set_budget((turns > 0).then_some(turns))?))
     }
 
     /// Blocks or opens a zone of the map, as when the player uses a door.

@@ -47,7 +47,8 @@ impl Scenario for GridScenario {
         let star = self
             .scene
             .spotlight
-            .filter(|_| length != Some(Length::Whole)).map(|star| Spotlight::on(star, self.scene.stagger));
+            .filter(|_| length != Some(Length::Whole))
+            .map(|star| Spotlight::on(star, self.scene.stagger));
         let narrator = length.map(|length| match length {
             Length::Short if self.scene.is_told_as_digest => Narrator::of_digest(star, &world),
             _ => Narrator::new(length, star, &world),
