@@ -63,7 +63,7 @@ fn checked_peer(case: &Case) -> PathingGrid {
         assert_eq!((cells[0], cells[cells.len() - 1]), query);
         let legs = cells
             .windows(2)
-            .map(|leg| f64::from(grid.topology().distance(leg[0], leg[1])));
+            .map(|leg| grid.topology().distance(leg[0], leg[1]));
         legs.sum::<f64>() / find(&mut scratch, level, &Terrain, query).0
     };
     let mut shares = Vec::from_iter(level.queries.iter().map(|&query| share(query)));

@@ -125,6 +125,7 @@ impl Landmarks {
             starts.filter_map(|start| cells.iter().position(|&cell| grid.connected(cell, start)));
         for first in std::collections::BTreeSet::from_iter(firsts) {
             let mut remoteness = flood(first);
+            #[expect(clippy::needless_range_loop, reason = "it is the inner index")]
             for landmark in 0..LANDMARKS {
                 let furthest = remoteness.iter().rev().max_by(|a, b| a.1.total_cmp(&b.1));
                 let measured = flood(furthest.expect("the first cell").0);
