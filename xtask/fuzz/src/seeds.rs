@@ -34,7 +34,9 @@ pub(crate) fn project(path: &str) -> PathBuf {
 
 /// The file at `path` with those that it names. A crowd is thinned to what a fuzzing build takes.
 pub(crate) fn bundled(text: &str, path: &Path) -> String {
-    let thinned = text.replace("\npopulation = 200", "\npopulation = 12");
+    let thinned = text
+        .replace("\npopulation = 200", "\npopulation = 12")
+        .replace("\npopulation = 100", "\npopulation = 12");
     bundle::pack(&thinned, path.parent().unwrap_or(path))
 }
 
