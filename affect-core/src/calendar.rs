@@ -134,11 +134,13 @@ impl Date {
     }
 
     /// Such as `18:10`.
+    #[doc(hidden)]
     pub fn time_of_day(self) -> String {
         format!("{:02}:{:02}", self.minute() / 60, self.minute() % 60)
     }
 
     /// Whether it lies in a stretch such as `18:00-02:00`, whose end does not count. `None` if that is no stretch.
+    #[doc(hidden)]
     pub fn is_during(self, hours: &str) -> Option<bool> {
         Hours::read(hours).map(|hours| hours.hold(self))
     }

@@ -114,6 +114,7 @@ impl Place {
 
     /// The distance along the ground to `other`, or `None` if that is in another area or on another floor: 2 or more above or below.
     #[inline]
+    #[doc(hidden)]
     pub fn distance_on_floor(self, other: Self) -> Option<f32> {
         let (dx, dy) = (self.x - other.x, self.y - other.y);
         (self.area == other.area && (self.z - other.z).abs() < 2.0)

@@ -78,6 +78,7 @@ impl Temperament {
     }
 
     /// Where that personality rests.
+    #[doc(hidden)]
     pub fn resting_mood_of(&self, feelings: &Feelings) -> Pad {
         self.space.individual(&feelings.mood).resting_point()
     }
@@ -93,6 +94,7 @@ impl Temperament {
     }
 
     /// Takes away a `share` of the signals of `emotion`, and of what it has done to the mood.
+    #[doc(hidden)]
     pub fn soothe(
         &self,
         feelings: &mut Feelings,

@@ -155,7 +155,7 @@ struct Template {
     strength: Intensity,
     swap: bool,
     heard_within: Option<f32>,
-    is_confidential: bool,
+    is_secret: bool,
     told_as: Option<String>,
 }
 
@@ -194,8 +194,8 @@ impl EventBuilder {
             .map(move |(part, template)| {
                 let mut event = base.clone();
                 event.set_part(part);
-                if template.is_confidential {
-                    event = event.confidential();
+                if template.is_secret {
+                    event = event.secret();
                 }
                 event.strength = Intensity::clamped(base.strength.get() * template.strength.get());
                 let details = &mut *event.details;
@@ -299,7 +299,7 @@ impl EventBuilder {
             objects: objects.collect(),
             strength: strength.unwrap_or_default(),
             swap: spec.swap,
-            is_confidential: spec.secret,
+            is_secret: spec.secret,
             told_as: spec.told_as.clone(),
             heard_within: spec
                 .heard_within

@@ -57,11 +57,11 @@ impl Recycled for Details {
     const SPARES: &'static LocalKey<Spares<Self>> = &SPARES;
 }
 
-const SECRET: u16 = 1 << 15;
-const CONFIDENTIAL: u16 = 1 << 14;
+const COVERT: u16 = 1 << 15;
+const SECRET: u16 = 1 << 14;
 /// Its source did not do it.
 const FALSE: u16 = 1 << 13;
-const FLAGS: u16 = SECRET | CONFIDENTIAL | FALSE;
+const FLAGS: u16 = COVERT | SECRET | FALSE;
 
 /// Whom a consequence befalls.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -185,29 +185,30 @@ impl Event {
 
     /// Marks it as done in secret. Those who did not see the doer should get it without a source.
     #[must_use]
-    pub fn in_secret(mut self) -> Self {
-        self.part |= SECRET;
+    pub fn covert(mut self) -> Self {
+        self.part |= COVERT;
         self
     }
 
     /// Whether it was done in secret, so that its doer would not mention it.
-    pub fn is_secret(&self) -> bool {
-        self.part & SECRET != 0
+    pub fn is_covert(&self) -> bool {
+        self.part & COVERT != 0
     }
 
     /// Marks it as a secret, which whoever knows of it tells only to those whom they trust.
     #[must_use]
-    pub fn confidential(mut self) -> Self {
-        self.part |= CONFIDENTIAL;
+    pub fn secret(mut self) -> Self {
+        self.part |= SECRET;
         self
     }
 
     /// Whether it is told only to the trusted.
-    pub fn is_confidential(&self) -> bool {
-        self.part & CONFIDENTIAL != 0
+    pub fn is_secret(&self) -> bool {
+        self.part & SECRET != 0
     }
 
     /// Whether it comes of a [lie](crate::Story::lie), so that its source did not do it. The one who remembers it does not know that.
+    #[doc(hidden)]
     pub fn is_false(&self) -> bool {
         self.part & FALSE != 0
     }

@@ -139,6 +139,7 @@ pub struct Weighing {
 
 impl Weighing {
     /// What its recent failures have left of its value, from 0 to 1.
+    #[doc(hidden)]
     pub fn standing(&self) -> f32 {
         match self.activation * self.executability * self.influence * self.deflation {
             0.0 => 1.0,

@@ -23,6 +23,7 @@ impl Profile {
     }
 
     /// How far the deeds of each of its acquaintances have moved the relation with them.
+    #[doc(hidden)]
     pub fn earned<'a>(
         &'a self,
         mind: &'a Mind,

@@ -31,11 +31,11 @@ impl Profile {
         let is_small_talk = *query == Query::default();
         let is_withheld = |event: &Event| {
             is_small_talk
-                && event.is_secret()
+                && event.is_covert()
                 && event
                     .source()
                     .is_some_and(|doer| doer.id() == mind.actor.id())
-                || event.is_confidential()
+                || event.is_secret()
                     && self.relation(mind, &hearer.actor, now).get() < self.confides
         };
         let credence = |memory: &Memory| {

@@ -76,6 +76,7 @@ impl Profile {
     }
 
     /// Whether a character has counted `event`, and would feel nothing on meeting with it again.
+    #[doc(hidden)]
     pub fn has_counted(&self, mind: &Mind, event: &Event) -> bool {
         mind.memories.has_counted(event)
     }

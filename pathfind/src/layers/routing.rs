@@ -118,6 +118,7 @@ impl Routing {
     }
 
     /// Whether it reads the [watchers](crate::Sightings::track) among those.
+    #[doc(hidden)]
     pub fn heeds_watchers(&self) -> bool {
         self.watchers.is_some()
     }

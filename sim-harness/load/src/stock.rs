@@ -9,6 +9,7 @@ const PREFIX: &str = "stock:";
 macro_rules! stock {
     ($($name:literal),*) => {
         /// The stock profiles: how a file names each, and its text.
+        #[doc(hidden)]
         pub const STOCK: &[(&str, &str)] = &[$((concat!("stock:", $name), include_str!(concat!("../stock/", $name, ".toml")))),*];
     };
 }

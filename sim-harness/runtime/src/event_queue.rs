@@ -147,7 +147,7 @@ impl EventQueue {
             base = base.with_source(&source.actor);
         }
         if is_covert && source.is_some() {
-            base = base.in_secret();
+            base = base.covert();
         }
         QueuedEvent {
             source,

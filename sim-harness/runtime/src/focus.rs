@@ -37,7 +37,7 @@ impl Focus {
         self
     }
 
-    /// Adds one that follows an actor for as long as that is present.
+    /// Adds one that follows an actor until that is despawned.
     pub fn on(mut self, actor: ActorId) -> Self {
         self.actors.push(actor);
         self
@@ -50,12 +50,9 @@ impl Focus {
 
     pub(crate) fn locate(&self, roster: &Roster) -> Discs {
         let actors = self.actors.iter().filter_map(|&id| roster.find(id));
-        let present = actors
-            .map(|who| &roster.entities[who])
-            .filter(|entity| entity.is_present());
         Discs {
-            centres: present
-                .map(|entity| entity.place)
+            centres: actors
+                .map(|who| roster.entities[who].place)
                 .chain(self.places.iter().copied())
                 .collect(),
             radius: self.radius,

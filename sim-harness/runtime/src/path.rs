@@ -230,15 +230,12 @@ impl PathFollower {
         [self.cell].into_iter().chain(self.ahead())
     }
 
-    /// Drops its route if `change` spoils that.
-    pub(crate) fn heed(&mut self, change: &Change<'_>) {
+    pub(crate) fn is_spoiled_by(&self, change: &Change<'_>) -> bool {
         let goal = self
             .plan
             .map(|plan| plan.towards)
             .or_else(|| self.ahead().last());
-        if goal.is_some_and(|goal| change.spoils(self.cells(), goal)) {
-            self.stop();
-        }
+        goal.is_some_and(|goal| change.spoils(self.cells(), goal))
     }
 
     /// Whether `who`, whose this is, may search now. If not, it waits its turn.

@@ -64,6 +64,7 @@ impl Perception {
     }
 
     /// Takes in what `me` has in view at the start of its turn, so many `seconds` after its last. `seen` is working memory.
+    /// Says whether it is in the middle of noticing someone.
     pub(crate) fn look(
         &mut self,
         me: EntityId,
@@ -72,9 +73,11 @@ impl Perception {
         roster: &Roster,
         seen: &mut Vec<(EntityId, f32)>,
         cues: &mut Vec<Cue>,
-    ) {
+    ) -> bool {
         let (eye, sight, who) = (roster.marker(me), roster.kind(me).sight, roster.id(me));
-        let share_of = |time: Duration| seconds / time.as_secs_f32();
+        // However long ago its last turn was, it has looked only now.
+        let growth = roster.clock.turn().as_secs_f32() / senses.notice.as_secs_f32();
+        let (decline, mut is_noticing) = (seconds / senses.fade.as_secs_f32(), false);
         seen.clear();
         let heeded = senses.heeded.iter().copied().map(Some);
         for class in heeded.chain(senses.heeded.is_empty().then_some(None)) {
@@ -96,14 +99,14 @@ impl Perception {
             }
             let position = self.sense(other, roster.entities[other].place, is_seen, roster);
             let contact = &mut self.contacts[position];
-            let gain = share_of(senses.notice) / (distance / sight).max(0.1);
+            let gain = growth / (distance / sight).max(0.1);
             contact.awareness = Intensity::clamped(contact.awareness.get() + gain);
             is_seen |= 1 << position;
+            is_noticing |= contact.awareness < Intensity::FULL;
         }
         for (position, contact) in self.contacts.iter_mut().enumerate() {
             if is_seen & 1 << position == 0 {
-                contact.awareness =
-                    Intensity::clamped(contact.awareness.get() - share_of(senses.fade));
+                contact.awareness = Intensity::clamped(contact.awareness.get() - decline);
                 if contact.is_thing
                     && !contact.is_missing
                     && contact.is_gone(roster)
@@ -128,6 +131,7 @@ impl Perception {
             }
             contact.is_noticed &= contact.awareness.get() >= 0.5;
         }
+        is_noticing
     }
 
     /// `other` has made a sound at `place`.

@@ -18,8 +18,36 @@ pub struct Turns {
     pub(crate) is_far: bool,
     /// How many in a row have left it with no action.
     pub(crate) idle: u8,
-    /// Cells a second, if it walks on until the next.
-    pub(crate) pace: f32,
+    /// If it walks on unseen until the next: its cells a second, and how far it may go.
+    pub(crate) walk: Option<[f32; 2]>,
+}
+
+impl Turns {
+    /// For one who has had none.
+    pub(crate) fn new(clock: &Clock, is_far: bool) -> Self {
+        Self {
+            last: clock.ticks,
+            next: u64::MAX,
+            is_far,
+            idle: 0,
+            walk: None,
+        }
+    }
+
+    /// The first tick that it may have. A turn counts as a whole one, so two are never closer than that.
+    pub(crate) fn earliest(&self, clock: &Clock) -> u64 {
+        match self.last < clock.ticks {
+            true => clock.ticks.max(self.last + u64::from(clock.stagger)),
+            false => clock.ticks,
+        }
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.walk
+            .iter()
+            .flatten()
+            .all(|number| (0.0..=1e12).contains(number))
+    }
 }
 
 #[derive(Debug, Default)]
@@ -73,6 +101,11 @@ impl Schedule {
         let queue = &mut self.queues[usize::from(is_far)];
         queue.peek().filter(|first| first.0.0 <= tick)?;
         queue.pop().map(|first| first.0)
+    }
+
+    /// How many entries there are, those that no longer count too.
+    pub(crate) fn entries(&self) -> usize {
+        self.queues.iter().map(BinaryHeap::len).sum()
     }
 
     pub(crate) fn clear(&mut self) {

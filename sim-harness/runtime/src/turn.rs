@@ -16,6 +16,7 @@ use crate::ids::EntityId;
 use crate::output::Cue;
 use crate::path::RouteScratch;
 use crate::roster::Roster;
+use crate::schedule::Turns;
 use crate::walk::on_cell;
 
 /// The part that thinks.
@@ -69,18 +70,19 @@ impl Turn<'_> {
         }
     }
 
-    /// It goes on at this `speed` until its next turn, which must come once it has gone some `length`.
+    /// Out of focus, it goes on at this `speed` until its next turn, which must come once it has gone some `length`.
     pub(crate) fn keep_walking(&mut self, speed: f32, length: impl FnOnce(&AgentState) -> f32) {
-        let Some(turns) = &mut self.state.turns else {
+        let Some(turns) = self.state.turns.filter(|turns| turns.is_far) else {
             return;
         };
-        turns.pace = speed;
-        if turns.is_far {
-            let (now, seconds) = (self.roster.clock.now, length(self.state) / speed);
-            self.wake_by(|| {
-                now.saturating_add(Duration::try_from_secs_f32(seconds).unwrap_or_default())
-            });
-        }
+        let (now, length) = (self.roster.clock.now, length(self.state).max(0.0));
+        self.state.turns = Some(Turns {
+            walk: Some([speed, length]),
+            ..turns
+        });
+        self.wake_by(|| {
+            now.saturating_add(Duration::try_from_secs_f32(length / speed).unwrap_or_default())
+        });
     }
 
     /// Turns one that has senses towards a place.
@@ -189,15 +191,17 @@ impl Turn<'_> {
         }
         let seconds = self.elapsed.as_secs_f32();
         perception.speed = std::mem::take(&mut perception.travelled) / seconds;
-        if let Some(senses) = &roster.kind(self.me).senses {
-            perception.look(
+        if let Some(senses) = &roster.kind(self.me).senses
+            && perception.look(
                 self.me,
                 senses,
                 seconds,
                 roster,
                 self.seen,
                 &mut self.chunk.cues,
-            );
+            )
+        {
+            self.wake_by(|| now);
         }
         self.chunk
             .requests

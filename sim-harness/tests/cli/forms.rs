@@ -162,3 +162,17 @@ fn a_trace_whose_keys_were_sorted_explains_the_same() {
     );
     assert_eq!(here.run("explain t.jsonl --who Sam").ok(), expected);
 }
+
+#[test]
+fn a_chooser_with_trees_is_not_taken_for_a_battles_mind() {
+    let here = Folder::new();
+    here.write(
+        "trade.toml",
+        include_str!("../../scenarios/city/trade.toml"),
+    );
+    let told = here.run("check trade.toml").ok();
+    assert!(
+        told.starts_with("trade.toml: ok") && !told.contains("battle"),
+        "{told}"
+    );
+}

@@ -91,7 +91,7 @@ impl Village {
 
 #[test]
 fn a_secret_is_told_only_to_the_trusted_and_stays_one() {
-    let mut village = Village::new(Event::confidential);
+    let mut village = Village::new(Event::secret);
     village.befriend(WITNESS, GOSSIP, 0.4);
     assert_eq!(village.tell(WITNESS, GOSSIP), None);
     village.befriend(WITNESS, GOSSIP, 0.5);

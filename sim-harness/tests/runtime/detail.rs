@@ -79,8 +79,6 @@ const ERRAND: &str = r#"
 fn one_out_of_focus_keeps_its_times_on_a_tenth_of_the_turns() {
     let play = |is_far: bool| {
         let (mut game, mut deeds) = (simulation(ERRAND), Vec::new());
-        // It is in focus for its first turn, which would otherwise come late.
-        game.set_focus(Focus::new(100.0).unwrap().on(ANN));
         tick(&mut game);
         game.set_focus(is_far.then(nowhere));
         while deeds.len() < 6 {
@@ -271,4 +269,73 @@ fn faulty_settings_are_refused_with_their_lines() {
         assert!(found.starts_with(fault), "{found}");
     }
     assert!(simulation(ERRAND).set_budget(0).is_err());
+}
+
+#[test]
+fn an_order_before_the_first_tick_is_obeyed_at_once() {
+    let mut game = simulation(&ERRAND.replace(
+        "characters.Ann",
+        "characters.Cy.start = [0, 0]\ncharacters.Ann",
+    ));
+    game.set_focus(nowhere().with_far_turn(Duration::from_secs(600)));
+    game.order(ActorId(1), "bring", None).unwrap();
+    until(&mut game, 7.0);
+    assert_eq!(game.member(ActorId(1)).unwrap().place(), at(6.0, 0.0));
+}
+
+#[test]
+fn a_walker_out_of_focus_loses_no_time_to_a_late_focus_or_a_gate() {
+    let row = ".".repeat(60);
+    let arrival = |is_far: bool| {
+        let mut game = simulation(&format!(
+            "map.rows = ['{row}', '{row}']\nzones.gate.area = [55, 0]\ncharacters.Cy.start = [0, 1]
+            characters.Ann = {{ start = [0, 0], speed = 1, brain.root = {{ action = 'go_to', args.target = [59, 0] }} }}"
+        ));
+        until(&mut game, 3.0);
+        game.set_focus(is_far.then(|| nowhere().with_far_turn(Duration::from_secs(600))));
+        until(&mut game, 40.0);
+        game.set_gate("gate", true).unwrap();
+        while places(&game)[1] != at(59.0, 0.0) && game.ticks() < 2000 {
+            tick(&mut game);
+        }
+        game.now().as_secs_f64()
+    };
+    // At a new route, each loses up to half a step.
+    assert!((arrival(true) - arrival(false)).abs() <= 0.5);
+}
+
+#[test]
+fn a_budget_makes_nobody_overshoot_and_no_time() {
+    let mut game = simulation(&format!(
+        "stagger = 8\n{}",
+        ERRAND.replace("start = [0, 0]", "count = 12, start = [60, 0]")
+    ));
+    game.set_focus(nowhere());
+    game.set_budget(1).unwrap();
+    let ids = || (0..12).map(ActorId);
+    ids().for_each(|who| game.order(who, "bring", None).unwrap());
+    until(&mut game, 240.0);
+    assert!(
+        places(&game)[..12]
+            .iter()
+            .all(|&place| place == at(14.0, 0.0))
+    );
+    assert!(ids().all(|who| (2.0..=2.4).contains(&game.stat(who, "hunger").unwrap())));
+}
+
+#[test]
+fn one_look_after_a_long_pause_makes_nobody_aware() {
+    let mut game = simulation(
+        "map.rows = '..............................'\ncharacters.Cy.start = [0, 0]
+        characters.Ann = { start = [29, 0], sight = 15, senses = { facing = 'west', notice = 15 }, brain.root.action = 'stand' }
+        actions.stand.duration = 1000",
+    );
+    game.set_focus(Focus::new(20.0).unwrap().on(ActorId(0)));
+    until(&mut game, 70.0);
+    game.member_mut(ActorId(0))
+        .unwrap()
+        .set_place(at(19.0, 0.0));
+    until(&mut game, 75.0);
+    let awareness = game.member(ActorId(1)).unwrap().awareness(ActorId(0));
+    assert!((awareness.get() - 0.5).abs() < 1e-3, "{awareness:?}");
 }

@@ -190,6 +190,7 @@ impl Fighter {
     }
 
     /// Since the start, or since his mood was imposed.
+    #[doc(hidden)]
     pub fn tally(&self, now: Steps) -> Tally {
         let mut tally = self.tally;
         tally.add(

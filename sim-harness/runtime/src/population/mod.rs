@@ -104,6 +104,8 @@ pub struct Population {
     with_news: Vec<usize>,
     queue: EventQueue,
     requests: Vec<SearchRequest>,
+    /// Working memory for a change to the grid.
+    spoiled: Vec<EntityId>,
     /// Those whose mood and stress have yet to show.
     unshown: VecDeque<EntityId>,
 }
@@ -150,6 +152,7 @@ impl Population {
             with_news: Vec::new(),
             queue: EventQueue::default(),
             requests: Vec::new(),
+            spoiled: Vec::new(),
             unshown: VecDeque::new(),
         }
     }
@@ -191,11 +194,10 @@ impl Population {
     /// The same to change. Everyone plans their route again.
     pub fn space_mut<S: Space>(&mut self) -> Option<&mut S> {
         self.space_version += 1;
-        let agents = self.agents.as_mut_slice().iter_mut().flatten();
-        for agent in agents {
-            agent.state.path.stop();
-            agent.state.way = None;
-        }
+        self.roster
+            .entities
+            .ids()
+            .for_each(|who| self.spoil_route(who));
         (&mut *self.roster.space as &mut dyn Any).downcast_mut()
     }
 
@@ -210,11 +212,17 @@ impl Population {
         self.space_version += 1;
         let mut cells = cells.into_iter().peekable();
         if let Some(grid) = self.roster.grid().filter(|_| cells.peek().is_some()) {
-            let (change, agents) = (
-                Change::new(grid, cells),
-                self.agents.as_mut_slice().iter_mut().flatten(),
+            let change = Change::new(grid, cells);
+            let is_spoiled = |agent: &Agent| agent.state.path.is_spoiled_by(&change);
+            self.spoiled.extend(
+                self.agents
+                    .iter()
+                    .filter(|(_, agent)| agent.as_ref().is_some_and(is_spoiled))
+                    .map(|(who, _)| who),
             );
-            agents.for_each(|agent| agent.state.path.heed(&change));
+        }
+        while let Some(who) = self.spoiled.pop() {
+            self.spoil_route(who);
         }
         Some(result)
     }

@@ -86,9 +86,7 @@ impl PopulationState {
                 };
                 (exists && agent.character.id() == member.id)
                     && (agent.path.is_sound() && agent.perception.is_sound())
-                    && agent
-                        .turns
-                        .is_none_or(|turns| (0.0..=1e9).contains(&turns.pace))
+                    && agent.turns.is_none_or(|turns| turns.is_sound())
                     && agent.commands.iter().all(|issued| is_own(&issued.command))
             };
             let is_known = !exists || self.kinds.has(member.kind) && ids.insert(member.id);

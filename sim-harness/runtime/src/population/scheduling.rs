@@ -52,16 +52,32 @@ impl Population {
     #[doc(hidden)]
     #[inline]
     pub fn wake(&mut self, who: EntityId) {
-        let soonest = self.roster.clock.own_tick(who, self.ticks());
-        let turns = self.agents[who]
-            .as_mut()
-            .and_then(|agent| agent.state.turns.as_mut());
-        if let Some(turns) = turns.filter(|turns| turns.next > soonest) {
-            // One who is in the middle of its turn is queued after that.
-            let is_queued = std::mem::replace(&mut turns.next, soonest) != u64::MAX;
-            if is_queued {
-                self.schedule.queue(who, turns);
-            }
+        let (clock, Some(agent)) = (&self.roster.clock, &mut self.agents[who]) else {
+            return;
+        };
+        if self.schedule.focus.is_some() {
+            agent.state.turns.get_or_insert(Turns::new(clock, true));
+        }
+        let Some(turns) = &mut agent.state.turns else {
+            return;
+        };
+        let soonest = clock.own_tick(who, turns.earliest(clock));
+        turns.idle = 0;
+        // One who is new, or in the middle of its turn, is queued later.
+        if turns.next > soonest && std::mem::replace(&mut turns.next, soonest) != u64::MAX {
+            self.schedule.queue(who, turns);
+        }
+    }
+
+    /// Ends the route of `who`, once it has walked as far as it has come unseen.
+    pub(super) fn spoil_route(&mut self, who: EntityId) {
+        if self.turns(who).is_some_and(|turns| turns.walk.is_some()) {
+            self.with_log(|population, log| population.walk_on(who, log));
+            self.wake(who);
+        }
+        if let Some(agent) = &mut self.agents[who] {
+            agent.state.path.stop();
+            agent.state.way = None;
         }
     }
 
@@ -106,6 +122,10 @@ impl Population {
         for position in 0..self.due.len() {
             let who = self.due[position];
             self.walk_on(who, log);
+            let is_far = !self.roster.is_in_focus(self.roster.entities[who].place);
+            self.turns(who)
+                .into_iter()
+                .for_each(|turns| turns.is_far = is_far);
             self.chunks[who.position() / CHUNK].due.insert(who);
             self.busy.push(who.position() / CHUNK);
         }
@@ -135,10 +155,11 @@ impl Population {
                 true => 0,
                 false => pause.map_or(turns.next, |pause| turns.next.min(clock.ticks + pause)),
             };
+            let earliest = clock.ticks + u64::from(clock.stagger);
             let regular = self
                 .schedule
-                .regular_turn(who, turns.is_far, clock.ticks + 1, &clock);
-            turns.next = clock.own_tick(who, wanted.clamp(clock.ticks + 1, regular));
+                .regular_turn(who, turns.is_far, earliest, &clock);
+            turns.next = clock.own_tick(who, wanted.clamp(earliest, regular));
             turns.last = clock.ticks;
             self.schedule.queue(who, turns);
         }
@@ -151,7 +172,8 @@ impl Population {
     fn fill_queues(&mut self) {
         let clock = self.roster.clock;
         let period = self.schedule.period(&clock);
-        if self.schedule.filled_for != Some(period) {
+        let is_cluttered = self.schedule.entries() > 4 * self.roster.entities.len();
+        if self.schedule.filled_for != Some(period) || is_cluttered {
             self.schedule.clear();
             self.schedule.filled_for = Some(period);
             self.schedule.newcomers.extend(self.roster.entities.ids());
@@ -164,18 +186,19 @@ impl Population {
                 agent.state.turns = None;
                 continue;
             }
-            let turns = agent.state.turns.get_or_insert(Turns {
-                last: clock.ticks,
-                next: u64::MAX,
-                is_far: !self.roster.is_in_focus(self.roster.entities[who].place),
-                idle: 0,
-                pace: 0.0,
-            });
-            turns.next =
-                turns.next.min(
-                    self.schedule
-                        .regular_turn(who, turns.is_far, clock.ticks, &clock),
-                );
+            // One who was ticked until now has yet to say when its walk or its work ends.
+            let was_ticked = agent.state.turns.is_none()
+                && (agent.character.first_active_leaf().is_some()
+                    || agent.state.path.ahead().len() > 0);
+            let is_far = !self.roster.is_in_focus(self.roster.entities[who].place);
+            let turns = agent.state.turns.get_or_insert(Turns::new(&clock, is_far));
+            let regular = self.schedule.regular_turn(
+                who,
+                turns.is_far && !was_ticked,
+                turns.earliest(&clock),
+                &clock,
+            );
+            turns.next = turns.next.min(regular);
             self.schedule.queue(who, turns);
         }
     }
@@ -191,17 +214,18 @@ impl Population {
                 let agent = self.agents[near.entity].as_mut();
                 let turns = agent.and_then(|agent| agent.state.turns.as_mut());
                 if let Some(turns) = turns.filter(|turns| turns.is_far) {
-                    (turns.is_far, turns.pace) = (false, 0.0);
-                    turns.next = turns
-                        .next
-                        .min(roster.clock.own_tick(near.entity, roster.clock.ticks));
+                    (turns.is_far, turns.walk) = (false, None);
+                    let soonest = roster
+                        .clock
+                        .own_tick(near.entity, turns.earliest(&roster.clock));
+                    turns.next = turns.next.min(soonest);
                     self.schedule.queue(near.entity, turns);
                 }
             });
         }
     }
 
-    /// Moves one whose turn it is as far as it has walked in the turns that it missed.
+    /// Moves one who is out of focus as far as it has walked in the turns that it missed.
     fn walk_on(&mut self, who: EntityId, log: &mut Log) -> Option<()> {
         let (roster, state) = (&self.roster, &mut self.agents[who].as_mut()?.state);
         let (turns, from) = (state.turns.as_mut()?, roster.entities[who].place);
@@ -209,14 +233,11 @@ impl Population {
             .clock
             .since(turns.last)
             .saturating_sub(roster.clock.turn());
-        let (length, was_far) = (
-            std::mem::take(&mut turns.pace) * missed.as_secs_f32(),
-            turns.is_far,
-        );
-        let to = state.walk_on(roster, from, length, |place| {
-            was_far && roster.is_in_focus(place)
-        });
-        state.turns.as_mut()?.is_far = !roster.is_in_focus(to);
+        let length = turns
+            .walk
+            .take()
+            .map_or(0.0, |[speed, most]| most.min(speed * missed.as_secs_f32()));
+        let to = state.walk_on(roster, from, length, |place| roster.is_in_focus(place));
         if to != from {
             let (id, is_crouching) = (roster.id(who), state.path.is_crouching);
             if log.hears(id) {

@@ -19,6 +19,7 @@ use crate::io::failure::{Exit, Failure};
 use crate::io::output::{self, Output};
 
 #[derive(Debug, Args)]
+#[command(mut_arg("trace", |argument| argument.help("A scenario, which is played again after each edit; or a trace that a game is writing")))]
 pub(crate) struct Watch {
     #[command(flatten)]
     source: TraceSource,

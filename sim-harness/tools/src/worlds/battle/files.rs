@@ -50,7 +50,7 @@ pub(crate) fn recognise(document: &Node) -> Option<FileKind> {
         (TOURNAMENT, has("contenders")),
         (REPOSITORY, names_goals && is_learned && !has("features")),
         (LEARNING, has("features") || names_goals && has("goals")),
-        (MIND, has("trees") || has("strategies")),
+        (MIND, has("trees") && !has("chooser") || has("strategies")),
         (TROOP, has("melee") || has("projectiles") || has("armour")),
     ];
     kinds
