@@ -14,7 +14,13 @@ const FULL_DETAIL: &str = "--set=focus=inf";
 pub(crate) fn run(shell: &Shell, residents: u32, as_json: bool) -> Result<()> {
     let harness = harness::build(shell, Build::Release)?;
     // The spotlight is in a corner, so only a quarter of its disc is in town.
-    let far = play(shell, &harness, &["city", "--set=focus=135"], residents, 2)?;
+    let far = play(
+        shell,
+        &harness,
+        &["city", "--set=focus=135", "--set=budget=900"],
+        residents,
+        2,
+    )?;
     // The median leaves out the start, when everyone plans a route at once.
     let near = play(
         shell,
