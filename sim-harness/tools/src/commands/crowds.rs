@@ -113,12 +113,16 @@ impl Meter {
             work.answered_within(PROMPT),
         );
         let each = |total: f64| total / characters.max(1) as f64;
+        let (unit, count) = match work.far {
+            0 => ("tick", ticks.saturating_mul(characters as u64)),
+            _ => ("turn", work.turns),
+        };
         output.say(format_args!(
-            "{} on {}: {:.1} ticks a second, or {:.2} µs for a character's tick.",
+            "{} on {}: {:.1} ticks a second, or {:.2} µs for a character's {unit}.",
             counted(characters, "character"),
             counted(threads, "thread"),
             ticks as f64 / seconds.max(1e-9),
-            each(seconds * 1e6) / ticks.max(1) as f64,
+            seconds * 1e6 / count.max(1) as f64,
         ))?;
         let [median, slow] = [50, 99].map(|percent| {
             let time = self.tick_times.get(self.tick_times.len() * percent / 100);
