@@ -209,7 +209,6 @@ impl Signals {
     /// Finished signals count for nothing, so they stay until their room is needed.
     #[inline(never)]
     fn make_room_for(&mut self, new: Signal, limit: usize, now: GameTime) {
-        const FEW: usize = 16;
         let is_live = |signal: &Signal| signal.times[3] > now.as_nanos();
         // Most often the oldest are the finished ones.
         match self
@@ -222,13 +221,8 @@ impl Signals {
             finished => drop(self.list.drain(..finished)),
         }
         if self.list.len() < limit {
-            // In two steps at most, so that ticks soon stop allocating. Few characters need the second.
-            let room = if self.list.len() < FEW {
-                limit.min(FEW)
-            } else {
-                limit
-            };
-            self.list.reserve_exact(room - self.list.len());
+            // All at once, so that no later tick allocates.
+            self.list.reserve_exact(limit - self.list.len());
         } else if let Some(latest) = self.list.iter_mut().rfind(|old| old.can_merge(&new)) {
             *latest = latest.merged(&new, now.as_nanos());
             self.over = self.over.max(latest.times[3]);
