@@ -93,6 +93,7 @@ impl Outside {
             "affect-tools",
             "--package",
             "affect-load",
+            "--package",
             "affect-maps",
             "--depth",
             "1",
