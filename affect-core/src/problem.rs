@@ -1,7 +1,10 @@
 //! What is wrong with a spec, and where.
+//!
+//! Every key of every spec goes through these, so the generic functions only pass their work on. That shortens the build.
 
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use thiserror::Error;
 
@@ -10,7 +13,7 @@ use crate::ranged::OutOfRange;
 
 /// The way from the top of a spec to one value in it, such as `moods.angry[1]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct KeyPath(Vec<PathStep>);
+pub struct KeyPath(Arc<[PathStep]>);
 
 /// One step of a [`KeyPath`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +33,7 @@ impl KeyPath {
     /// The value under `key` in the table at this path.
     #[must_use]
     pub fn key(&self, key: impl fmt::Display) -> Self {
-        self.then([PathStep::Key(key.to_string())])
+        self.then_key(&key)
     }
 
     /// The item at `index` in the list at this path.
@@ -48,6 +51,11 @@ impl KeyPath {
     /// The steps, outermost first.
     pub fn steps(&self) -> &[PathStep] {
         &self.0
+    }
+
+    #[inline(never)]
+    fn then_key(&self, key: &dyn fmt::Display) -> Self {
+        self.then([PathStep::Key(key.to_string())])
     }
 
     fn then(&self, steps: impl IntoIterator<Item = PathStep>) -> Self {
@@ -101,6 +109,11 @@ impl Problems {
 
     /// Notes a fault.
     pub fn add(&mut self, path: &KeyPath, message: impl fmt::Display) {
+        self.add_message(path, &message);
+    }
+
+    #[inline(never)]
+    fn add_message(&mut self, path: &KeyPath, message: &dyn fmt::Display) {
         self.0.push(Problem {
             path: path.clone(),
             message: message.to_string(),
@@ -167,6 +180,7 @@ impl Problems {
     /// `value` if it lies in `range`. Otherwise the fault is noted, and the nearer end stands in so
     /// that checking can go on.
     #[doc(hidden)]
+    #[inline(never)]
     pub fn within<T: Copy + PartialOrd + fmt::Display>(
         &mut self,
         path: &KeyPath,
@@ -185,16 +199,15 @@ impl Problems {
     /// The value of `result`, or `None` after noting its faults as lying under `path`.
     #[doc(hidden)]
     pub fn nested<T>(&mut self, path: &KeyPath, result: Result<T, Problems>) -> Option<T> {
-        let moved = |Problem {
-                         path: inner,
-                         message,
-                     }| Problem {
-            path: path.then(inner.0),
-            message,
-        };
-        result
-            .map_err(|inner| self.0.extend(inner.0.into_iter().map(moved)))
-            .ok()
+        result.map_err(|inner| self.add_under(path, inner)).ok()
+    }
+
+    #[inline(never)]
+    fn add_under(&mut self, path: &KeyPath, inner: Self) {
+        self.0.extend(inner.0.into_iter().map(|problem| Problem {
+            path: path.join(&problem.path),
+            ..problem
+        }));
     }
 
     /// `value` if nothing was noted, and otherwise the faults.

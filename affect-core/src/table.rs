@@ -61,21 +61,40 @@ impl<T> Table<T> {
     /// The entries of the table at `path`, each with its own path.
     /// Blank and colliding names are noted and left out.
     #[doc(hidden)]
+    #[inline(never)]
     pub fn checked(&self, path: &KeyPath, problems: &mut Problems) -> Vec<(&Name, &T, KeyPath)> {
-        let mut seen = BTreeMap::new();
-        let mut sound = Vec::with_capacity(self.0.len());
-        for (name, value) in self.iter() {
-            let path = path.key(name);
-            if name.is_blank() {
-                problems.add(&path, "a name cannot be blank");
-            } else if let Some(first) = seen.insert(name.tag(), name) {
-                problems.add(&path, format_args!("`{name}` and `{first}` are one name: case, `-`, `_` and spaces do not count"));
-            } else {
-                sound.push((name, value, path));
-            }
-        }
-        sound
+        let paths = sound_paths(&mut self.names(), path, problems);
+        let entries = self.iter().zip(paths);
+        entries
+            .filter_map(|((name, value), path)| Some((name, value, path?)))
+            .collect()
     }
+}
+
+/// The path of each of `names`, unless it is faulty.
+fn sound_paths(
+    names: &mut dyn Iterator<Item = &Name>,
+    path: &KeyPath,
+    problems: &mut Problems,
+) -> Vec<Option<KeyPath>> {
+    let mut seen = BTreeMap::new();
+    let check = |name: &Name| {
+        let path = path.key(name);
+        if name.is_blank() {
+            problems.add(&path, "a name cannot be blank");
+        } else if let Some(first) = seen.insert(name.tag(), name.clone()) {
+            problems.add(
+                &path,
+                format_args!(
+                    "`{name}` and `{first}` are one name: case, `-`, `_` and spaces do not count"
+                ),
+            );
+        } else {
+            return Some(path);
+        }
+        None
+    };
+    names.map(check).collect()
 }
 
 impl<T> Default for Table<T> {

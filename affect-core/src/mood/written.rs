@@ -20,16 +20,6 @@ pub struct EverydayMoodSpec {
     pub depth: Option<f32>,
 }
 
-impl EverydayMoodSpec {
-    /// The mood that these `emotions` lead to.
-    pub fn from_emotions(emotions: &[&str]) -> Self {
-        Self {
-            from: Some(emotions.iter().copied().map(Name::new).collect()),
-            depth: None,
-        }
-    }
-}
-
 /// Everyday moods by name, as in `["calm", "happy", "sad"]`, or a table of moods.
 #[doc(hidden)]
 #[derive(Debug)]
