@@ -197,6 +197,14 @@ impl Signals {
         // Made where it is needed, or it goes through the stack.
         let new = || Signal::new(emotion, peak, *times);
         self.over = self.over.max(times[3]);
+        // A crowd's screams come together, and their sum has the shape of each.
+        if let Some(last) = self.list.last_mut()
+            && last.can_merge(&new())
+            && last.times == *times
+        {
+            last.peak = (last.peak + peak).clamp(-Signal::TALLEST, Signal::TALLEST);
+            return;
+        }
         // Room is sought where the list would grow. Its real capacity must not decide, since a save loses that.
         let length = self.list.len();
         if length < limit && (length < 4 || !length.is_power_of_two()) {

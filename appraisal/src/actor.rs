@@ -71,6 +71,12 @@ impl Actor {
         }
     }
 
+    /// Another actor, with the same name and groups.
+    #[doc(hidden)]
+    pub fn namesake(&self, id: ActorId) -> Self {
+        Self { id, ..self.clone() }
+    }
+
     /// Keeps only its name and groups.
     pub(crate) fn lose_id(&mut self) {
         self.id = Self::NAME_ONLY;

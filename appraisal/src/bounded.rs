@@ -4,7 +4,9 @@
 pub(crate) fn push<T>(list: &mut Vec<T>, item: T, most: usize) {
     let length = list.len();
     if length == list.capacity() {
-        list.reserve_exact((length / 2).max(2).min(most.saturating_sub(length)));
+        // A last small step would leave a hole nearly as large as the list.
+        let (step, room) = ((length / 2).max(2), most.saturating_sub(length));
+        list.reserve_exact(if room < 2 * step { room } else { step });
     }
     list.push(item);
 }

@@ -197,8 +197,9 @@ impl EventBuilder {
                 if template.is_secret {
                     event = event.secret();
                 }
-                event.strength = Intensity::clamped(base.strength.get() * template.strength.get());
                 let details = &mut *event.details;
+                details.strength =
+                    Intensity::clamped(base.strength().get() * template.strength.get());
                 details.prospects.extend(template.prospects.iter().cloned());
                 if template.swap {
                     std::mem::swap(&mut details.source, &mut details.target);

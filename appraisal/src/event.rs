@@ -31,24 +31,42 @@ pub struct EventId(pub u64);
 ///     .with_consequence("hit_enemy", Subject::Source);
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Saved", into = "Saved")]
+#[serde(transparent)]
 pub struct Event {
-    pub(crate) id: EventId,
-    /// Which of the events that one game event stands for. Its top bits are [`FLAGS`], so that saved memories keep their form.
-    part: u16,
-    pub(crate) strength: Intensity,
     pub(crate) details: Shared<Details>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Event")]
 pub(crate) struct Details {
+    id: EventId,
+    /// Which of the events that one game event stands for. Its top bits are [`FLAGS`], so that saved memories keep their form.
+    part: u16,
     pub(crate) action: Option<Tag>,
     pub(crate) source: Option<Actor>,
     pub(crate) target: Option<Actor>,
     pub(crate) consequences: SmallVec<[(Tag, Subject); 4]>,
     pub(crate) prospects: SmallVec<[Prospect; 1]>,
     pub(crate) objects: SmallVec<[Tag; 2]>,
+    pub(crate) strength: Intensity,
     pub(crate) place: Option<Place>,
+}
+
+impl Default for Details {
+    fn default() -> Self {
+        Self {
+            id: EventId(0),
+            part: 0,
+            action: None,
+            source: None,
+            target: None,
+            consequences: SmallVec::new(),
+            prospects: SmallVec::new(),
+            objects: SmallVec::new(),
+            strength: Intensity::FULL,
+            place: None,
+        }
+    }
 }
 
 thread_local!(static SPARES: Spares<Details> = Spares::default());
@@ -117,12 +135,9 @@ impl Prospect {
 impl Event {
     /// An event of full strength in which nothing has happened yet.
     pub fn new(id: EventId) -> Self {
-        Self {
-            id,
-            part: 0,
-            strength: Intensity::FULL,
-            details: Shared::default(),
-        }
+        let mut details = Shared::<Details>::default();
+        details.id = id;
+        Self { details }
     }
 
     /// Sets the deed, which onlookers praise or blame.
@@ -172,7 +187,7 @@ impl Event {
     /// Sets the factor on every emotion that the event raises.
     #[must_use]
     pub fn with_strength(mut self, strength: Intensity) -> Self {
-        self.strength = strength;
+        self.details.strength = strength;
         self
     }
 
@@ -186,49 +201,52 @@ impl Event {
     /// Marks it as done in secret. Those who did not see the doer should get it without a source.
     #[must_use]
     pub fn covert(mut self) -> Self {
-        self.part |= COVERT;
+        self.details.part |= COVERT;
         self
     }
 
     /// Whether it was done in secret, so that its doer would not mention it.
     pub fn is_covert(&self) -> bool {
-        self.part & COVERT != 0
+        self.details.part & COVERT != 0
     }
 
     /// Marks it as a secret, which whoever knows of it tells only to those whom they trust.
     #[must_use]
     pub fn secret(mut self) -> Self {
-        self.part |= SECRET;
+        self.details.part |= SECRET;
         self
     }
 
     /// Whether it is told only to the trusted.
     pub fn is_secret(&self) -> bool {
-        self.part & SECRET != 0
+        self.details.part & SECRET != 0
     }
 
     /// Whether it comes of a [lie](crate::Story::lie), so that its source did not do it. The one who remembers it does not know that.
     #[doc(hidden)]
     pub fn is_false(&self) -> bool {
-        self.part & FALSE != 0
+        self.details.part & FALSE != 0
     }
 
     pub(crate) fn set_false(&mut self, is_false: bool) {
-        self.part = self.part & !FALSE | if is_false { FALSE } else { 0 };
+        if is_false != self.is_false() {
+            self.details.part ^= FALSE;
+        }
     }
 
     #[inline]
     pub(crate) fn part(&self) -> u16 {
-        self.part & !FLAGS
+        self.details.part & !FLAGS
     }
 
     pub(crate) fn set_part(&mut self, part: usize) {
-        self.part = self.part & FLAGS | part as u16 & !FLAGS;
+        self.details.part = self.details.part & FLAGS | part as u16 & !FLAGS;
     }
 
     /// The id that the host chose.
+    #[inline]
     pub fn id(&self) -> EventId {
-        self.id
+        self.details.id
     }
 
     /// The deed.
@@ -260,8 +278,9 @@ impl Event {
     }
 
     /// The factor on every emotion that the event raises.
+    #[inline]
     pub fn strength(&self) -> Intensity {
-        self.strength
+        self.details.strength
     }
 
     /// Where it happened.
@@ -325,59 +344,6 @@ impl Event {
             Subject::Target => self.details.target.as_ref(),
             Subject::Onlooker => Some(onlooker),
             Subject::Other(actor) => Some(actor),
-        }
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Event")]
-struct Saved {
-    id: EventId,
-    part: u16,
-    action: Option<Tag>,
-    source: Option<Actor>,
-    target: Option<Actor>,
-    consequences: SmallVec<[(Tag, Subject); 4]>,
-    prospects: SmallVec<[Prospect; 1]>,
-    objects: SmallVec<[Tag; 2]>,
-    strength: Intensity,
-    place: Option<Place>,
-}
-
-impl From<Event> for Saved {
-    fn from(event: Event) -> Self {
-        let details = Details::clone(&event.details);
-        Self {
-            id: event.id,
-            part: event.part,
-            action: details.action,
-            source: details.source,
-            target: details.target,
-            consequences: details.consequences,
-            prospects: details.prospects,
-            objects: details.objects,
-            strength: event.strength,
-            place: details.place,
-        }
-    }
-}
-
-impl From<Saved> for Event {
-    fn from(saved: Saved) -> Self {
-        let details = Details {
-            action: saved.action,
-            source: saved.source,
-            target: saved.target,
-            consequences: saved.consequences,
-            prospects: saved.prospects,
-            objects: saved.objects,
-            place: saved.place,
-        };
-        Self {
-            id: saved.id,
-            part: saved.part,
-            strength: saved.strength,
-            details: details.into(),
         }
     }
 }

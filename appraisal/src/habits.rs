@@ -65,6 +65,7 @@ impl Habituation {
     }
 }
 
+/// Once it is full, the faintest comes first. All fade at one rate, so time does not change their order.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Habits(Vec<Habit>);
 
@@ -104,6 +105,23 @@ impl Habits {
         }
     }
 
+    /// Puts a full list in order, which one of format 1 or from before an edit is not. Rounding alone moves none.
+    pub(crate) fn sort(&mut self, habituation: &Habituation) {
+        if self.0.len() < Self::CAPACITY {
+            return;
+        }
+        let now = self
+            .0
+            .iter()
+            .map(|habit| habit.at)
+            .max()
+            .unwrap_or_default();
+        let count = |habit: &Habit| habit.count(habituation, now);
+        if !self.0.is_sorted_by(|a, b| count(a) <= count(b) + 0.01) {
+            self.0.sort_by_cached_key(|habit| count(habit).to_bits());
+        }
+    }
+
     /// Adds an event of this `strength` to those that were just found `like` it. When full, it gives up the faintest habit.
     pub(crate) fn note(
         &mut self,
@@ -117,17 +135,21 @@ impl Habits {
             count: ((like.count + strength) * 1000.0) as u32,
             at: now,
         };
-        let faintest = || {
-            let fading =
-                |old: &Habit| (old.count as f32, habituation.recovery.halvings(old.at, now));
-            let full = (self.0.len() >= Self::CAPACITY).then_some(&self.0)?;
-            bounded::weakest(full, fading, |old| old.count(habituation, now))
-                .map(|(position, _)| position)
-        };
-        match like.position.or_else(faintest) {
-            Some(position) => self.0[position] = habit,
-            None => self.0.push(habit),
+        if self.0.len() < Self::CAPACITY {
+            match like.position {
+                Some(position) => self.0[position] = habit,
+                None => bounded::push(&mut self.0, habit, Self::CAPACITY),
+            }
+            return self.sort(habituation);
         }
+        // Fading only lowers a count, so most need no exponential.
+        let is_stronger = |old: &Habit| {
+            old.count > habit.count && old.count(habituation, now) > habit.count(habituation, now)
+        };
+        let rest = &mut self.0[like.position.unwrap_or(0)..];
+        let fainter = rest[1..].iter().take_while(|old| !is_stronger(old)).count();
+        rest.copy_within(1..=fainter, 0);
+        rest[fainter] = habit;
     }
 }
 
@@ -151,4 +173,47 @@ fn likeness(event: &Event, me: &Actor) -> u32 {
         sum.wrapping_add(tag.to_bits())
     });
     (sum ^ (sum >> 32)) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use affect_core::ActorId;
+    use rand::rngs::Xoshiro256PlusPlus;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::EventId;
+
+    #[test]
+    fn it_keeps_the_habits_that_working_out_every_count_keeps() {
+        let spec = HabituationSpec::default();
+        let habituation = Habituation::compile(&spec, Preset::default(), &mut Problems::new());
+        let (mut rng, me) = (Xoshiro256PlusPlus::seed_from_u64(1), Actor::new(ActorId(0)));
+        let (mut habits, mut plain) = (Habits::default(), HashMap::<u32, (f64, f64)>::new());
+        for step in 0..2000 {
+            let (seconds, now) = (
+                step as f64 * 2.0,
+                GameTime::from_nanos(step * 2_000_000_000),
+            );
+            let left = |&(count, at): &(f64, f64)| count * libm::exp2((at - seconds) / 300.0);
+            let (kind, strength) = (rng.random_range(0..80), rng.random_range(0.1..1.0));
+            let event = Event::new(EventId(step)).with_action(kind.to_string().as_str());
+            let like = habits.like(&event, &me, &habituation, now);
+            let count = plain.remove(&kind).as_ref().map_or(0.0, left);
+            assert!((f64::from(like.count) - count).abs() < 2e-3, "{step}");
+            habits.note(like, strength, &habituation, now);
+            if step % 100 == 99 {
+                habits.0.reverse();
+                habits.sort(&habituation);
+            }
+            if plain.len() == Habits::CAPACITY {
+                let faintest = plain.iter().min_by(|a, b| left(a.1).total_cmp(&left(b.1)));
+                plain.remove(&faintest.map(|(&kind, _)| kind).unwrap());
+            }
+            let thousandths = ((count + f64::from(strength)) * 1000.0).floor();
+            plain.insert(kind, (thousandths / 1000.0, seconds));
+        }
+    }
 }

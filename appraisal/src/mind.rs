@@ -164,7 +164,7 @@ impl Mind {
             .memories
             .kept_mut()
             .iter_mut()
-            .filter(|memory| memory.event.id == event);
+            .filter(|memory| memory.event.id() == event);
         parts.map(|memory| memory.is_pinned = is_pinned).count() > 0
     }
 }

@@ -186,17 +186,30 @@ pub(crate) struct Regard<'a> {
 }
 
 impl<'a> Regard<'a> {
-    /// The relation alone. Most are straight from the profile.
-    #[inline]
+    /// The relation alone, which is much less work than [all of it](Self::of).
+    #[inline(always)]
     pub(crate) fn relation(&self, other: &Actor) -> f32 {
-        let is_untouched = self.relations.set.is_empty() && self.relations.bonds.is_empty();
-        match other
-            .name()
-            .filter(|_| is_untouched)
-            .and_then(|name| self.values.characters.get(name))
-        {
+        let base = self.base_relation(other);
+        match self.relations.bonds.is_empty() && self.social.is_none() {
+            true => base,
+            false => self.with_deeds(base, other),
+        }
+    }
+
+    #[inline]
+    fn with_deeds(&self, base: f32, other: &Actor) -> f32 {
+        let bond = self.relations.bond(other);
+        let earned = bond.map_or(0.0, |bond| bond.shift(self.bonding, self.now));
+        Valence::clamped(base + (earned + self.prejudice(other))).get()
+    }
+
+    /// Most are straight from the profile.
+    #[inline(always)]
+    fn base_relation(&self, other: &Actor) -> f32 {
+        let name = other.name().filter(|_| self.relations.set.is_empty());
+        match name.and_then(|name| self.values.characters.get(name)) {
             Some(relationship) => relationship.liking.get() - relationship.disliking.get(),
-            None => self.of(other).relation().get(),
+            None => self.base(other).relation().get(),
         }
     }
 
@@ -205,7 +218,7 @@ impl<'a> Regard<'a> {
     pub(crate) fn standing(&self, other: &Actor) -> f32 {
         let relation = self.relation(other);
         let is_faint = relation != 0.0 && relation.abs() < Bonding::NOTICEABLE;
-        if is_faint && relation * self.base(other).relation().get() <= 0.0 {
+        if is_faint && relation * self.base_relation(other) <= 0.0 {
             0.0
         } else {
             relation
@@ -224,15 +237,9 @@ impl<'a> Regard<'a> {
         )
     }
 
-    #[inline(never)]
     pub(crate) fn of(&self, other: &Actor) -> Relationship {
         let base = self.base(other);
-        let Some(bond) = self
-            .relations
-            .bonds
-            .iter()
-            .find(|bond| bond.actor.id() == other.id())
-        else {
+        let Some(bond) = self.relations.bond(other) else {
             return match self.prejudice(other) {
                 0.0 => base,
                 prejudice => base.shifted(prejudice),
@@ -250,8 +257,12 @@ impl<'a> Regard<'a> {
     /// What the worst of their groups has earned, unless it has a relation with them by name.
     #[inline]
     fn prejudice(&self, other: &Actor) -> f32 {
-        let grudges = self.social.into_iter().flat_map(|social| &social.grudges);
-        let deepest = grudges
+        let Some(social) = self.social else {
+            return 0.0;
+        };
+        let deepest = social
+            .grudges
+            .iter()
             .filter(|grudge| other.groups().contains(&grudge.group))
             .map(|grudge| self.bonding.left(grudge, self.now))
             .reduce(f32::max);
@@ -424,6 +435,11 @@ impl Relations {
             }
         }
         [Valence::clamped(start + old), relation]
+    }
+
+    #[inline]
+    fn bond(&self, with: &Actor) -> Option<&Bond> {
+        self.bonds.iter().find(|bond| bond.actor.id() == with.id())
     }
 
     #[inline]

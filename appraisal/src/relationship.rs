@@ -99,19 +99,18 @@ impl Relationship {
                 count + 1.0,
             )
         });
+        if count == 0.0 {
+            return Self::default();
+        }
         let [liking, disliking, unit, familiarity, agent, object] =
             sum.map(|sum: f32| Intensity::clamped(sum / count));
-        if count == 0.0 {
-            Self::default()
-        } else {
-            Self {
-                liking,
-                disliking,
-                unit,
-                familiarity,
-                agent,
-                object,
-            }
+        Self {
+            liking,
+            disliking,
+            unit,
+            familiarity,
+            agent,
+            object,
         }
     }
 

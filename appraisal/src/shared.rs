@@ -5,6 +5,8 @@ use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::thread::LocalKey;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// Writing through it first makes a copy, if anyone else holds the value.
 ///
 /// The last holder leaves the room to the next value made on its thread, so that a steady game allocates nothing.
@@ -70,5 +72,17 @@ impl<T: Recycled> Drop for Shared<T> {
                 }
             });
         }
+    }
+}
+
+impl<T: Recycled + Serialize> Serialize for Shared<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        T::serialize(self, serializer)
+    }
+}
+
+impl<'de, T: Recycled + Deserialize<'de>> Deserialize<'de> for Shared<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        T::deserialize(deserializer).map(Self::from)
     }
 }

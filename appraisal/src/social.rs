@@ -36,7 +36,7 @@ pub(crate) struct Testimony {
 
 impl Testimony {
     pub(crate) fn is_of(&self, event: &Event) -> bool {
-        (self.event, self.part) == (event.id, event.part())
+        (self.event, self.part) == (event.id(), event.part())
     }
 }
 

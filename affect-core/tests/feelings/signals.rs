@@ -140,7 +140,8 @@ fn a_filter_can_stretch_each_phase() {
 fn a_flood_of_signals_allocates_nothing_and_stays_small() {
     let plain = temperament("");
     // A calm character has room for four. The fifth at once makes room for all.
-    let mut feelings = after(&plain, &[(Emotion::JOY, 0.1); 5]);
+    let five = [0, 1, 0, 1, 0].map(|which| ([Emotion::JOY, Emotion::FEAR][which], 0.1));
+    let mut feelings = after(&plain, &five);
     let counted = allocation_counter::measure(|| {
         for tick in 0..100_000 {
             let emotion = [Emotion::JOY, Emotion::FEAR, Emotion::ANGER][tick % 3];

@@ -4,12 +4,12 @@ mod backstory;
 mod query;
 mod settings;
 mod store;
+mod strongest;
 
 use std::time::Duration;
 
 use affect_core::{Emotion, GameTime, Intensity, Valence};
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 pub(crate) use backstory::Backstory;
 pub use backstory::BackstorySpec;
@@ -17,6 +17,7 @@ pub use query::Query;
 pub(crate) use settings::Remembering;
 pub use settings::{EcphorySpec, MemorySpec};
 pub(crate) use store::Memories;
+pub(crate) use strongest::Strongest;
 
 use crate::Event;
 
@@ -30,7 +31,7 @@ pub struct Memory {
     pub(crate) learned: GameTime,
     pub(crate) event: Event,
     pub(crate) at: GameTime,
-    pub(crate) emotions: SmallVec<[(Emotion, Intensity); 3]>,
+    pub(crate) emotions: Strongest,
     pub(crate) valence: Valence,
     pub(crate) credence: Intensity,
     /// What reliving it in safety has left of its force.
@@ -56,7 +57,7 @@ impl Memory {
 
     /// The strongest emotions of the moment, strongest first.
     pub fn emotions(&self) -> &[(Emotion, Intensity)] {
-        &self.emotions
+        self.emotions.as_slice()
     }
 
     /// How far it is believed: 1 for what was perceived, less for hearsay.

@@ -74,6 +74,6 @@ impl Query {
                 .is_none_or(|time| time.contains(&memory.at()))
             && self
                 .feeling
-                .is_none_or(|emotion| memory.emotions.iter().any(|&(felt, _)| felt == emotion))
+                .is_none_or(|emotion| memory.emotions().iter().any(|&(felt, _)| felt == emotion))
     }
 }

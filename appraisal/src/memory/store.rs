@@ -82,18 +82,18 @@ impl Memories {
     }
 
     pub(crate) fn position(&self, event: &Event) -> Option<usize> {
-        self.kept
-            .iter()
-            .position(|memory| memory.event.id == event.id && memory.event.part() == event.part())
+        self.kept.iter().position(|memory| {
+            memory.event.id() == event.id() && memory.event.part() == event.part()
+        })
     }
 
     pub(crate) fn has_counted(&self, event: &Event) -> bool {
         let key = key(event);
-        // Without an early exit, it compares several at once.
+        // Without an early exit, and by their low halves, it compares four at once.
         let is_recent = || {
-            self.counted
-                .iter()
-                .fold(false, |is, old| is | (old.0 == key))
+            let keys = self.counted.iter();
+            keys.fold(false, |is, old| is | (old.0 as u32 == key as u32))
+                && self.counted.contains(&Wide(key))
         };
         key <= self.greatest && (is_recent() || self.position(event).is_some())
     }
@@ -214,7 +214,7 @@ impl Memories {
 /// In 63 bits, for formats that have only signed integers.
 fn key(event: &Event) -> u64 {
     let mixed = event
-        .id
+        .id()
         .0
         .wrapping_add(u64::from(event.part()).wrapping_mul(0x9e37_79b9_7f4a_7c15));
     (mixed ^ (mixed >> 63).wrapping_mul(0x2545_f491_4f6c_dd1d)) & (u64::MAX >> 1)

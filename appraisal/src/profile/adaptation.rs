@@ -32,7 +32,7 @@ impl Profile {
             .map(|memory| memory.learned)
             .max()
             .unwrap_or_default();
-        let is_still_told = |event: &Event| self.backstory().any(|told| told.id == event.id);
+        let is_still_told = |event: &Event| self.backstory().any(|told| told.id() == event.id());
         let lasted = |mind: &Mind| {
             let kept = mind.memories.kept().iter();
             kept.filter(|memory| {
@@ -46,7 +46,7 @@ impl Profile {
             .iter()
             .filter(|&old| self.backstory().all(|told| told != old))
         {
-            mind.forget(|memory| memory.event.id == old.id);
+            mind.forget(|memory| memory.event.id() == old.id());
         }
         let known: Vec<_> = self
             .backstory()
@@ -60,6 +60,7 @@ impl Profile {
         mind.memories
             .trim(room, |memory| is_still_told(&memory.event), now);
         self.plant_backstory(mind, is_new);
+        mind.habits.sort(&self.habituation);
         Adapted {
             memories: before.saturating_sub(lasted(mind)),
             relations: mind.relations.trim(&self.bonding),

@@ -120,9 +120,9 @@ impl Profile {
         }
         let mut circumstances = self.circumstances(
             mind,
-            Some(event.id),
+            Some(event.id()),
             arrival.via,
-            event.strength.get() * arrival.credence * arrival.nearness,
+            event.strength().get() * arrival.credence * arrival.nearness,
             now,
         );
         let like_events = self
@@ -143,7 +143,9 @@ impl Profile {
         if !mind.expectations.0.is_empty() {
             self.confirm(mind, event, &circumstances, &mut raised);
         }
-        self.feel(mind, &raised, now, observer);
+        if !raised.is_empty() {
+            self.feel(mind, &raised, now, observer);
+        }
         if let Some(stress) = self.temperament.stress() {
             self.take_strain(stress, mind, event, &raised, &circumstances, now, observer);
         }
@@ -167,6 +169,7 @@ impl Profile {
             self.note_fulfilments(mind, event, now);
         }
         if self.bonding.rate > 0.0
+            && !raised.is_empty()
             && let Some(doer) = &event.details.source
         {
             self.credit(
@@ -192,7 +195,7 @@ impl Profile {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn feel(
         &self,
         mind: &mut Mind,

@@ -97,7 +97,7 @@ impl Profile {
             || contradicted.is_some() && !convinces(mind, event, of_the_doer)
         {
             if story.is_lie && (accuses_falsely(mind, event) || testimony(mind, event).is_none()) {
-                self.find_out(mind, teller, event.id, now, observer);
+                self.find_out(mind, teller, event.id(), now, observer);
             }
             // It has heard it now, and is not told it again.
             if !mind.memories.has_counted(event) {
@@ -133,7 +133,7 @@ impl Profile {
                 .event
                 .set_false(event.is_false());
             let heard = Testimony {
-                event: event.id,
+                event: event.id(),
                 part: event.part(),
                 credence: Intensity::clamped(of_the_doer),
                 liar: story.is_lie.then(|| teller.clone()),
@@ -152,7 +152,7 @@ impl Profile {
             mind.social_mut().testimonies = all;
         }
         if let Some(liar) = liar {
-            self.find_out(mind, &liar, event.id, now, observer);
+            self.find_out(mind, &liar, event.id(), now, observer);
         }
         true
     }
@@ -178,7 +178,7 @@ impl Profile {
                 self.retract(mind, position, now.into(), observer),
                 &mind.memories.kept()[position],
             );
-            let id = memory.event.id;
+            let id = memory.event.id();
             // What it knew only by that story may never have happened.
             if memory.credence < Intensity::FULL {
                 mind.memories.kept_mut().remove(position);

@@ -57,8 +57,13 @@ impl Profile {
         now: GameTime,
     ) -> Raised {
         let mut raised = Raised::new();
-        let circumstances =
-            self.circumstances(mind, Some(event.id), via, event.strength.get() * force, now);
+        let circumstances = self.circumstances(
+            mind,
+            Some(event.id()),
+            via,
+            event.strength().get() * force,
+            now,
+        );
         self.judge(mind, event, &circumstances, stance, now, &mut raised);
         raised
     }
@@ -177,9 +182,8 @@ impl Profile {
             .rules
             .iter()
             .filter(|rule| rule.importance != Valence::ZERO && rule.weight(&onlooker).is_some());
-        let strongest = raised.iter().fold(0.0, |strongest: f32, emotion| {
-            strongest.max(emotion.intensity.get())
-        });
+        let intensities = raised.iter().map(|emotion| emotion.intensity.get());
+        let strongest = intensities.fold(0.0, |most, each| if each > most { each } else { most });
         Intensity::clamped(
             rules.fold(0.0, |sum, rule| sum + rule.importance.get()) * credence
                 + strongest * self.remembering.from_feeling,

@@ -188,7 +188,10 @@ impl Profile {
 
     /// How much a character likes `other` at `now`, less how much it dislikes them; 1 for itself.
     pub fn relation(&self, mind: &Mind, other: &Actor, now: Duration) -> Valence {
-        self.relationship(mind, other, now).relation()
+        if other.id() == mind.actor.id() {
+            return Valence::FULL;
+        }
+        Valence::clamped(self.regard(mind, now.into()).relation(other))
     }
 
     /// The same, but 0 where deeds have moved it too little to notice. Above 0 `other` is a friend, and below 0 a foe.

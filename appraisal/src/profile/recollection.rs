@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use affect_core::{Emotion, EmotionView, GameTime, Intensity, Valence};
-use smallvec::SmallVec;
+use affect_core::{EmotionView, GameTime, Intensity, Valence};
 
 use super::Profile;
+use crate::memory::Strongest;
 use crate::occ::Stance;
 use crate::{Actor, Appraised, Cause, Event, EventId, Memory, Mind, Observer, Query, Via};
 
@@ -41,16 +41,15 @@ impl Profile {
     ) -> Option<&'a Memory> {
         let present = self.read(mind, now);
         let ease = |memory: &Memory| {
-            let (shared, whole) =
-                memory
-                    .emotions
-                    .iter()
-                    .fold((0.0, 0.0_f32), |(shared, whole), &(emotion, then)| {
-                        (
-                            shared + then.get() * present.level(emotion).get(),
-                            whole + then.get(),
-                        )
-                    });
+            let (shared, whole) = memory.emotions().iter().fold(
+                (0.0, 0.0_f32),
+                |(shared, whole), &(emotion, then)| {
+                    (
+                        shared + then.get() * present.level(emotion).get(),
+                        whole + then.get(),
+                    )
+                },
+            );
             memory.strength(now).get()
                 * (1.0 + self.remembering.congruence * shared / whole.max(f32::MIN_POSITIVE))
         };
@@ -106,7 +105,7 @@ impl Profile {
         self.update(mind, now, observer);
         let mut has_learned = false;
         for position in 0..mind.memories.kept().len() {
-            if mind.memories.kept()[position].event.id == event {
+            if mind.memories.kept()[position].event.id() == event {
                 has_learned |= self.learn_doer(mind, position, culprit, 1.0, now.into(), observer);
             }
         }
@@ -153,34 +152,19 @@ impl Profile {
         importance: Intensity,
         now: GameTime,
     ) -> Memory {
-        let mut emotions = SmallVec::<[(Emotion, Intensity); 3]>::new();
-        let mut note = |(emotion, intensity): (Emotion, Intensity)| {
-            let earlier = emotions
-                .iter()
-                .position(|&(known, _)| known == emotion)
-                .map_or(0.0, |known| emotions.remove(known).1.get());
-            let intensity = Intensity::clamped(earlier + intensity.get());
-            let position = emotions.partition_point(|&(_, stronger)| stronger >= intensity);
-            if position < 3 && intensity > Intensity::ZERO {
-                emotions.truncate(2);
-                emotions.insert(position, (emotion, intensity));
-            }
-        };
-        raised
-            .iter()
-            .map(|felt| (felt.emotion, felt.intensity))
-            .for_each(&mut note);
-        if raised.is_empty() {
+        let emotions = if raised.is_empty() {
             // What stirs nothing itself takes the colour of the moment.
-            let present = self.read(mind, now.into());
-            self.temperament
-                .vocabulary()
-                .iter()
-                .map(|(_, emotion)| (emotion, present.level(emotion)))
-                .for_each(&mut note);
-        }
+            let (present, all) = (self.read(mind, now.into()), self.temperament.vocabulary());
+            Strongest::of(
+                all.iter()
+                    .map(|(_, emotion)| (emotion, present.level(emotion))),
+            )
+        } else {
+            Strongest::of(raised.iter().map(|felt| (felt.emotion, felt.intensity)))
+        };
         let strongest = |sign: f32| {
             let on_that_side = emotions
+                .as_slice()
                 .iter()
                 .filter(|&&(emotion, _)| self.pleasure_of(emotion) * sign > 0.0);
             on_that_side.fold(0.0, |strongest: f32, (_, intensity)| {
