@@ -281,6 +281,13 @@ impl Grid {
         self.terrain.get(index..index + count).unwrap_or_default()
     }
 
+    /// Whether every multiplier is 1.
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_plain_terrain(&self) -> bool {
+        self.terrain.is_empty()
+    }
+
     pub(crate) fn least_terrain(&self) -> f32 {
         self.terrain_range[0].min(*MULTIPLIERS.end())
     }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use affect_core::{Curve, CurveSpec, Intensity};
 
-use super::tiles::{Block, TileId};
+use super::tiles::TileId;
 use crate::costs::SIDE;
 use crate::{Cell, Grid, Topology};
 
@@ -93,18 +93,43 @@ impl Brush {
 
     /// The strengths of a dab at `centre` within one of its [`tiles`](Self::tiles).
     #[inline]
-    pub(super) fn dab(&self, topology: Topology, centre: Cell, tile: TileId) -> Block<f32> {
+    pub(super) fn dab(&self, topology: Topology, centre: Cell, tile: TileId) -> Dab<'_> {
         let kind = [topology.is_hex(), topology.is_shifted(centre)].map(usize::from);
         let stamp = &self.stamps[kind[0] + kind[1] + 2 * usize::from(topology.shifts_columns())];
         let middle = self.reach + MARGIN;
         let (corner, width) = (tile.corner(), 2 * middle as usize + 1);
         let first = (corner.y - centre.y + middle) as usize * width
             + (corner.x - centre.x + middle) as usize;
-        let mut dab = Block::<f32>::default();
-        for (dy, row) in dab.iter_mut().enumerate() {
-            row.copy_from_slice(&stamp[first + dy * width..][..SIDE]);
+        let row = |y: i32| (y - corner.y).clamp(0, SIDE as i32) as usize;
+        Dab {
+            stamp: &stamp[first..],
+            width,
+            rows: [row(centre.y - self.reach), row(centre.y + self.reach + 1)],
         }
-        dab
+    }
+}
+
+/// The part of a brush's stamp that lies over one tile.
+#[derive(Clone, Copy)]
+pub(super) struct Dab<'a> {
+    stamp: &'a [f32],
+    width: usize,
+    /// The first that it reaches, and the one after the last.
+    rows: [usize; 2],
+}
+
+impl<'a> Dab<'a> {
+    /// The rows of the tile that it reaches, each with its strengths.
+    #[inline]
+    pub(super) fn rows(self) -> impl Iterator<Item = (usize, &'a [f32; SIDE])> {
+        (self.rows[0]..self.rows[1])
+            .map_while(move |row| Some((row, self.stamp[row * self.width..].first_chunk()?)))
+    }
+
+    #[inline]
+    pub(super) fn is_blank(self) -> bool {
+        self.rows()
+            .all(|(_, shares)| shares.iter().fold(0, |any, share| any | share.to_bits()) == 0)
     }
 }
 

@@ -1,5 +1,6 @@
 //! What one character has made of the places it has been.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use affect_core::{AreaId, Emotion, EmotionView, Format, Grown, Place};
@@ -20,7 +21,8 @@ pub struct Impressions {
     /// The emotion of each channel of `feelings`.
     emotions: SmallVec<[Emotion; 4]>,
     pub(super) feelings: Stains,
-    pub(super) visits: Stains,
+    /// Few routings have a visited area.
+    visits: Option<Box<Stains>>,
     pub(super) memories: Vec<Spot>,
     pub(super) gridless: Option<Box<Gridless>>,
 }
@@ -68,7 +70,8 @@ impl Impressions {
     ) {
         if let Some(maps) = &routing.emotion_maps {
             let span = self.feelings.advance(&maps.staining, now.into());
-            let mut doses = self.levels(maps, feelings);
+            let mut doses = SmallVec::new();
+            self.add_levels(&mut doses, maps, feelings);
             if !doses.is_empty() && grid.contains(cell) {
                 let dose = self.feelings.dose(&maps.staining, span, now.into());
                 doses.iter_mut().for_each(|(_, level)| *level *= dose);
@@ -76,11 +79,11 @@ impl Impressions {
             }
         }
         if let Some(visited) = &routing.visited {
-            let span = self.visits.advance(&visited.staining, now.into());
-            let dose = self.visits.dose(&visited.staining, span, now.into());
+            let visits = self.visits.get_or_insert_default();
+            let span = visits.advance(&visited.staining, now.into());
+            let dose = visits.dose(&visited.staining, span, now.into());
             if grid.contains(cell) {
-                self.visits
-                    .paint(&visited.staining, grid, cell, &[(0, dose)]);
+                visits.paint(&visited.staining, grid, cell, &[(0, dose)]);
             }
         }
     }
@@ -111,7 +114,8 @@ impl Impressions {
             }
         };
         if let Some(maps) = &routing.emotion_maps {
-            let levels = self.levels(maps, feelings);
+            let mut levels = SmallVec::new();
+            self.add_levels(&mut levels, maps, feelings);
             paint(
                 &mut self.gridless.get_or_insert_default().feelings,
                 &maps.staining,
@@ -127,24 +131,23 @@ impl Impressions {
         }
     }
 
-    /// The filtered level of each emotion that is worth painting.
+    /// Adds the filtered level of each emotion that is worth painting.
     #[inline]
-    fn levels(
+    fn add_levels(
         &mut self,
+        levels: &mut SmallVec<[(Channel, f32); MOST_MAPS]>,
         maps: &EmotionMaps,
         feelings: &dyn EmotionView,
-    ) -> SmallVec<[(Channel, f32); MOST_MAPS]> {
+    ) {
         if self.emotions.len() + MOST_MAPS > MOST_CHANNELS {
             self.keep_only(&maps.maps);
         }
-        let mut levels = SmallVec::new();
         for &(emotion, _) in &maps.maps {
             let level = feelings.level(emotion);
             if level >= maps.faintest {
                 levels.push((self.open_channel(emotion), maps.filter.at(level).get()));
             }
         }
-        levels
     }
 
     /// Replaces the remembered places. Their sum in a cell is kept within −1 to 1.
@@ -164,9 +167,9 @@ impl Impressions {
         dropped.tiles = self
             .feelings
             .trim(maps.map_or(0, |maps| maps.staining.most_tiles));
-        match &routing.visited {
-            Some(visited) => dropped.tiles += self.visits.trim(visited.staining.most_tiles),
-            None => dropped.visited = std::mem::take(&mut self.visits).tiles() > 0,
+        match routing.visited.as_ref().zip(self.visits.as_mut()) {
+            Some((visited, visits)) => dropped.tiles += visits.trim(visited.staining.most_tiles),
+            None => dropped.visited = self.visits.take().is_some_and(|visits| visits.tiles() > 0),
         }
         if let Some(Gridless { feelings, visits }) = self.gridless.as_deref_mut() {
             dropped.tiles += feelings.trim(maps.map_or(0, |maps| maps.staining.most_marks));
@@ -181,7 +184,9 @@ impl Impressions {
     /// Drops all that is known of an area.
     pub fn forget_area(&mut self, area: AreaId) {
         self.feelings.forget_area(area);
-        self.visits.forget_area(area);
+        self.visits
+            .iter_mut()
+            .for_each(|visits| visits.forget_area(area));
         self.memories.retain(|memory| memory.area() != area);
         if let Some(gridless) = &mut self.gridless {
             gridless.feelings.forget_area(area);
@@ -195,8 +200,13 @@ impl Impressions {
             .gridless
             .iter()
             .map(|maps| maps.feelings.all().len() + maps.visits.all().len());
-        (self.feelings.tiles() + self.visits.tiles()) * TILE_BYTES
+        (self.feelings.tiles() + self.visits().tiles()) * TILE_BYTES
             + marks.sum::<usize>() * MARK_BYTES
+    }
+
+    pub(super) fn visits(&self) -> &Stains {
+        static NOWHERE: LazyLock<Stains> = LazyLock::new(Stains::default);
+        self.visits.as_deref().unwrap_or(&NOWHERE)
     }
 
     pub(super) fn channel(&self, emotion: Emotion) -> Option<Channel> {
@@ -262,7 +272,7 @@ impl Impressions {
             gridless: self.gridless.clone(),
             emotions: self.emotions.to_vec(),
             feelings: self.feelings.stored(),
-            visits: self.visits.stored(),
+            visits: self.visits().stored(),
             memories: self.memories.clone(),
         }
     }
@@ -287,7 +297,10 @@ impl Impressions {
         }
         Some(Self {
             feelings: Stains::restore(feelings, emotions.len())?,
-            visits: Stains::restore(visits, 1)?,
+            visits: match visits == Stains::default().stored() {
+                true => None,
+                false => Some(Stains::restore(visits, 1)?.into()),
+            },
             emotions: emotions.into(),
             memories,
             gridless,

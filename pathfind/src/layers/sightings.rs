@@ -228,17 +228,16 @@ impl Knowledge {
         let dose = SIGHTING / self.fade.remaining(scouting.half_life, now);
         for tile in scouting.brush.tiles(grid, enemy) {
             let dab = scouting.brush.dab(grid.topology(), enemy, tile);
-            let likelihoods = self
-                .haunts
-                .entry(tile, &mut 0)
-                .likelihood
-                .as_flattened_mut();
-            for ((cell, likelihood), &share) in
-                tile.cells().zip(likelihoods).zip(dab.as_flattened())
-            {
-                // An enemy cannot have been in or behind a wall, and would see the wrong room from there.
-                if share > 0.0 && (cell == enemy || grid.is_open(cell) && grid.sees(enemy, cell)) {
-                    *likelihood = likelihood.saturating_add((share * dose + 0.5) as u32);
+            let likelihoods = &mut self.haunts.entry(tile, &mut 0).likelihood;
+            for (row, shares) in dab.rows() {
+                let cells = (0..).map(|column| tile.corner().offset(column, row as i32));
+                for ((cell, likelihood), &share) in cells.zip(&mut likelihoods[row]).zip(shares) {
+                    // An enemy cannot have been in or behind a wall, and would see the wrong room from there.
+                    if share > 0.0
+                        && (cell == enemy || grid.is_open(cell) && grid.sees(enemy, cell))
+                    {
+                        *likelihood = likelihood.saturating_add((share * dose + 0.5) as u32);
+                    }
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 use affect_core::AreaId;
 
+use super::brush::Dab;
 use super::tiles::{Block, TileId};
 
 /// Which of the maps.
@@ -45,22 +46,15 @@ impl Stain {
 
     /// Adds `dose` times `dab`, coarsening the unit until it fits.
     #[inline]
-    pub(super) fn absorb(
-        &mut self,
-        block: &mut Block<u16>,
-        dab: &Block<f32>,
-        dose: f32,
-        dither: u16,
-    ) {
-        let cells = block.as_flattened_mut();
+    pub(super) fn absorb(&mut self, block: &mut Block<u16>, dab: Dab<'_>, dose: f32, dither: u16) {
         let (needed, before) = (self.strength() + dose, self.exponent);
         if needed > 65_000.0 * self.unit() {
             let fitting = ((needed / 65_000.0).to_bits() >> 23) as i32 - 126;
             self.exponent = fitting.clamp(before.into(), (*EXPONENTS.end()).into()) as i8;
             let shift = u32::from(self.exponent.abs_diff(before)).min(17);
-            cells
-                .iter_mut()
-                .for_each(|cell| *cell = ((u32::from(*cell) + (1 << shift >> 1)) >> shift) as u16);
+            let coarsen =
+                |cell: &mut u16| *cell = ((u32::from(*cell) + (1 << shift >> 1)) >> shift) as u16;
+            block.as_flattened_mut().iter_mut().for_each(coarsen);
         }
         // Adding 2²³ leaves the nearest whole number in the low bits, which vectorises where a cast does not.
         const SHIFT: f32 = (1 << 23) as f32;
@@ -68,8 +62,11 @@ impl Stain {
             dose / self.unit(),
             f32::from(dither) / 65_536.0 * 0.998 - 0.499,
         );
-        for (cell, share) in cells.iter_mut().zip(dab.as_flattened()) {
-            *cell = cell.saturating_add((share * units + offset + 1.5 * SHIFT).to_bits() as u16);
+        for (row, shares) in dab.rows() {
+            for (cell, share) in block[row].iter_mut().zip(shares) {
+                *cell =
+                    cell.saturating_add((share * units + offset + 1.5 * SHIFT).to_bits() as u16);
+            }
         }
         self.peak = peak_of(block);
     }

@@ -73,12 +73,7 @@ impl Stains {
         let (area, brush) = (grid.area(), &staining.brush);
         for tile in brush.tiles(grid, centre) {
             let dab = brush.dab(grid.topology(), centre, tile);
-            if dab
-                .as_flattened()
-                .iter()
-                .fold(0, |any, share| any | share.to_bits())
-                == 0
-            {
+            if dab.is_blank() {
                 continue;
             }
             for &(channel, dose) in doses.iter().filter(|&&(_, dose)| dose > 0.0) {
@@ -90,7 +85,7 @@ impl Stains {
                 {
                     let entry = &mut self.entries[at];
                     let before = entry.strength();
-                    entry.absorb(&mut self.blocks[entry.slot], &dab, dose, self.dither);
+                    entry.absorb(&mut self.blocks[entry.slot], dab, dose, self.dither);
                     let entry = *entry;
                     // Coarsening a tile's unit can round its peak down, and peaks must be those that a restore finds.
                     if entry.strength() < before {

@@ -82,7 +82,7 @@ impl<'a> Source<'a> {
     }
 
     pub(super) fn visits(visited: &Visited, impressions: &'a Impressions, now: GameTime) -> Self {
-        let stains = &impressions.visits;
+        let stains = impressions.visits();
         Self::Visits {
             stains,
             scale: stains.remaining(&visited.staining, now) / visited.staining.imprint,

@@ -34,18 +34,21 @@ impl TileId {
 }
 
 /// Adds to `sums` what `value` makes of the cells of a tile from `corner` on: the whole tile, or one cell.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn add_tile<T: Copy, const N: usize>(
     sums: &mut Block<f32, N>,
     corner: Cell,
     tile: &Block<T>,
     value: impl Fn(T) -> f32,
 ) {
-    let [x, y] = [corner.x, corner.y].map(|at| if N == SIDE { 0 } else { at as usize % SIDE });
-    for (sums, row) in sums.iter_mut().zip(&tile[y..]) {
-        for (sum, &stored) in sums.iter_mut().zip(&row[x..]) {
-            *sum += value(stored);
-        }
+    let first = match N {
+        SIDE => 0,
+        _ => corner.y as usize % SIDE * SIDE + corner.x as usize % SIDE,
+    };
+    // Inlined, or row by row, it is not vectorised.
+    let stored = &tile.as_flattened()[first..];
+    for (sum, &stored) in sums.as_flattened_mut().iter_mut().zip(stored) {
+        *sum += value(stored);
     }
 }
 

@@ -30,7 +30,7 @@ impl Watcher {
     }
 
     /// The same, looking along `[x, y]` with a field of view from 0 to 360 `degrees`.
-    pub fn with_cone(self, [x, y]: [f32; 2], degrees: f32) -> Result<Self, OutOfRange> {
+    pub fn with_field_of_view(self, [x, y]: [f32; 2], degrees: f32) -> Result<Self, OutOfRange> {
         let length = OutOfRange::check((x * x + y * y).sqrt(), 1e-6..=1e9)?;
         let cone = libm::cosf(OutOfRange::check(degrees, 0.0..=360.0)?.to_radians() / 2.0);
         Ok(Self {

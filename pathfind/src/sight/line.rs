@@ -12,47 +12,52 @@ impl Grid {
         if !self.contains(a) || !self.contains(b) {
             return false;
         }
+        if self.topology().is_hex() {
+            let is_clear = |cell| self.contains(cell) && !self.opaque.blocks(cell);
+            return is_line_clear(self.topology(), a, b, is_clear);
+        }
         // Most looks are short, and over open ground.
-        let (left, right) = (a.x.min(b.x), a.x.max(b.x));
-        let is_open = |y| self.opaque.rows.find(y, left, right, true) > right;
-        if !self.topology().is_hex()
-            && right - left < 32
-            && (a.y.min(b.y)..=a.y.max(b.y)).all(is_open)
-        {
-            return true;
-        }
-        let (wedge, depth, across) = Wedge::towards(self.topology(), a, b);
-        let is_clear = |depth, across| {
-            let cell = wedge.cell(depth, across);
-            self.contains(cell) && !self.opaque.blocks(cell)
-        };
-        let has_corners = !self.topology().is_hex();
-        // The line is at `column + remainder / (2 * depth) - 1/2` in each row.
-        let (mut column, mut remainder) = (0, depth);
-        // Where it runs just below and just above that. Each is `None` once it is blocked.
-        let mut sides = [Some(0); 2];
-        for row in 1..=depth {
-            remainder += 2 * across;
-            if remainder >= 2 * depth {
-                (column, remainder) = (column + 1, remainder - 2 * depth);
-            }
-            let follow = |last: i32, next: i32| {
-                let is_sealed =
-                    has_corners && next != last && !is_clear(row, last) && !is_clear(row - 1, next);
-                (!is_sealed && (row == depth || is_clear(row, next))).then_some(next)
-            };
-            let high = sides[1].and_then(|last| follow(last, column));
-            let low = match remainder != 0 && sides[0] == sides[1] {
-                true => high,
-                false => sides[0].and_then(|last| follow(last, column - i32::from(remainder == 0))),
-            };
-            sides = [low, high];
-            if sides == [None; 2] {
-                return false;
-            }
-        }
-        true
+        let (left, width) = (a.x.min(b.x), a.x.abs_diff(b.x) + 1);
+        let is_open = |y| self.opaque.rows.ahead(y, left).trailing_zeros() >= width;
+        width <= 32 && (a.y.min(b.y)..a.y.max(b.y) + 1).all(is_open)
+            || is_line_clear(Topology::Eight, a, b, |cell| !self.opaque.blocks(cell))
     }
+}
+
+/// Inlined, so that squares are spared the hexagons' arithmetic.
+#[inline(always)]
+fn is_line_clear(topology: Topology, a: Cell, b: Cell, is_clear: impl Fn(Cell) -> bool) -> bool {
+    let (wedge, depth, across) = Wedge::towards(topology, a, b);
+    let is_clear = |depth, across| is_clear(wedge.cell(depth, across));
+    let has_corners = !topology.is_hex();
+    // The line is at `column + remainder / (2 * depth) - 1/2` in each row.
+    let (mut column, mut remainder) = (0, depth);
+    // Where it runs just below and just above that. Each is `None` once it is blocked.
+    let mut sides = [Some(0); 2];
+    for row in 1..depth + 1 {
+        remainder += 2 * across;
+        if remainder >= 2 * depth {
+            (column, remainder) = (column + 1, remainder - 2 * depth);
+        }
+        let is_one = remainder != 0 && sides[0] == sides[1];
+        for (side, next) in [(1, column), (0, column - i32::from(remainder == 0))] {
+            sides[side] = match sides[side] {
+                _ if is_one && side == 0 => sides[1],
+                Some(last) => {
+                    let is_sealed = has_corners
+                        && next != last
+                        && !is_clear(row, last)
+                        && !is_clear(row - 1, next);
+                    (!is_sealed && (row == depth || is_clear(row, next))).then_some(next)
+                }
+                None => None,
+            };
+        }
+        if sides == [None; 2] {
+            return false;
+        }
+    }
+    true
 }
 
 /// Coordinates for a slice of the view from a cell: row `depth` is that many steps out.
@@ -86,6 +91,7 @@ impl Wedge {
     }
 
     /// A wedge that holds `to`, with its row and a column from 0 to that.
+    #[inline(always)]
     fn towards(topology: Topology, from: Cell, to: Cell) -> (Self, i32, i32) {
         let (origin, end) = (topology.axial(from), topology.axial(to));
         let (dx, dy) = (end.0 - origin.0, end.1 - origin.1);

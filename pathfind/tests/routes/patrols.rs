@@ -10,7 +10,7 @@ const GUARD: ActorId = ActorId(9);
 fn guard(x: f32, y: f32, facing: [f32; 2]) -> Watcher {
     Watcher::new(GUARD, spot(x, y, 0.0), 5.0)
         .unwrap()
-        .with_cone(facing, 90.0)
+        .with_field_of_view(facing, 90.0)
         .unwrap()
 }
 
