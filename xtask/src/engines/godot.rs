@@ -19,7 +19,7 @@ pub(super) fn run(shell: &Shell) -> Result<()> {
     let digest = digest_of_heist(shell)?;
     install(shell, Build::Test)?;
     let _inside = shell.push_dir(FOLDER);
-    check_readme(shell)?;
+    super::check_listing(shell, "project/example/smallest.gd", "gdscript")?;
     lint(shell)?;
     let tests = cmd!(
         shell,
@@ -59,15 +59,6 @@ fn find(shell: &Shell) -> Result<OsString> {
 fn release(version: &str) -> Option<(u32, u32)> {
     let mut numbers = version.lines().last()?.split('.').map(str::parse);
     Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
-}
-
-fn check_readme(shell: &Shell) -> Result<()> {
-    let example = shell.read_file("project/example/smallest.gd")?;
-    ensure!(
-        example.lines().count() < 50 && shell.read_file("README.md")?.contains(&example),
-        "{FOLDER}/README.md must show project/example/smallest.gd, which must have under 50 lines"
-    );
-    Ok(())
 }
 
 /// Builds the library, and adds to the project what git leaves out.

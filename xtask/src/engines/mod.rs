@@ -58,6 +58,17 @@ fn digest_of_heist(shell: &Shell) -> Result<String> {
 
 /// Holds the README of the present folder to an example, and to what that has `printed`.
 fn check_example(shell: &Shell, file: &str, language: &str, printed: &str) -> Result<()> {
+    check_listing(shell, file, language)?;
+    let shown = blocks(&shell.read_file("README.md")?, "text").concat();
+    ensure!(
+        !shown.is_empty() && shown.lines().all(|line| printed.contains(line)),
+        "README.md shows:\n{shown}\nbut {file} prints:\n{printed}"
+    );
+    Ok(())
+}
+
+/// Holds it to the example's text alone.
+fn check_listing(shell: &Shell, file: &str, language: &str) -> Result<()> {
     let (readme, example) = (shell.read_file("README.md")?, shell.read_file(file)?);
     ensure!(
         example.lines().count() < 50,
@@ -66,11 +77,6 @@ fn check_example(shell: &Shell, file: &str, language: &str, printed: &str) -> Re
     ensure!(
         blocks(&readme, language).contains(&&*example),
         "README.md no longer shows {file} as it is"
-    );
-    let shown = blocks(&readme, "text").concat();
-    ensure!(
-        !shown.is_empty() && shown.lines().all(|line| printed.contains(line)),
-        "README.md shows:\n{shown}\nbut {file} prints:\n{printed}"
     );
     Ok(())
 }
