@@ -29,6 +29,15 @@ use crate::value::Value;
 pub(crate) const ROOT_CELL: usize = 0;
 /// How many cells a 64-bit number takes.
 pub(crate) const WIDE: usize = 4;
+
+/// The number that [`WIDE`] cells hold.
+#[inline]
+pub(crate) fn wide(cells: &[u16]) -> u64 {
+    cells
+        .iter()
+        .rev()
+        .fold(0, |whole, &part| whole << 16 | u64::from(part))
+}
 /// The most options that a selector can weigh without allocating.
 pub(crate) const MOST_OPTIONS: usize = 256;
 /// Jumps from here up leave a flow; the excess is the flow's status.

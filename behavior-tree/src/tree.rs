@@ -13,7 +13,7 @@ use crate::key_use::{KeyUse, key_uses};
 use crate::leaf::Leaf;
 use crate::observer::Observer;
 use crate::outline::{NodeId, NodeInfo, NodeKind};
-use crate::program::WIDE;
+use crate::program::{Node, Op, WIDE, wide};
 use crate::run::Run;
 use crate::spec::TreeSpec;
 use crate::state::TreeState;
@@ -155,6 +155,23 @@ impl Tree {
             }
         }
         has_one
+    }
+
+    /// The first time after `now` at which a wait, timeout, delay or cooldown of `state` ends, or would have unless halted.
+    #[doc(hidden)]
+    pub fn next_timer(&self, state: &TreeState, now: Duration) -> Option<Duration> {
+        let is_timer = |node: &&Node| {
+            matches!(
+                node.op,
+                Op::Wait(_) | Op::Timeout(_) | Op::Delay(_) | Op::Cooldown(_)
+            )
+        };
+        let timers = self.0.program.nodes.iter().filter(is_timer);
+        timers
+            .filter_map(|node| Some(wide(state.cells.get(node.cell as usize..)?.get(..WIDE)?)))
+            .map(Duration::from_nanos)
+            .filter(|&end| end > now)
+            .min()
     }
 
     /// Moves a character from this tree to an `edited` one: halts what runs, starts the state afresh

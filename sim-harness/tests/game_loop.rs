@@ -6,7 +6,7 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use sim_harness::affect_core::{ActorId, Emotion, EmotionView, Name, Table, Valence, Vocabulary};
-use sim_harness::appraisal::{Actor, Event, EventId, Profile, Subject};
+use sim_harness::appraisal::{Actor, Dilemma, Event, EventId, Profile, Subject};
 use sim_harness::behavior_tree::{Status, Tree};
 use sim_harness::pathfind::{Cell, Costs, Grid, Ground, Routing, Topology};
 use sim_harness::{Archetype, Body, Brain, Call, Character, Dropped, SavedCharacter, Scratch};
@@ -319,9 +319,6 @@ fn a_steady_tick_allocates_nothing() {
 
 #[test]
 fn a_character_says_what_it_is_doing_also_after_a_save() {
-    let doing = |character: &Character| {
-        Vec::from_iter(character.doing().map(|leaf| leaf.name().to_string()))
-    };
     let (mut otto, mut puppet) = (
         Character::new(&guard(), Actor::new(ActorId(1))),
         Puppet::default(),
@@ -341,6 +338,59 @@ fn a_character_says_what_it_is_doing_also_after_a_save() {
         seen,
         [&[][..], &["walk"], &["walk"], &["look"], &["look"], &[]]
     );
+}
+
+fn doing(character: &Character) -> Vec<String> {
+    Vec::from_iter(character.doing().map(|leaf| leaf.name().to_string()))
+}
+
+#[test]
+fn it_is_still_doing_the_same_after_an_edit_has_moved_the_action() {
+    let with = |other: &str| {
+        let options = format!("[stages.inn.options]\n{other}\nhide.outcomes.safe = {{}}");
+        let dilemma = Dilemma::compile(&toml::from_str(&options).unwrap()).unwrap();
+        Archetype::new(guard().profile().clone(), dilemma).unwrap()
+    };
+    let (mut puppet, now) = (Puppet::default(), Duration::ZERO);
+    let mut otto = Character::new(&with(""), Actor::new(ActorId(1)));
+    otto.think(now, &mut puppet, &mut rng(), &mut Scratch::default());
+
+    let edited = with("bait.outcomes.caught.to.self = 'be_bitten'");
+    assert_eq!(edited.leaves()[0].name(), "bait");
+    assert_eq!(otto.adapt(&edited, now, &mut puppet, &mut rng()), []);
+    assert_eq!(doing(&otto), ["hide"]);
+    otto.think(now, &mut puppet, &mut rng(), &mut Scratch::default());
+    assert_eq!(doing(&otto), ["hide"]);
+    assert_eq!(puppet.deeds, ["hide"]);
+}
+
+#[test]
+fn an_action_that_only_a_damaged_save_has_running_ends_with_its_brain() {
+    let (mut puppet, now) = (Puppet::default(), Duration::ZERO);
+    let mut otto = Character::new(&guard(), Actor::new(ActorId(1)));
+    let mut saves = Vec::new();
+    for _ in 0..3 {
+        otto.think(now, &mut puppet, &mut rng(), &mut Scratch::default());
+        saves.push(serde_json::to_value(otto.save()).unwrap());
+    }
+    saves[0]["added"] = saves[2]["added"].take();
+    let damaged =
+        || Character::restore(&guard(), serde_json::from_value(saves[0].clone()).unwrap()).0;
+    assert_eq!(doing(&damaged()), ["look"]);
+
+    let mut halted = damaged();
+    halted.halt(now, &mut puppet, &mut rng());
+    assert!(doing(&halted).is_empty());
+
+    let mut shaken = damaged();
+    let bite = Event::new(EventId(1)).with_target(shaken.actor());
+    shaken.perceive(
+        &bite.with_consequence("be_bitten", Subject::Target),
+        now,
+        &mut (),
+    );
+    shaken.think(now, &mut puppet, &mut rng(), &mut Scratch::default());
+    assert_eq!(doing(&shaken), ["hide"]);
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::blackboard::Blackboard;
 use crate::host::Host;
 use crate::observer::Observer;
 use crate::outline::NodeId;
-use crate::program::{Node, Op, Program, ROOT_CELL, WIDE};
+use crate::program::{Node, Op, Program, ROOT_CELL, WIDE, wide};
 use crate::status::Status;
 
 /// Whether a node starts, or goes on from an earlier tick.
@@ -298,8 +298,7 @@ impl<'a, H: Host + ?Sized, O: Observer + ?Sized> Run<'a, H, O> {
     }
 
     fn wide(&self, cell: usize) -> u64 {
-        let parts = self.cells[cell..cell + WIDE].iter().rev();
-        parts.fold(0, |whole, &part| whole << 16 | u64::from(part))
+        wide(&self.cells[cell..cell + WIDE])
     }
 
     fn set_wide(&mut self, cell: usize, value: u64) {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use affect_core::{ActorId, Emotion, Felt, Intensity, Place, Strain, Tag, Valence};
-use appraisal::{Actor, Event, Mind, Profile};
+use appraisal::{Actor, Event, Expectation, Mind, Profile};
 use behavior_tree::{Blackboard, Status};
 use pathfind::{Cell, Grid, Impressions};
 use rand::{Rng, RngExt};
@@ -180,6 +180,7 @@ impl Character {
             let (brain, leaves) = self.archetype.brain(old);
             context.leaves = leaves;
             brain.halt(&mut self.brains[old], &mut context);
+            context.body.clear();
         }
         let status = due.map_or(Status::Success, |due| {
             let (brain, leaves) = self.archetype.brain(due);
@@ -206,6 +207,7 @@ impl Character {
                 prospects: &mut prospects,
             };
             brain.halt(&mut self.brains[active], &mut context);
+            context.body.clear();
             self.update_prospects(&mut prospects, now, &mut ());
         }
     }
@@ -219,6 +221,32 @@ impl Character {
         brains.fold(false, |any, (decider, state)| {
             any | decider.brain.reset_cooldown(state, name)
         })
+    }
+
+    /// When the first timer of its brain ends after `now`, or the first of its expectations times out.
+    #[doc(hidden)]
+    pub fn next_timer(&self, now: Duration) -> Option<Duration> {
+        let of_brain = |active| {
+            self.archetype
+                .brain(active)
+                .0
+                .next_timer(&self.brains[active], now)
+        };
+        self.active
+            .and_then(of_brain)
+            .into_iter()
+            .chain(self.next_deadline())
+            .min()
+    }
+
+    /// When the first of its expectations times out.
+    #[doc(hidden)]
+    pub fn next_deadline(&self) -> Option<Duration> {
+        self.mind
+            .expectations()
+            .iter()
+            .map(Expectation::deadline)
+            .min()
     }
 
     /// What it is doing: the actions that were left running when it last thought, in the order in which they began.

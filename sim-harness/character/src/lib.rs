@@ -17,6 +17,7 @@ pub use body::{Body, Call};
 pub use brains::{
     BRAIN_FORMS, Brain, BrainForm, BrainScope, BrainSpec, CustomBrain, CustomBrains, Draw,
     InPlaySpec, LearnedBrain, LearnedSpec, Lesson, MoodGoalSpec, NetworkSettings, Scratch, Thought,
+    tick_tree,
 };
 pub use character::Character;
 pub use leaf::Leaf;

@@ -2,22 +2,28 @@
 
 use std::sync::Arc;
 
-use affect_core::{Intensity, Name};
+use affect_core::{Intensity, Name, Tag};
 use appraisal::Actor;
-use behavior_tree::Status;
+use behavior_tree::{LeafKind, Status};
 use smallvec::SmallVec;
 
 use crate::body::{Body, Call};
 use crate::brains::Lesson;
+use crate::leaf::Leaf;
 use crate::outlook::Outlook;
 
-/// Positions among the archetype's leaves, oldest first.
+/// Positions among the archetype's leaves, oldest first. All are of the active brain.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Running(SmallVec<[u32; 4]>);
 
 impl Running {
-    pub(crate) fn of(leaves: impl Iterator<Item = usize>) -> Self {
-        Self(leaves.map(|leaf| leaf as u32).collect())
+    /// Finds each saved action among its brain's `leaves`: where it was, or by its name if an edit has moved it.
+    pub(crate) fn restore(saved: &[(usize, Tag)], leaves: &[Leaf]) -> Self {
+        let found = saved.iter().filter_map(|&(position, name)| {
+            let mut candidates = leaves.get(position).into_iter().chain(leaves);
+            candidates.find(|leaf| leaf.name().tag() == name && leaf.kind() != LeafKind::Condition)
+        });
+        Self(found.map(|leaf| leaf.index() as u32).collect())
     }
 
     pub(crate) fn leaves(&self) -> impl Iterator<Item = usize> {
@@ -45,6 +51,13 @@ impl Running {
 pub(crate) struct Tracked<'a, B> {
     running: &'a mut Running,
     body: &'a mut B,
+}
+
+impl<B> Tracked<'_, B> {
+    /// For when the brain has halted. A damaged save may have had more running than the brain knew of.
+    pub(crate) fn clear(&mut self) {
+        self.running.0.clear();
+    }
 }
 
 impl<B: Body> Body for Tracked<'_, B> {

@@ -51,8 +51,8 @@ struct Saved {
 struct Added {
     /// The definition's.
     backstory: Vec<Event>,
-    /// Positions among the leaves of the active brain.
-    running: Vec<usize>,
+    /// Each action's position among the leaves of the active brain, and its name.
+    running: Vec<(usize, Tag)>,
 }
 
 impl Added {
@@ -130,7 +130,10 @@ impl Character {
         let first = self.first_active_leaf().unwrap_or(0);
         let added = Added {
             backstory: profile.backstory().cloned().collect(),
-            running: self.running.leaves().map(|leaf| leaf - first).collect(),
+            running: self
+                .doing()
+                .map(|leaf| (leaf.index() - first, leaf.name().tag()))
+                .collect(),
         };
         SavedCharacter(Saved {
             format: if added.is_empty() { 1 } else { 2 },
@@ -249,14 +252,9 @@ impl Character {
                 .map(|(_, (mood, _))| Dropped::Brain(mood)),
         );
         let leaves = active.map_or(0..0, |active| archetype.deciders()[active].leaves.clone());
-        let running = saved
-            .added
-            .running
-            .iter()
-            .filter_map(|&leaf| leaves.clone().nth(leaf));
         (
             Self {
-                running: Running::of(running),
+                running: Running::restore(&saved.added.running, &archetype.leaves()[leaves]),
                 archetype: archetype.clone(),
                 mind,
                 impressions,

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::time::Duration;
 
+use affect_character::tick_tree;
 use affect_core::{Calm, EmotionView, Problems, Vocabulary};
 use behavior_tree::{
     Argument, Blackboard, Call, Host, Leaf, LeafKind, Record, Status, Tree, TreeSpec, TreeState,
@@ -101,15 +102,19 @@ impl ChoosingTree {
         let (tree, now) = (&self.tree, situation.time());
         for _ in 0..MOST_TICKS {
             let was_running = state.is_running();
-            let status = if let Some(hear) = &mut hear {
-                let mut record = Record::new();
-                let status =
-                    tree.tick_observed(state, blackboard, now, &mut asker, rng, &mut record);
+            let mut record = hear.is_some().then(Record::new);
+            let status = tick_tree(
+                tree,
+                state,
+                blackboard,
+                now,
+                &mut asker,
+                rng,
+                record.as_mut(),
+            );
+            if let Some((hear, record)) = hear.as_mut().zip(record) {
                 hear(record);
-                status
-            } else {
-                tree.tick(state, blackboard, now, &mut asker, rng)
-            };
+            }
             if asker.chosen.is_some() || !was_running && status != Status::Running {
                 break;
             }

@@ -9,6 +9,7 @@ use pathfind::Cell;
 use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
+use crate::clock::Clock;
 use crate::command::{self, Command, Issued};
 use crate::path::{PathFollower, SavedPathFollower};
 use crate::perception::Perception;
@@ -147,6 +148,33 @@ impl Agent {
             self.state.stress = StressState::of(&outlook);
         }
         outlook.felt().mood().index()
+    }
+
+    /// Whether, left to itself, it shows another than this `mood` or other stress at `time`.
+    pub(crate) fn has_changed(&self, mood: usize, time: Duration) -> bool {
+        let outlook = self.character.outlook(time);
+        outlook.felt().mood().index() != mood
+            || has_stress(&self.character) && StressState::of(&outlook) != self.state.stress
+    }
+
+    /// Whether one out of focus, who shows this `mood`, would be late for a change of it or for a deadline in its next turn.
+    #[inline]
+    pub(crate) fn would_be_late(&self, mood: usize, clock: &Clock) -> bool {
+        let waiting = self
+            .state
+            .turns
+            .filter(|turns| turns.is_far && turns.is_queued);
+        let before = waiting.map(|turns| turns.next.saturating_sub(clock.stagger.into()));
+        before
+            .filter(|&tick| tick > clock.latest())
+            .is_some_and(|tick| {
+                let time = clock.time_of(tick);
+                self.has_changed(mood, time)
+                    || self
+                        .character
+                        .next_deadline()
+                        .is_some_and(|deadline| deadline <= time)
+            })
     }
 
     pub(crate) fn forget(&mut self, actor: ActorId) {

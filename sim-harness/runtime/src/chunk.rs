@@ -4,13 +4,15 @@
 //! all else that comes of it in the chunk, to be taken up in order afterwards. So no result depends on the threads.
 
 use affect_core::{Emotion, Place};
-use affect_trace::Log;
+use affect_trace::{Fact, Log};
+use pathfind::Cell;
 
 use crate::command::Command;
 use crate::facing::Facing;
 use crate::ids::{EntityId, Id};
 use crate::output::Cue;
 use crate::path::RouteScratch;
+use crate::roster::Roster;
 use crate::search_budget::{Allowance, SearchRequest};
 
 /// Enough slots to be worth handing to a thread, and few enough to have a bit each in one number.
@@ -18,8 +20,6 @@ pub const CHUNK: usize = u128::BITS as usize;
 
 #[derive(Debug, Default)]
 pub(crate) struct Chunk {
-    /// Under a focus or a budget, those whose turn it is.
-    pub(crate) due: Slots,
     /// It is among those that the next step looks at for commands and cues.
     pub(crate) has_news: bool,
     pub(crate) log: Log,
@@ -46,9 +46,25 @@ pub(crate) struct Chunk {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Delivery {
     pub(crate) who: EntityId,
-    /// Its position in the queue.
-    pub(crate) event: u32,
-    pub(crate) is_heard: bool,
+    /// The event's position in the queue, and in the lowest bit whether it is heard. A crowd has millions of these.
+    news: u32,
+}
+
+impl Delivery {
+    pub(crate) fn new(who: EntityId, event: usize, is_heard: bool) -> Self {
+        Self {
+            who,
+            news: (event as u32) << 1 | u32::from(is_heard),
+        }
+    }
+
+    pub(crate) fn event(self) -> usize {
+        (self.news >> 1) as usize
+    }
+
+    pub(crate) fn is_heard(self) -> bool {
+        self.news & 1 == 1
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +73,21 @@ pub(crate) struct Move {
     pub(crate) to: Place,
     pub(crate) facing: Facing,
     pub(crate) is_crouching: bool,
+}
+
+impl Move {
+    #[inline]
+    pub(crate) fn apply(self, roster: &mut Roster, log: &mut Log) {
+        let entity = &mut roster.entities[self.who];
+        entity.facing = self.facing;
+        if entity.place != self.to && log.hears(entity.actor.id()) {
+            log.note(entity.actor.id(), || Fact::Moved {
+                to: Cell::at(self.to),
+                is_crouching: self.is_crouching,
+            });
+        }
+        roster.put(self.who, self.to);
+    }
 }
 
 /// A set of one chunk's slots.
@@ -75,6 +106,15 @@ impl Slots {
                     .fold(0, |bits, at| bits | 1 << at),
             ),
         }
+    }
+
+    /// Those of `ascending` who are in the chunk at `position`.
+    pub(crate) fn among(ascending: &[EntityId], position: usize) -> Self {
+        let first = ascending.partition_point(|who| who.position() / CHUNK < position);
+        let own = ascending[first..]
+            .iter()
+            .take_while(|who| who.position() / CHUNK == position);
+        Self(own.fold(0, |bits, who| bits | 1 << (who.position() % CHUNK)))
     }
 
     pub(crate) fn is_empty(self) -> bool {

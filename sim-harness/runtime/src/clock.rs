@@ -17,6 +17,8 @@ pub struct Clock {
     /// When the latest began.
     pub now: Duration,
     pub calendar: Option<Calendar>,
+    /// Whether the latest has yet to end, and so to be counted.
+    pub(crate) is_in_tick: bool,
 }
 
 impl Clock {
@@ -34,9 +36,25 @@ impl Clock {
         self.tick * self.stagger
     }
 
+    /// The tick that began at `now`.
+    pub(crate) fn latest(&self) -> u64 {
+        self.ticks.saturating_sub((!self.is_in_tick).into())
+    }
+
     /// The time since `tick` began.
     pub(crate) fn since(&self, tick: u64) -> Duration {
-        self.tick * u32::try_from(self.ticks.saturating_sub(tick)).unwrap_or(u32::MAX)
+        self.span(self.ticks.saturating_sub(tick))
+    }
+
+    /// When a `tick` that is still to come begins.
+    pub(crate) fn time_of(&self, tick: u64) -> Duration {
+        self.now
+            .saturating_add(self.span(tick.saturating_sub(self.latest())))
+    }
+
+    /// How long so many `ticks` take.
+    pub(crate) fn span(&self, ticks: u64) -> Duration {
+        self.tick * u32::try_from(ticks).unwrap_or(u32::MAX)
     }
 
     /// The first tick that begins at `time` or later, from the one that is being played.

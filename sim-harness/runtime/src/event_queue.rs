@@ -56,11 +56,8 @@ pub(crate) struct QueuedEvent {
 impl QueuedEvent {
     /// Whether the addressee learns who did it; `None` if it perceives nothing.
     #[inline]
-    pub(crate) fn shows_doer(
-        &self,
-        Delivery { who, is_heard, .. }: Delivery,
-        roster: &Roster,
-    ) -> Option<bool> {
+    pub(crate) fn shows_doer(&self, delivery: Delivery, roster: &Roster) -> Option<bool> {
+        let (who, is_heard) = (delivery.who, delivery.is_heard());
         let eye = roster.marker(who);
         let sees = |scene: Option<Place>| {
             self.is_plain || scene.is_some_and(|place| roster.sees(&eye, place))
@@ -84,16 +81,11 @@ impl QueuedEvent {
 
     /// Lets one with senses who hears it note where its maker is.
     #[inline]
-    pub(crate) fn sound(
-        &self,
-        Delivery { who, is_heard, .. }: Delivery,
-        agent: &mut Agent,
-        roster: &Roster,
-    ) {
-        if is_heard
-            && let Some(senses) = &roster.kind(who).senses
+    pub(crate) fn sound(&self, delivery: Delivery, agent: &mut Agent, roster: &Roster) {
+        if delivery.is_heard()
+            && let Some(senses) = &roster.kind(delivery.who).senses
             && let Some((maker, place)) = self.source.or(self.target).zip(self.place)
-            && maker != who
+            && maker != delivery.who
         {
             agent
                 .state
@@ -171,7 +163,7 @@ impl EventQueue {
     ) -> u64 {
         let mut count = 0;
         for delivery in deliveries {
-            let queued = &self.queued[delivery.event as usize];
+            let queued = &self.queued[delivery.event()];
             queued.sound(delivery, agent, roster);
             let events = queued
                 .shows_doer(delivery, roster)

@@ -28,6 +28,8 @@ pub struct Kind {
     /// What its members are called, in turn from the one at `first_name`.
     pub(crate) names: Arc<[Name]>,
     pub(crate) first_name: u32,
+    /// The first member, once there is one.
+    pub(crate) typical: Option<Actor>,
 }
 
 /// The layer of all things.
@@ -64,6 +66,7 @@ impl Kind {
             spawned: 0,
             names: Arc::default(),
             first_name: 0,
+            typical: None,
         }
     }
 
@@ -121,10 +124,11 @@ impl Kind {
         }
     }
 
-    pub(crate) fn actor_for(&self, id: ActorId) -> Actor {
-        self.groups
-            .iter()
-            .fold(Actor::new(id).named(&self.name), Actor::in_group)
+    /// Its members share one copy of the name and the groups.
+    pub(crate) fn actor_for(&mut self, id: ActorId) -> Actor {
+        let named = || Actor::new(id).named(&self.name);
+        let typical = || self.groups.iter().fold(named(), Actor::in_group);
+        self.typical.get_or_insert_with(typical).namesake(id)
     }
 
     /// That of its nth member, from 1.

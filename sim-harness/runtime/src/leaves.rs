@@ -18,7 +18,7 @@ const CLOSE_ENOUGH: f32 = 0.25;
 
 struct Leaves<'a, 't>(&'a mut Turn<'t>);
 
-pub(crate) fn think(mut thinker: Thinker<'_>, turn: &mut Turn<'_>) {
+pub(crate) fn think(thinker: &mut Thinker<'_>, turn: &mut Turn<'_>) {
     let (mut notes, position) = (turn.log.notes_for(turn.id), turn.log.position());
     thinker.think(turn.roster, &mut Leaves(turn), &mut notes);
     turn.log.insert_notes(position, turn.id, notes);

@@ -320,8 +320,12 @@ const SLACK: f32 = 1e-4;
 
 #[inline]
 fn step_length(grid: &Grid, from: Cell, to: Cell) -> f32 {
-    let [here, there] = [from, to].map(|cell| grid.ground(cell).multiplier());
-    grid.topology().distance(from, to) as f32 * here.midpoint(there)
+    let length = grid.topology().distance(from, to) as f32;
+    let multiplier = |cell| grid.ground(cell).multiplier();
+    match grid.has_plain_terrain() {
+        true => length,
+        false => length * multiplier(from).midpoint(multiplier(to)),
+    }
 }
 
 impl SavedPathFollower {

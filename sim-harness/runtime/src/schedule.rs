@@ -13,13 +13,25 @@ use crate::ids::{EntityId, Id};
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Turns {
     pub(crate) last: u64,
-    /// While it takes its turn, the soonest that it has asked for.
+    /// Until it is queued, the soonest that it has asked for.
     pub(crate) next: u64,
+    /// Not while it is new, or in the middle of its turn.
+    pub(crate) is_queued: bool,
+    /// How many ticks since the last have been [made up](crate::Population::make_up_time) already.
+    pub(crate) made_up: u64,
     pub(crate) is_far: bool,
     /// How many in a row have left it with no action.
     pub(crate) idle: u8,
-    /// If it walks on unseen until the next: its cells a second, and how far it may go.
-    pub(crate) walk: Option<[f32; 2]>,
+    pub(crate) walk: Option<UnseenWalk>,
+}
+
+/// What one out of focus goes on with until its next turn.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct UnseenWalk {
+    /// Units a second.
+    pub(crate) speed: f32,
+    /// How far it may go.
+    pub(crate) length: f32,
 }
 
 impl Turns {
@@ -28,6 +40,8 @@ impl Turns {
         Self {
             last: clock.ticks,
             next: u64::MAX,
+            is_queued: false,
+            made_up: 0,
             is_far,
             idle: 0,
             walk: None,
@@ -42,11 +56,16 @@ impl Turns {
         }
     }
 
+    /// Makes its next turn come as soon as that of one in focus would, and says whether that is sooner.
+    pub(crate) fn bring_forward(&mut self, who: EntityId, clock: &Clock) -> bool {
+        let soonest = clock.own_tick(who, self.earliest(clock)).min(self.next);
+        std::mem::replace(&mut self.next, soonest) != soonest
+    }
+
     pub(crate) fn is_sound(&self) -> bool {
+        let is_sound = |number| (0.0..=1e12).contains(&number);
         self.walk
-            .iter()
-            .flatten()
-            .all(|number| (0.0..=1e12).contains(number))
+            .is_none_or(|walk| is_sound(walk.speed) && is_sound(walk.length))
     }
 }
 
@@ -63,18 +82,18 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    /// How many turns in focus make a far turn, or 0 if it is not needed.
-    pub(crate) fn period(&self, clock: &Clock) -> u64 {
+    /// How many turns in focus make a far turn. `None` if there is neither a focus nor a budget.
+    pub(crate) fn period(&self, clock: &Clock) -> Option<u64> {
         let turns = |focus: &Focus| focus.far_turn.as_nanos() / clock.turn().as_nanos().max(1);
         match &self.focus {
-            Some(focus) => turns(focus).clamp(1, u32::MAX.into()) as u64,
-            None => self.budget.is_some().into(),
+            Some(focus) => Some(turns(focus).clamp(1, u32::MAX.into()) as u64),
+            None => self.budget.map(|_| 1),
         }
     }
 
     #[inline]
     pub(crate) fn is_kept(&self) -> bool {
-        self.filled_for.is_some_and(|period| period > 0)
+        self.filled_for.is_some()
     }
 
     /// When `who` is due in any case. Far turns are spread evenly over their period, whatever the population.
@@ -85,14 +104,15 @@ impl Schedule {
         from: u64,
         clock: &Clock,
     ) -> u64 {
-        let period = self.filled_for.filter(|_| is_far).unwrap_or(1).max(1);
+        let period = self.filled_for.filter(|_| is_far).unwrap_or(1);
         // The golden ratio.
         let phase = (u64::from((who.position() as u32).wrapping_mul(0x9E37_79B9)) * period) >> 32;
         let (first, stagger) = (clock.own_tick(who, from), u64::from(clock.stagger));
         first + (phase + period - first / stagger % period) % period * stagger
     }
 
-    pub(crate) fn queue(&mut self, who: EntityId, turns: &Turns) {
+    pub(crate) fn queue(&mut self, who: EntityId, turns: &mut Turns) {
+        turns.is_queued = true;
         self.queues[usize::from(turns.is_far)].push(Reverse((turns.next, who)));
     }
 

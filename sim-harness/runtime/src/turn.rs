@@ -16,7 +16,7 @@ use crate::ids::EntityId;
 use crate::output::Cue;
 use crate::path::RouteScratch;
 use crate::roster::Roster;
-use crate::schedule::Turns;
+use crate::schedule::{Turns, UnseenWalk};
 use crate::walk::on_cell;
 
 /// The part that thinks.
@@ -62,6 +62,17 @@ impl Turn<'_> {
             .unwrap_or_else(|| on_cell(self.roster.entities[self.me].place, self.state.path.cell))
     }
 
+    /// What has not been [made up](crate::Population::make_up_time) of the time that has elapsed.
+    #[inline]
+    pub fn new_time(&self) -> Duration {
+        let clock = &self.roster.clock;
+        let made_up = self
+            .state
+            .turns
+            .map_or(Duration::ZERO, |turns| clock.span(turns.made_up));
+        self.elapsed.min(clock.now).saturating_sub(made_up)
+    }
+
     /// Has one who is out of focus take a turn again by `time`.
     #[inline]
     pub fn wake_by(&mut self, time: impl FnOnce() -> Duration) {
@@ -77,7 +88,7 @@ impl Turn<'_> {
         };
         let (now, length) = (self.roster.clock.now, length(self.state).max(0.0));
         self.state.turns = Some(Turns {
-            walk: Some([speed, length]),
+            walk: Some(UnseenWalk { speed, length }),
             ..turns
         });
         self.wake_by(|| {
@@ -182,6 +193,13 @@ impl Turn<'_> {
         }
         let perception = &mut self.state.perception;
         let (place, now) = (roster.entities[self.me].place, roster.clock.now);
+        // A tree that ends with a timer starts again in the very next turn.
+        if let Some(turns) = self.state.turns.as_mut().filter(|turns| turns.idle > 0) {
+            let timer = character.next_timer(now.saturating_sub(self.elapsed));
+            if timer.is_some_and(|end| end <= now) {
+                turns.idle = 0;
+            }
+        }
         self.log
             .observe(self.id, |notes| character.move_to(place, now, notes));
         let grid = roster.grid().filter(|grid| grid.area() == place.area());
@@ -224,10 +242,15 @@ impl Turn<'_> {
         }
     }
 
-    /// Leaves word of where it has walked and turned.
+    /// Leaves word of where it has walked and turned, and of its next timer.
     #[inline]
-    pub(crate) fn close(&mut self) {
+    pub(crate) fn close(&mut self, character: &Character) {
         let (roster, to) = (self.roster, self.place());
+        self.wake_by(|| {
+            character
+                .next_timer(roster.clock.now)
+                .unwrap_or(Duration::MAX)
+        });
         let (entity, path) = (&roster.entities[self.me], &mut self.state.path);
         let facing = roster.kind(self.me).senses.as_ref().and_then(|_| {
             // Looking two cells ahead keeps a cone steady on a route that zigzags.

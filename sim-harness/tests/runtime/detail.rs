@@ -95,6 +95,70 @@ fn one_out_of_focus_keeps_its_times_on_a_tenth_of_the_turns() {
     assert!(few * 10 < many, "{few} against {many}");
 }
 
+/// Nothing but its own timers, its mood and its stat tells it when to act.
+const VIGIL: &str = r#"
+    tick = 0.25
+    stagger = 2
+    map.rows = "........"
+    stats.oil = { start = 1, min = 0, per_second = -0.003, when_empty.event = "dark" }
+    events = { dark = {}, rang = {}, gave_up = {}, peeped = {}, bang.objects = ["danger"], joke.consequences = ["be_praised"], threat.prospects = [{ tag = "be_hurt", likelihood = 0.1, within = 20, for = "target" }] }
+    actions = { ring.event = "rang", give_up.event = "gave_up", peep.event = "peeped", hide.duration = 1000, doze.duration = 1000 }
+    [characters.Ann]
+    start = [0, 0]
+    profile.extends = "stock:coward"
+    brain.afraid.root.reactive_selector = [{ cooldown = 17, do.action = "peep" }, { action = "hide" }]
+    brain.any.root.sequence = [{ wait = 43.3 }, { action = "ring" }, { force_success = { timeout = 71, do.action = "doze" } }, { action = "give_up" }, { wait = 19 }]
+"#;
+
+#[test]
+fn one_out_of_focus_wakes_for_its_timers_its_fading_mood_and_an_empty_stat() {
+    let play = |is_far: bool| {
+        let (mut game, mut story) = (simulation(VIGIL), Vec::new());
+        tick(&mut game);
+        game.set_focus(is_far.then(|| nowhere().with_far_turn(Duration::from_secs(3000))));
+        while game.ticks() < 6000 {
+            // The joke changes when the fear will have worn off.
+            match game.ticks() {
+                401 => game.set_stat(ANN, "oil", 0.9).unwrap(),
+                3000 => game.emit(Occurrence::new("threat").to(ANN)).unwrap(),
+                4000 => game.set_stat(ANN, "oil", 1.0).unwrap(),
+                4050 => game.set_stat(ANN, "oil", 0.01).unwrap(),
+                1001..=1003 => game.emit(Occurrence::new("bang")).unwrap(),
+                1100 => game.emit(Occurrence::new("joke").to(ANN)).unwrap(),
+                _ => {}
+            }
+            let cues = tick(&mut game).cues;
+            story.extend(cues.iter().map(|cue| format!("{:?} {cue:?}", game.now())));
+            let own = game.member(ANN).unwrap().outlook().unwrap();
+            story.extend(
+                own.mind()
+                    .expectations()
+                    .iter()
+                    .map(|_| "dreads".to_owned()),
+            );
+        }
+        (story, game.workload().turns)
+    };
+    let ((near, many), (far, few)) = (play(false), play(true));
+    assert_eq!(far, near);
+    for news in [
+        "dark", "rang", "gave_up", "peeped", "afraid", "calm", "dreads",
+    ] {
+        assert!(near.iter().any(|line| line.contains(news)), "{news}");
+    }
+    assert!(few * 10 < many, "{few} against {many}");
+}
+
+#[test]
+fn lifting_the_focus_loses_no_time() {
+    let mut game = simulation(&format!("stagger = 4\n{ERRAND}"));
+    game.set_focus(nowhere().with_far_turn(Duration::from_secs(600)));
+    until(&mut game, 40.0);
+    game.set_focus(None);
+    until(&mut game, 50.0);
+    assert_eq!(game.stat(ANN, "hunger").unwrap(), 0.5);
+}
+
 #[test]
 fn a_turn_of_mood_an_order_and_a_finished_command_wake_it_at_once() {
     let mut game = simulation(ERRAND);

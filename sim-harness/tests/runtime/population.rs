@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use sim_harness::Archetype;
-use sim_harness::affect_core::{ActorId, Vocabulary};
+use sim_harness::affect_core::{ActorId, Emotion, Vocabulary};
 use sim_harness::appraisal::{EventBuilder, Profile};
 use sim_harness::behavior_tree::Tree;
 use sim_harness::pathfind::{Cell, Grid, Ground, Routing, Topology};
@@ -52,6 +52,22 @@ fn until(town: &mut Population, second: u64) -> Output {
     let mut output = Output::default();
     town.step(Duration::from_secs(second), &mut output);
     output
+}
+
+#[test]
+fn a_new_table_of_events_reaches_those_whose_sight_is_long_enough() {
+    let distress = |sight| {
+        let kind = guard("root.action = 'stand'").with_sight(sight).unwrap();
+        let mut town = town(OpenSpace, kind);
+        let stab = Occurrence::new("stab").by(PLAYER);
+        assert!(town.emit(stab).is_err());
+        let edited = "stab.consequences = [{ tag = 'be_hit', for = 'onlooker' }]";
+        town.set_events(EventBuilder::compile(&toml::from_str(edited).unwrap()).unwrap());
+        town.emit(stab).unwrap();
+        until(&mut town, 1);
+        town.member(GUARD).unwrap().level(Emotion::DISTRESS).get()
+    };
+    assert_eq!([3.0, 4.0].map(distress), [0.0, 0.9]);
 }
 
 #[test]

@@ -113,6 +113,13 @@ macro_rules! brain_kinds {
                 }
             }
 
+            pub(crate) fn next_timer(&self, state: &BrainState, now: Duration) -> Option<Duration> {
+                match (self, state) {
+                    $((Self::$variant(brain), BrainState::$variant(state)) => brain.next_timer(state, now),)*
+                    _ => None,
+                }
+            }
+
             pub(crate) fn think(
                 &self,
                 state: &mut BrainState,

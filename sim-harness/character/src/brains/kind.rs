@@ -1,6 +1,7 @@
 //! What a kind of brain must be able to do.
 
 use std::fmt::Debug;
+use std::time::Duration;
 
 use affect_core::{KeyPath, Mood, Name, Problems, Tag, Vocabulary};
 use appraisal::Profile;
@@ -53,6 +54,11 @@ pub(crate) trait BrainKind: Clone + Debug {
     /// Ends the wait of its cooldowns with this name, and says whether it has any.
     fn reset_cooldown(&self, _state: &mut Self::State, _name: Tag) -> bool {
         false
+    }
+
+    /// When the first of its timers ends, after `now`.
+    fn next_timer(&self, _state: &Self::State, _now: Duration) -> Option<Duration> {
+        None
     }
 
     fn think(

@@ -12,6 +12,7 @@ mod tree;
 
 use std::fmt;
 use std::sync::Arc;
+use std::time::Duration;
 
 use affect_core::{KeyPath, Mood, Name, Problems, Table, Tag};
 use appraisal::{Dilemma, DilemmaSpec, Profile};
@@ -36,6 +37,7 @@ use crate::observer::Observer;
 pub use custom::{CustomBrain, CustomBrains, Thought};
 pub use kind::{BrainForm, BrainScope, NetworkSettings};
 pub use learned::{Draw, InPlaySpec, LearnedBrain, LearnedSpec, Lesson, MoodGoalSpec};
+pub use tree::tick_tree;
 
 // Saves know a kind by its position, so a new one goes last.
 dispatch::brain_kinds! {

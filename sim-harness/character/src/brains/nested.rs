@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::Duration;
 
 use affect_core::{Format, Intensity, KeyPath, Mood, Name, Problems, Table, Tag};
 use appraisal::{Actor, Dilemma, Profile};
@@ -283,6 +284,13 @@ impl BrainKind for Arc<NestedBrain> {
         trees.fold(false, |any, (inner, state)| {
             any | inner.tree.reset_cooldown(state, name)
         })
+    }
+
+    fn next_timer(&self, state: &NestedState, now: Duration) -> Option<Duration> {
+        let trees = self.inner.iter().zip(&state.trees);
+        trees
+            .filter_map(|(inner, state)| inner.tree.next_timer(state, now))
+            .min()
     }
 
     fn think(

@@ -1,6 +1,7 @@
 //! A behavior tree as a brain.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use affect_core::{EmotionView, KeyPath, Name, Problems, Tag};
 use behavior_tree::{Blackboard, Host, LeafKind, Record, Status, Tree, TreeSpec, TreeState};
@@ -66,6 +67,10 @@ impl BrainKind for TreeBrain {
         self.0.reset_cooldown(state, name)
     }
 
+    fn next_timer(&self, state: &TreeState, now: Duration) -> Option<Duration> {
+        self.0.next_timer(state, now)
+    }
+
     fn think(
         &self,
         state: &mut TreeState,
@@ -78,13 +83,19 @@ impl BrainKind for TreeBrain {
             body: context.body,
         };
         let (tree, blackboard, now) = (&self.0, &mut *context.blackboard, context.outlook.now());
-        if !context.observer.is_listening() {
-            return tree.tick(state, blackboard, now, &mut host, context.rng);
+        let mut record = context.observer.is_listening().then(Record::new);
+        let status = tick_tree(
+            tree,
+            state,
+            blackboard,
+            now,
+            &mut host,
+            context.rng,
+            record.as_mut(),
+        );
+        if let Some(record) = &record {
+            context.observer.ticked(tree, record);
         }
-        let mut record = Record::new();
-        let status =
-            tree.tick_observed(state, blackboard, now, &mut host, context.rng, &mut record);
-        context.observer.ticked(tree, &record);
         status
     }
 
@@ -98,7 +109,8 @@ impl BrainKind for TreeBrain {
             outlook: &context.outlook,
             body: context.body,
         };
-        self.0.halt(
+        halt_tree(
+            &self.0,
             state,
             context.blackboard,
             context.outlook.now(),
@@ -106,6 +118,36 @@ impl BrainKind for TreeBrain {
             context.rng,
         );
     }
+}
+
+/// Ticks `tree`, into a `record` if there is one. It is not generic, so that all bodies share one copy of the interpreter.
+#[doc(hidden)]
+#[inline(never)]
+pub fn tick_tree(
+    tree: &Tree,
+    state: &mut TreeState,
+    blackboard: &mut Blackboard,
+    now: Duration,
+    host: &mut dyn Host,
+    rng: &mut dyn Rng,
+    record: Option<&mut Record>,
+) -> Status {
+    match record {
+        Some(record) => tree.tick_observed(state, blackboard, now, host, rng, record),
+        None => tree.tick(state, blackboard, now, host, rng),
+    }
+}
+
+#[inline(never)]
+fn halt_tree(
+    tree: &Tree,
+    state: &mut TreeState,
+    blackboard: &mut Blackboard,
+    now: Duration,
+    host: &mut dyn Host,
+    rng: &mut dyn Rng,
+) {
+    tree.halt(state, blackboard, now, host, rng);
 }
 
 struct TreeHost<'a, B> {

@@ -134,16 +134,9 @@ impl Population {
             self.find_hearers(place, range, &mut hearers);
         }
         let (roster, queue) = (&self.roster, &mut self.queue);
-        let event = queue.queued.len() as u32;
+        let event = queue.queued.len();
         let mut send = |who: EntityId, kind: KindId, is_heard: bool| {
-            let (kind, delivery) = (
-                &roster.kinds[kind],
-                Delivery {
-                    who,
-                    event,
-                    is_heard,
-                },
-            );
+            let (kind, delivery) = (&roster.kinds[kind], Delivery::new(who, event, is_heard));
             if kind.archetype.is_none() {
                 return;
             }
@@ -342,10 +335,14 @@ impl Population {
                     let count = queue.read(deliveries.iter().copied(), agent, roster);
                     chunk.allowance.workload.appraisals += count;
                     let mood = (count > 0).then(|| agent.show_unheard(roster.clock.now));
-                    chunk.turned.extend(
-                        mood.filter(|&mood| is_watched || mood != roster.entities[who].mood)
-                            .map(|mood| (who, mood)),
-                    );
+                    let is_news = |&mood: &usize| {
+                        is_watched
+                            || mood != roster.entities[who].mood
+                            || agent.would_be_late(mood, &roster.clock)
+                    };
+                    chunk
+                        .turned
+                        .extend(mood.filter(is_news).map(|mood| (who, mood)));
                 }
                 chunk.inbox.clear();
                 chunk.addressees = Default::default();

@@ -1,7 +1,7 @@
-//! What passes between a population and the game: commands and cues out, and how actions ended in.
+//! What passes between a population and the game: commands and cues out, and in, its conditions and how actions ended.
 
-use affect_core::{Emotion, EmotionView, Felt, Intensity, OutOfRange};
-use behavior_tree::Status;
+use affect_core::{ActorId, Emotion, EmotionView, Felt, Intensity, Name, OutOfRange, Tag};
+use behavior_tree::{LeafKind, Status};
 
 use super::Population;
 use crate::agent::Cued;
@@ -9,6 +9,7 @@ use crate::command::{Command, CommandId, Issued};
 use crate::error::Error;
 use crate::ids::{EntityId, Id};
 use crate::output::{Cue, Output};
+use crate::truth::Truth;
 
 /// What the game knows once it has been told all.
 pub(super) fn cued(mood: usize, felt: &Felt<'_>, watches: &[(Emotion, Intensity)]) -> Cued {
@@ -23,6 +24,51 @@ pub(super) fn cued(mood: usize, felt: &Felt<'_>, watches: &[(Emotion, Intensity)
 }
 
 impl Population {
+    /// Says how far one of the conditions of `who` holds, from now on. Until then it does not hold.
+    pub fn set_condition(
+        &mut self,
+        who: ActorId,
+        condition: &str,
+        truth: impl Into<Truth>,
+    ) -> Result<(), Error> {
+        let slot = self.roster.require(who)?;
+        let archetype = self
+            .roster
+            .kind(slot)
+            .archetype
+            .as_ref()
+            .ok_or(Error::NoMind(who))?;
+        let asked = archetype
+            .leaves()
+            .iter()
+            .filter(|leaf| leaf.kind() != LeafKind::Action && !leaf.is_built_in());
+        let (names, tag) = (asked.map(|leaf| leaf.name()), Tag::new(condition));
+        if names.clone().all(|name| name.tag() != tag) {
+            return Err(Error::unknown(
+                "condition",
+                condition,
+                names.map(Name::as_str),
+            ));
+        }
+        self.answer(slot, tag, truth.into());
+        Ok(())
+    }
+
+    #[doc(hidden)]
+    pub fn answer(&mut self, who: EntityId, condition: Tag, Truth(truth): Truth) {
+        let conditions = &mut self.roster.entities[who].conditions;
+        let old = conditions
+            .extract_if(.., |(known, _)| *known == condition)
+            .last();
+        let position = conditions.partition_point(|&(known, _)| known < condition);
+        if let Some(truth) = truth {
+            conditions.insert(position, (condition, truth));
+        }
+        if old.map(|(_, old)| old) != truth {
+            self.wake(who);
+        }
+    }
+
     /// Says how a start or a walk has ended. The brain hears of it in its next turn.
     pub fn finish(&mut self, id: CommandId, has_succeeded: bool) -> Result<(), Error> {
         self.settle(id, has_succeeded).map(drop)

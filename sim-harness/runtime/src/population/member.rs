@@ -10,6 +10,7 @@ use crate::agent::Agent;
 use crate::error::Error;
 use crate::facing::Facing;
 use crate::ids::EntityId;
+use crate::kind::Class;
 use crate::perception::Contact;
 use crate::roster::Entity;
 use crate::walk::on_cell;
@@ -218,6 +219,61 @@ impl MemberMut<'_> {
 }
 
 impl Population {
+    /// One who is there, to ask about.
+    pub fn member(&self, id: ActorId) -> Result<Member<'_>, Error> {
+        Ok(Member {
+            population: self,
+            who: self.roster.require(id)?,
+        })
+    }
+
+    /// The same, to move or change.
+    pub fn member_mut(&mut self, id: ActorId) -> Result<MemberMut<'_>, Error> {
+        let who = self.roster.require(id)?;
+        Ok(MemberMut {
+            population: self,
+            who,
+        })
+    }
+
+    /// All who have not been despawned.
+    pub fn members(&self) -> impl Iterator<Item = Member<'_>> {
+        let slots = self
+            .roster
+            .entities
+            .iter()
+            .filter(|(_, entity)| entity.exists());
+        slots.map(|(who, _)| Member {
+            population: self,
+            who,
+        })
+    }
+
+    /// Those who are present of a kind, of a `@group`, or of `anyone`.
+    pub fn named(&self, name: &str) -> impl Iterator<Item = Member<'_>> {
+        self.roster.members(Class::called(name)).map(|who| Member {
+            population: self,
+            who,
+        })
+    }
+
+    /// All who are present within `range` of `place`, walls or not, the nearest first.
+    pub fn near(&self, place: Place, range: f32) -> Vec<Member<'_>> {
+        let mut found = Vec::new();
+        self.roster
+            .each_near(None, place, range.max(0.0), |other, distance| {
+                found.push((distance.to_bits(), other.entity))
+            });
+        found.sort_unstable();
+        found
+            .into_iter()
+            .map(|(_, who)| Member {
+                population: self,
+                who,
+            })
+            .collect()
+    }
+
     /// Puts someone elsewhere, without turning them.
     #[doc(hidden)]
     pub fn put(&mut self, who: EntityId, to: Place) {

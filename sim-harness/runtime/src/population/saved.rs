@@ -320,8 +320,8 @@ impl Population {
                 .flatten()
                 .map(|dropped| Loss::State(id, dropped)),
         );
-        if let Some(definition) = definition {
-            entity.actor = definition.actor_for(id);
+        if entity.exists() {
+            entity.actor = self.roster.kinds[kind].actor_for(id);
             agent = agent.or_else(|| self.new_agent(&entity, None));
         }
         if let Some(agent) = &mut agent {

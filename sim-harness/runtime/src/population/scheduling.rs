@@ -1,11 +1,12 @@
 //! Levels of detail: choosing who takes a turn in a tick, and when each takes its next.
 
+use std::time::Duration;
+
 use affect_core::OutOfRange;
-use affect_trace::{Fact, Log};
-use pathfind::Cell;
+use affect_trace::Log;
 
 use super::Population;
-use crate::chunk::CHUNK;
+use crate::chunk::{CHUNK, Move};
 use crate::error::Error;
 use crate::focus::Focus;
 use crate::ids::{EntityId, Id};
@@ -45,7 +46,7 @@ impl Population {
     /// In how many ticks everyone has had a turn, unless a budget holds them up.
     #[doc(hidden)]
     pub fn longest_turn(&self) -> u64 {
-        self.schedule.period(&self.roster.clock).max(1) * u64::from(self.roster.clock.stagger)
+        self.schedule.period(&self.roster.clock).unwrap_or(1) * u64::from(self.roster.clock.stagger)
     }
 
     /// Gives one who is out of focus a turn as soon as one in focus would have it.
@@ -61,12 +62,27 @@ impl Population {
         let Some(turns) = &mut agent.state.turns else {
             return;
         };
-        let soonest = clock.own_tick(who, turns.earliest(clock));
         turns.idle = 0;
-        // One who is new, or in the middle of its turn, is queued later.
-        if turns.next > soonest && std::mem::replace(&mut turns.next, soonest) != u64::MAX {
+        if turns.bring_forward(who, clock) && turns.is_queued {
             self.schedule.queue(who, turns);
         }
+    }
+
+    /// The time of the turns that `who` has missed since its last, or since this was last asked.
+    #[doc(hidden)]
+    pub fn make_up_time(&mut self, who: EntityId) -> Duration {
+        let clock = self.roster.clock;
+        let Some(turns) = self.turns(who).filter(|turns| turns.is_queued) else {
+            return Duration::ZERO;
+        };
+        let last_missed = clock
+            .own_tick(who, clock.latest() + 1)
+            .saturating_sub(clock.stagger.into());
+        let missed = last_missed
+            .saturating_sub(turns.last)
+            .saturating_sub(turns.made_up);
+        turns.made_up += missed;
+        clock.span(missed)
     }
 
     /// Ends the route of `who`, once it has walked as far as it has come unseen.
@@ -113,7 +129,7 @@ impl Population {
                     .turns(who)
                     .filter(|turns| (turns.next, turns.is_far) == (tick, is_far));
                 if let Some(turns) = turns.filter(|_| is_present) {
-                    turns.next = u64::MAX;
+                    (turns.next, turns.is_queued) = (u64::MAX, false);
                     self.due.push(who);
                 }
             }
@@ -126,7 +142,6 @@ impl Population {
             self.turns(who)
                 .into_iter()
                 .for_each(|turns| turns.is_far = is_far);
-            self.chunks[who.position() / CHUNK].due.insert(who);
             self.busy.push(who.position() / CHUNK);
         }
         self.busy.dedup();
@@ -136,14 +151,13 @@ impl Population {
     pub(super) fn queue_turns(&mut self) {
         let clock = self.roster.clock;
         for &who in &self.due {
-            self.chunks[who.position() / CHUNK].due.remove(who);
             let Some(agent) = &mut self.agents[who] else {
                 continue;
             };
-            let (path, Some(turns)) = (&agent.state.path, &mut agent.state.turns) else {
+            let (path, Some(mut turns)) = (&agent.state.path, agent.state.turns) else {
                 continue;
             };
-            // A brain may need several turns to settle on an action, or have a timer. So it is asked less and less often.
+            // A brain may need several turns to settle on an action, so it is asked less and less often.
             let is_idle = agent.character.doing().next().is_none();
             let pause = is_idle.then(|| u64::from(clock.stagger) << turns.idle.min(32));
             turns.idle = if is_idle {
@@ -160,8 +174,18 @@ impl Population {
                 .schedule
                 .regular_turn(who, turns.is_far, earliest, &clock);
             turns.next = clock.own_tick(who, wanted.clamp(earliest, regular));
-            turns.last = clock.ticks;
-            self.schedule.queue(who, turns);
+            if turns.is_far {
+                let (mood, stagger) = (self.roster.entities[who].mood, u64::from(clock.stagger));
+                let has_changed = |tick| agent.has_changed(mood, clock.time_of(tick));
+                turns.next = first_tick(
+                    clock.own_tick(who, earliest),
+                    turns.next,
+                    stagger,
+                    has_changed,
+                );
+            }
+            (turns.last, turns.made_up) = (clock.ticks, 0);
+            self.schedule.queue(who, agent.state.turns.insert(turns));
         }
     }
 
@@ -173,17 +197,20 @@ impl Population {
         let clock = self.roster.clock;
         let period = self.schedule.period(&clock);
         let is_cluttered = self.schedule.entries() > 4 * self.roster.entities.len();
-        if self.schedule.filled_for != Some(period) || is_cluttered {
+        if self.schedule.filled_for != period || is_cluttered {
             self.schedule.clear();
-            self.schedule.filled_for = Some(period);
+            self.schedule.filled_for = period;
             self.schedule.newcomers.extend(self.roster.entities.ids());
         }
         for who in std::mem::take(&mut self.schedule.newcomers) {
             let Some(agent) = &mut self.agents[who] else {
                 continue;
             };
-            if period == 0 {
-                agent.state.turns = None;
+            if period.is_none() {
+                // Its next turn must still make up for those that it has missed.
+                agent.state.turns.take_if(|turns| {
+                    turns.last.saturating_add(clock.stagger.into()) >= clock.ticks
+                });
                 continue;
             }
             // One who was ticked until now has yet to say when its walk or its work ends.
@@ -215,10 +242,7 @@ impl Population {
                 let turns = agent.and_then(|agent| agent.state.turns.as_mut());
                 if let Some(turns) = turns.filter(|turns| turns.is_far) {
                     (turns.is_far, turns.walk) = (false, None);
-                    let soonest = roster
-                        .clock
-                        .own_tick(near.entity, turns.earliest(&roster.clock));
-                    turns.next = turns.next.min(soonest);
+                    turns.bring_forward(near.entity, &roster.clock);
                     self.schedule.queue(near.entity, turns);
                 }
             });
@@ -233,21 +257,35 @@ impl Population {
             .clock
             .since(turns.last)
             .saturating_sub(roster.clock.turn());
-        let length = turns
-            .walk
-            .take()
-            .map_or(0.0, |[speed, most]| most.min(speed * missed.as_secs_f32()));
+        let length = turns.walk.take().map_or(0.0, |walk| {
+            walk.length.min(walk.speed * missed.as_secs_f32())
+        });
         let to = state.walk_on(roster, from, length, |place| roster.is_in_focus(place));
+        let (facing, is_crouching) = (roster.entities[who].facing, state.path.is_crouching);
         if to != from {
-            let (id, is_crouching) = (roster.id(who), state.path.is_crouching);
-            if log.hears(id) {
-                log.note(id, || Fact::Moved {
-                    to: Cell::at(to),
-                    is_crouching,
-                });
+            Move {
+                who,
+                to,
+                facing,
+                is_crouching,
             }
-            self.roster.put(who, to);
+            .apply(&mut self.roster, log);
         }
         Some(())
     }
+}
+
+/// Of every `step`th tick from `first`, the first at which something `has_changed` for good, or else `last`.
+fn first_tick(first: u64, last: u64, step: u64, has_changed: impl Fn(u64) -> bool) -> u64 {
+    let (mut low, mut high) = (0, last.saturating_sub(first) / step);
+    // Most often nothing changes, which one look near the end tells.
+    let mut probe = high.saturating_sub(1);
+    while low < high {
+        match has_changed(first + probe * step) {
+            true => high = probe,
+            false => low = probe + 1,
+        }
+        probe = low.midpoint(high);
+    }
+    last.min(first + high * step)
 }

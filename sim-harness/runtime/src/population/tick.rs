@@ -7,11 +7,10 @@ use affect_core::Tag;
 use affect_trace::line::Coping;
 use affect_trace::{Fact, Log};
 use appraisal::Stimulus;
-use pathfind::Cell;
 
 use super::Population;
 use crate::agent::{Agent, StressState, has_stress};
-use crate::chunk::{CHUNK, Move, picked};
+use crate::chunk::{CHUNK, Slots, picked};
 use crate::ids::{EntityId, Id};
 use crate::leaves;
 use crate::output::Output;
@@ -64,6 +63,7 @@ impl Population {
     pub fn begin_tick(&mut self, log: &mut Log) {
         self.roster.measure_space();
         self.roster.clock.now = self.next_tick();
+        self.roster.clock.is_in_tick = true;
         log.now = self.now();
         self.choose_turns(log);
     }
@@ -72,6 +72,7 @@ impl Population {
     pub fn end_tick(&mut self) {
         self.queue_turns();
         self.roster.clock.ticks += 1;
+        self.roster.clock.is_in_tick = false;
     }
 
     /// Each learns where it is and looks about, does `work`, and shows its mood unless it has stress.
@@ -108,12 +109,16 @@ impl Population {
         &mut self,
         log: &mut Log,
         extras: impl Iterator<Item = E> + Send,
-        work: impl Fn(Thinker<'_>, &mut Turn<'_>, &mut E) + Sync,
+        work: impl Fn(&mut Thinker<'_>, &mut Turn<'_>, &mut E) + Sync,
     ) {
         self.share_searches();
-        self.take_turns(log, extras, |thinker, turn, extra| {
-            work(thinker, turn, extra);
-            turn.close();
+        let is_scheduled = self.schedule.is_kept();
+        self.take_turns(log, extras, |mut thinker, turn, extra| {
+            work(&mut thinker, turn, extra);
+            turn.close(thinker.character);
+            if !is_scheduled {
+                turn.state.turns = None;
+            }
             turn.chunk.allowance.workload.turns += 1;
         });
     }
@@ -128,16 +133,17 @@ impl Population {
         work: impl Fn(Thinker<'_>, &mut Turn<'_>, &mut E) + Sync,
     ) {
         let (roster, whole, busy) = (&self.roster, &*log, &self.busy[..]);
-        let (is_scheduled, turn) = (self.schedule.is_kept(), roster.clock.turn());
+        let (is_scheduled, scheduled) = (self.schedule.is_kept(), &self.due[..]);
+        let turn = roster.clock.turn();
         let chunks = picked(self.chunks.iter_mut(), busy)
             .zip(picked(self.agents.as_mut_slice().chunks_mut(CHUNK), busy));
         self.workers.share_if(
-            busy.len() > 1 && (!is_scheduled || self.due.len() > CHUNK / 4),
+            busy.len() > 1 && (!is_scheduled || scheduled.len() > CHUNK / 4),
             busy.iter().zip(chunks.zip(picked(extras, busy))),
             |(&position, ((chunk, agents), mut extra)), scratch| {
                 let (mut branch, mut deaf) = (whole.branch(), Log::default());
                 let mut due = if is_scheduled {
-                    chunk.due
+                    Slots::among(scheduled, position)
                 } else {
                     roster.clock.due(position)
                 };
@@ -229,24 +235,8 @@ impl Population {
             }
         }
         for &position in positions {
-            let chunk = &mut self.chunks[position];
-            for Move {
-                who,
-                to,
-                facing,
-                is_crouching,
-            } in chunk.moves.drain(..)
-            {
-                let entity = &mut self.roster.entities[who];
-                entity.facing = facing;
-                if entity.place != to && log.hears(entity.actor.id()) {
-                    log.note(entity.actor.id(), || Fact::Moved {
-                        to: Cell::at(to),
-                        is_crouching,
-                    });
-                }
-                self.roster.put(who, to);
-            }
+            let moves = self.chunks[position].moves.drain(..);
+            moves.for_each(|step| step.apply(&mut self.roster, log));
         }
     }
 
@@ -282,7 +272,9 @@ impl Population {
 
     /// Its feelings have changed, and it now shows this `mood`.
     pub(super) fn set_mood(&mut self, who: EntityId, mood: usize) {
-        if std::mem::replace(&mut self.roster.entities[who].mood, mood) != mood {
+        let has_turned = std::mem::replace(&mut self.roster.entities[who].mood, mood) != mood;
+        let is_late = |agent: &Agent| agent.would_be_late(mood, &self.roster.clock);
+        if has_turned || self.agents[who].as_ref().is_some_and(is_late) {
             self.wake(who);
         }
         self.chunks[who.position() / CHUNK].stirred.insert(who);

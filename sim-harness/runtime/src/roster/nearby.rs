@@ -63,7 +63,7 @@ impl Roster {
             .as_ref()
             .map_or(360.0, |senses| 2.0 * libm::acosf(senses.cone).to_degrees());
         watcher
-            .with_cone(entity.facing.into(), degrees.min(360.0))
+            .with_field_of_view(entity.facing.into(), degrees.min(360.0))
             .ok()
     }
 

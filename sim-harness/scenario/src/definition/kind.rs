@@ -300,6 +300,11 @@ impl Stat {
         self.per_second != 0.0 || self.feels.is_some()
     }
 
+    /// Whether something comes of its draining away.
+    pub(crate) fn runs_out(&self) -> bool {
+        self.per_second < 0.0 && self.when_empty.is_some()
+    }
+
     /// Every stat's value for a kind that gives those in `written`, and the ranges among those.
     pub(crate) fn starting(
         stats: &ById<StatId, Self>,

@@ -73,30 +73,26 @@ impl Body for GridBody<'_, '_> {
         else {
             return self.check(call).into();
         };
-        match self.take_task(Some(leaf)).filter(|_| !call.is_starting()) {
-            Some(Task {
-                result: Some(result),
-                ..
-            }) => {
-                self.has_reported = true;
-                result
-            }
-            Some(task) => match self.better_target(&task, call.outlook()) {
-                None => self.carry_on(task, false, call.outlook(), call.rng()),
-                aim => {
-                    self.turn.log.note(self.turn.id, || {
-                        ended(*id, Status::Running, self.view.scene)
-                    });
-                    self.start(
-                        Some(leaf),
-                        Order { aim, ..task.order },
-                        call.outlook(),
-                        call.rng(),
-                    )
+        match &mut self.take_task(Some(leaf)) {
+            Some(task) if !call.is_starting() => {
+                if let Some(result) = task.result {
+                    self.has_reported = true;
+                    return result;
                 }
-            },
-            None if self.pass == Pass::Behind => Status::Running,
-            None => match self.order(*id, arguments, &call) {
+                let Some(aim) = self.better_target(task, call.outlook()) else {
+                    return self.carry_on(task, false, call.outlook(), call.rng());
+                };
+                self.turn.log.note(self.turn.id, || {
+                    ended(*id, Status::Running, self.view.scene)
+                });
+                let order = Order {
+                    aim: Some(aim),
+                    ..task.order.clone()
+                };
+                self.start(Some(leaf), order, call.outlook(), call.rng())
+            }
+            _ if self.pass == Pass::Behind => Status::Running,
+            _ => match self.order(*id, arguments, &call) {
                 Ok(order) => self.start(Some(leaf), order, call.outlook(), call.rng()),
                 Err(why) => {
                     self.note_failure(why, *id);
@@ -175,11 +171,11 @@ impl<'a, 't> GridBody<'a, 't> {
         }
     }
 
-    pub(crate) fn take_turn(mut self, mut thinker: Thinker<'_>) {
+    pub(crate) fn take_turn(mut self, thinker: &mut Thinker<'_>) {
         if self.activity.is_controlled {
             self.obey(&thinker.character.outlook(self.view.now()), thinker.rng);
         } else {
-            self.think(&mut thinker);
+            self.think(thinker);
         }
         let (tasks, now) = (&self.activity.tasks, self.view.now());
         for task in tasks
@@ -235,7 +231,9 @@ impl<'a, 't> GridBody<'a, 't> {
                 }
                 self.start(None, *order, outlook, rng)
             }
-            (None, Some(task)) if task.result.is_none() => self.carry_on(task, false, outlook, rng),
+            (None, Some(mut task)) if task.result.is_none() => {
+                self.carry_on(&mut task, false, outlook, rng)
+            }
             _ => return,
         };
         self.activity.is_stuck = status == Status::Failure;
@@ -379,7 +377,7 @@ impl<'a, 't> GridBody<'a, 't> {
             view.kind(self.turn.me).stress.reaction,
             outlook.performance().reaction_time,
         );
-        let task = Task {
+        let mut task = Task {
             leaf,
             order,
             goal,
@@ -388,13 +386,13 @@ impl<'a, 't> GridBody<'a, 't> {
             working_since: None,
             result: None,
         };
-        self.carry_on(task, true, outlook, rng)
+        self.carry_on(&mut task, true, outlook, rng)
     }
 
-    /// Does a turn of `task`.
+    /// Does a turn of `task`, and keeps it if it goes on.
     fn carry_on(
         &mut self,
-        mut task: Task,
+        task: &mut Task,
         is_new: bool,
         outlook: &Outlook<'_>,
         rng: &mut dyn Rng,
@@ -412,10 +410,10 @@ impl<'a, 't> GridBody<'a, 't> {
             }
             .holds(during)
         }) {
-            return self.fail(&task, FailureReason::Needs, is_new);
+            return self.fail(task, FailureReason::Needs, is_new);
         }
         let mut doer = Doer::new(view, self.turn, self.activity, outlook, id, self.hosted);
-        let (progress, is_hosted) = (doer.progress(&task), doer.is_work_hosted);
+        let (progress, is_hosted) = (doer.progress(task), doer.is_work_hosted);
         let progress = match progress {
             Ok(progress) => progress,
             Err(Stuck)
@@ -423,12 +421,12 @@ impl<'a, 't> GridBody<'a, 't> {
                     .and_then(Aim::entity)
                     .is_some_and(|target| !view.is_present(target)) =>
             {
-                return self.fail(&task, FailureReason::NoTarget, is_new);
+                return self.fail(task, FailureReason::NoTarget, is_new);
             }
             Err(Stuck) if action.verb == Verb::Flee => {
-                return self.fail(&task, FailureReason::Cornered, is_new);
+                return self.fail(task, FailureReason::Cornered, is_new);
             }
-            Err(Stuck) => return self.fail(&task, FailureReason::NoWay, is_new),
+            Err(Stuck) => return self.fail(task, FailureReason::NoWay, is_new),
         };
         // What has nothing left to do takes no time and is no news.
         let is_bare_walk = || {
@@ -446,7 +444,7 @@ impl<'a, 't> GridBody<'a, 't> {
             self.thwarted = None;
             return Status::Success;
         }
-        task.result = doer.work(&mut task, progress, rng);
+        task.result = doer.work(task, progress, rng);
         if is_new && self.turn.log.is_listening() {
             self.turn
                 .log
@@ -457,9 +455,9 @@ impl<'a, 't> GridBody<'a, 't> {
             onset
                 .into_iter()
                 .chain(task.result)
-                .map(|status| PendingOutcome::of(who, &task, status)),
+                .map(|status| PendingOutcome::of(who, task, status)),
         );
-        self.activity.tasks.push(task);
+        self.activity.tasks.push(task.clone());
         Status::Running
     }
 

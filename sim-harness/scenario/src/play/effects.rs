@@ -51,7 +51,7 @@ impl Play<'_> {
             Effect::Add(role, stat, amount) | Effect::Set(role, stat, amount) => {
                 let who = present(role)?;
                 let base = if matches!(effect, Effect::Add(..)) {
-                    self.state.view(self.scene).stats(who)[stat]
+                    self.current_stat(who, stat)
                 } else {
                     0.0
                 };
@@ -151,7 +151,7 @@ impl Play<'_> {
                 most.draw(&mut self.state.population.rng)
             }),
         );
-        let [had, has] = [from, to].map(|who| self.state.view(self.scene).stats(who)[stat]);
+        let [had, has] = [from, to].map(|who| self.current_stat(who, stat));
         let floor = if bounds.min == -AMOUNT_LIMIT {
             0.0
         } else {
@@ -164,6 +164,26 @@ impl Play<'_> {
         }
     }
 
+    /// The stats of one out of focus are as of its last turn, so this first brings them up to date.
+    fn current_stat(&mut self, who: EntityId, stat: StatId) -> f64 {
+        let (scene, state) = (self.scene, &mut *self.state);
+        let (kind, attributes) = (
+            &scene.kinds[state.population.roster.entities[who].kind],
+            &mut state.attributes[who],
+        );
+        let missed = match scene.stats[stat].per_second {
+            0.0 => 0.0,
+            _ => state.population.make_up_time(who).as_secs_f64(),
+        };
+        for (id, moving) in scene.stats.iter().filter(|_| missed > 0.0) {
+            let value = attributes.stats(kind)[id] + moving.per_second * missed;
+            if attributes.set_stat(id, value, kind, scene, None) {
+                state.emptied.push((id, who, None));
+            }
+        }
+        attributes.stats(kind)[stat]
+    }
+
     pub(crate) fn set_stat(
         &mut self,
         who: EntityId,
@@ -171,7 +191,11 @@ impl Play<'_> {
         value: f64,
         cause: Option<EntityId>,
     ) {
+        self.current_stat(who, stat);
         let (scene, state) = (self.scene, &mut *self.state);
+        if scene.stats[stat].runs_out() {
+            state.population.wake(who);
+        }
         if scene.stats[stat].feels.is_some() {
             state.population.deliver(who);
         }

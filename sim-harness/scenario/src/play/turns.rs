@@ -1,6 +1,7 @@
 //! What each character does by itself in its turn: time passes for it, and it decides and moves.
 
 use std::iter::repeat;
+use std::time::Duration;
 
 use affect_runtime::{CHUNK, Id};
 
@@ -32,10 +33,16 @@ impl Play<'_> {
                 &mut attributes[turn.me.position() % CHUNK],
             );
             for (id, stat) in scene.stats.iter().filter(|(_, stat)| stat.is_live()) {
-                let elapsed = turn.elapsed.min(turn.roster.clock.now).as_secs_f64();
-                let value = attributes.stats(kind)[id] + stat.per_second * elapsed;
+                let value =
+                    attributes.stats(kind)[id] + stat.per_second * turn.new_time().as_secs_f64();
                 if attributes.set_stat(id, value, kind, scene, Some(thinker.character)) {
                     chunk.emptied.push((id, turn.me, None));
+                }
+                if stat.runs_out() && value > stat.min {
+                    // Stats are rounded, so a little early.
+                    let seconds = (value - stat.min - 1e-8).max(0.0) / -stat.per_second;
+                    let now = turn.roster.clock.now;
+                    turn.wake_by(|| now + Duration::from_secs_f64(seconds.min(1e9)));
                 }
             }
             are_stats_felt

@@ -362,6 +362,9 @@ impl<'a, 't> Doer<'a, 't> {
 
 /// The factor counts to six places, so that 1.1 times ten seconds is no more than eleven.
 pub(crate) fn stretched(time: Duration, factor: f32) -> Duration {
+    if factor == 1.0 {
+        return time;
+    }
     let millionths = (f64::from(factor) * 1e6).round() as u128;
     Duration::from_nanos(
         u64::try_from(time.as_nanos() * millionths / 1_000_000).unwrap_or(u64::MAX),
