@@ -1,5 +1,6 @@
 //! Game time as state keeps it.
 
+use std::f64::consts::LN_2;
 use std::ops::Add;
 use std::time::Duration;
 
@@ -96,12 +97,16 @@ impl HalfLife {
     /// The share that is left at `now` of what there was at `since`.
     #[inline]
     pub fn left(self, since: GameTime, now: GameTime) -> f32 {
-        let half_lives = now.0.saturating_sub(since.0) as f64 * self.rate;
-        if half_lives == 0.0 {
-            1.0
-        } else {
-            libm::exp2f(-half_lives as f32)
+        // A span that fits a signed number, which 292 years do, converts faster.
+        let half_lives = now.0.saturating_sub(since.0).min(i64::MAX as u64) as f64 * self.rate;
+        if half_lives > 0.25 {
+            return libm::exp2f(-half_lives as f32);
         }
+        // Most spans are short, and then the series of e⁻ˣ is as exact and faster.
+        let x = half_lives * LN_2;
+        let square = x * x;
+        let tail = (1.0 / 24.0 - x * (1.0 / 120.0)) + square * (1.0 / 720.0);
+        ((1.0 - x) + square * (0.5 - x * (1.0 / 6.0)) + square * square * tail) as f32
     }
 
     /// About how many half-lives pass from `since` to `now`, in a few instructions.
@@ -132,6 +137,18 @@ mod tests {
                 .iter()
                 .all(|&bad| seconds(bad).is_err())
         );
+    }
+
+    #[test]
+    fn what_is_left_agrees_with_libm_to_rounding_and_never_grows() {
+        let half_life = HalfLife::from_seconds(100.0).unwrap();
+        let left = |millis| half_life.left(GameTime::START, Duration::from_millis(millis).into());
+        assert_eq!((left(0), left(100_000)), (1.0, 0.5));
+        for millis in 1..100_000 {
+            let error = f64::from(left(millis)) - libm::exp2(millis as f64 / -1e5);
+            assert!(error.abs() < f64::from(f32::EPSILON) / 2.0, "{millis}");
+            assert!(left(millis) < left(millis - 1), "{millis}");
+        }
     }
 
     #[test]

@@ -257,11 +257,14 @@ impl<'a> Regard<'a> {
     /// What the worst of their groups has earned, unless it has a relation with them by name.
     #[inline]
     fn prejudice(&self, other: &Actor) -> f32 {
-        let Some(social) = self.social else {
-            return 0.0;
-        };
-        let deepest = social
-            .grudges
+        self.social
+            .map_or(0.0, |social| self.prejudice_from(&social.grudges, other))
+    }
+
+    /// Few hold grudges against groups, and inlining this would slow the rest.
+    #[inline(never)]
+    fn prejudice_from(&self, grudges: &[GroupGrudge], other: &Actor) -> f32 {
+        let deepest = grudges
             .iter()
             .filter(|grudge| other.groups().contains(&grudge.group))
             .map(|grudge| self.bonding.left(grudge, self.now))

@@ -38,6 +38,7 @@ pub(crate) fn wide(cells: &[u16]) -> u64 {
         .rev()
         .fold(0, |whole, &part| whole << 16 | u64::from(part))
 }
+
 /// The most options that a selector can weigh without allocating.
 pub(crate) const MOST_OPTIONS: usize = 256;
 /// Jumps from here up leave a flow; the excess is the flow's status.
