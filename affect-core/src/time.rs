@@ -108,14 +108,6 @@ impl HalfLife {
         let tail = (1.0 / 24.0 - x * (1.0 / 120.0)) + square * (1.0 / 720.0);
         ((1.0 - x) + square * (0.5 - x * (1.0 / 6.0)) + square * square * tail) as f32
     }
-
-    /// About how many half-lives pass from `since` to `now`, in a few instructions.
-    #[inline]
-    pub fn halvings(self, since: GameTime, now: GameTime) -> f32 {
-        // Halved times fit a signed number, which converts faster.
-        let half_span = ((now.0 / 2) as i64 - (since.0 / 2) as i64).max(0);
-        half_span as f32 * (2.0 * self.rate) as f32
-    }
 }
 
 /// The length of time that a spec gives in seconds, from 0 to a billion (about 31 years).

@@ -13,8 +13,8 @@ pub(crate) fn push<T>(list: &mut Vec<T>, item: T, most: usize) {
 
 /// The position and `strength` of the first weakest of `items`.
 ///
-/// `fading` gives each one's amount and how often that has halved, which must come to its strength, or to a fixed
-/// multiple of it. Rough logarithms of those rule out nearly all, and spare them an exponential.
+/// `fading` gives each one's amount and how often that has halved, which must come to its strength.
+/// Rough logarithms of those rule out nearly all, and spare them an exponential.
 #[inline]
 pub(crate) fn weakest<T>(
     items: &[T],
